@@ -1,0 +1,39 @@
+"""The `eventmine` command. Each public module here is one subcommand: its `command` is a function or a Typer group.
+
+They import their heavy parts inside the function, so that `--help` answers at once.
+"""
+
+import pkgutil
+from importlib import import_module
+
+import typer
+
+from eventmine.cli._console import say
+from eventmine.errors import EventMineError
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(
+        help="Extract biomedical events, correct them, and retrain on the corrections.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(lambda: None)
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            command = import_module(f"{__name__}.{module.name}").command
+            name = module.name.rstrip("_").replace("_", "-")
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, name=name)
+            else:
+                app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    try:
+        build()(prog_name="eventmine")
+    except (EventMineError, OSError) as error:
+        say(f"Error: {error}")
+        raise SystemExit(1) from None

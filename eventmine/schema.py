@@ -1,0 +1,175 @@
+"""The types and roles that annotations may have, learned from a corpus or read from `annotation.conf`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from eventmine.document import Document, Event, Layer
+
+
+def base_role(role: str) -> str:
+    """`Theme2` is a `Theme`: the number only tells repeats apart."""
+    return role.rstrip("0123456789") or role
+
+
+@dataclass(frozen=True)
+class Role:
+    """The types that may fill a role, and how often one event has it. `most` is None for no limit."""
+
+    targets: frozenset[str]
+    least: int = 0
+    most: int | None = 1
+
+    def __or__(self, other: "Role") -> "Role":
+        most = None if self.most is None or other.most is None else max(self.most, other.most)
+        return Role(self.targets | other.targets, min(self.least, other.least), most)
+
+
+@dataclass(frozen=True)
+class Schema:
+    """`entities` are given with the text; `secondary` spans, such as sites, are found with the events.
+
+    `events` and `relations` map each type to its roles. `attributes` maps each type to what it may mark,
+    and `values` to its values where it has any.
+    """
+
+    entities: frozenset[str] = frozenset()
+    secondary: frozenset[str] = frozenset()
+    events: Mapping[str, Mapping[str, Role]] = field(default_factory=dict)
+    attributes: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    relations: Mapping[str, Mapping[str, Role]] = field(default_factory=dict)
+    values: Mapping[str, frozenset[str]] = field(default_factory=dict)
+
+    @classmethod
+    def learn(cls, documents: Iterable[Document]) -> "Schema":
+        """The narrowest schema that allows these documents, but for nesting and attributes.
+
+        A role that takes one event type takes them all, and so does an attribute.
+        """
+        entities: set[str] = set()
+        secondary: set[str] = set()
+        structures: dict[bool, dict[str, dict[str, Role]]] = {True: {}, False: {}}
+        marked: defaultdict[str, set[str]] = defaultdict(set)
+        values: defaultdict[str, set[str]] = defaultdict(set)
+        for document in documents:
+            triggers = {event.trigger for event in document.events}
+            for span in document.spans:
+                if span.id not in triggers and span.layer is not Layer.COREFERENCE:
+                    (entities if span.layer is Layer.ENTITIES else secondary).add(span.type)
+            for each in (*document.events, *document.links):
+                if each.layer is not Layer.COREFERENCE:
+                    filled: defaultdict[str, list[str]] = defaultdict(list)
+                    for role, target in each.arguments:  # type: ignore[attr-defined]
+                        filled[base_role(role)].append(document[target].type)
+                    roles = {name: Role(frozenset(types), 1, len(types)) for name, types in filled.items()}
+                    _widen(structures[isinstance(each, Event)], each.type, roles)
+            for attribute in document.attributes:
+                marked[attribute.type].add(document[attribute.target].type)
+                if attribute.value is not None:
+                    values[attribute.type].add(attribute.value)
+
+        event_types = frozenset(structures[True])
+
+        def nested(types: Iterable[str]) -> frozenset[str]:
+            return frozenset(types) | (event_types if event_types.intersection(types) else frozenset())
+
+        events = {
+            type: {
+                name: Role(nested(role.targets), role.least, 1 if role.most == 1 else None)
+                for name, role in roles.items()
+            }
+            for type, roles in structures[True].items()
+        }
+        return cls(
+            frozenset(entities),
+            frozenset(secondary - entities),
+            events,
+            {type: nested(types) for type, types in marked.items()},
+            structures[False],
+            {type: frozenset(seen) for type, seen in values.items()},
+        )
+
+    def __or__(self, other: "Schema") -> "Schema":
+        """A schema that allows whatever either allows."""
+        entities = self.entities | other.entities
+        return Schema(
+            entities,
+            (self.secondary | other.secondary) - entities,
+            _merge_roles(self.events, other.events),
+            _merge_sets(self.attributes, other.attributes),
+            _merge_roles(self.relations, other.relations),
+            _merge_sets(self.values, other.values),
+        )
+
+    def allows(self, event_type: str, role: str, target_type: str) -> bool:
+        found = self.events.get(event_type, {}).get(base_role(role))
+        return found is not None and target_type in found.targets
+
+    def faults(self, document: Document, event: Event) -> list[str]:
+        """Why the schema forbids this event; empty if it does not."""
+        if event.type not in self.events:
+            return [f"{event.type} is not an event type"]
+        faults = [
+            f"{event.type} takes no {document[target].type} as {base_role(role)}"
+            for role, target in event.arguments
+            if not self.allows(event.type, role, document[target].type)
+        ]
+        counts = Counter(base_role(role) for role, _ in event.arguments)
+        for name, role in self.events[event.type].items():
+            if counts[name] < role.least:
+                faults.append(f"{event.type} needs a {name}")
+            elif role.most is not None and counts[name] > role.most:
+                faults.append(f"{event.type} takes at most {role.most} {name}")
+        return faults
+
+    def to_json(self) -> dict[str, Any]:
+        def structures(types: Mapping[str, Mapping[str, Role]]) -> dict[str, Any]:
+            return {
+                type: {name: [sorted(role.targets), role.least, role.most] for name, role in sorted(roles.items())}
+                for type, roles in sorted(types.items())
+            }
+
+        return {
+            "entities": sorted(self.entities),
+            "secondary": sorted(self.secondary),
+            "events": structures(self.events),
+            "attributes": {type: sorted(types) for type, types in sorted(self.attributes.items())},
+            "relations": structures(self.relations),
+            "values": {type: sorted(values) for type, values in sorted(self.values.items())},
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> "Schema":
+        def structures(types: Mapping[str, Any]) -> dict[str, dict[str, Role]]:
+            return {
+                type: {name: Role(frozenset(targets), least, most) for name, (targets, least, most) in roles.items()}
+                for type, roles in types.items()
+            }
+
+        return cls(
+            frozenset(data["entities"]),
+            frozenset(data["secondary"]),
+            structures(data["events"]),
+            {type: frozenset(types) for type, types in data["attributes"].items()},
+            structures(data["relations"]),
+            {type: frozenset(values) for type, values in data["values"].items()},
+        )
+
+
+def _widen(types: dict[str, dict[str, Role]], type: str, roles: Mapping[str, Role]) -> None:
+    known = types.get(type, roles)
+    absent = Role(frozenset(), 0, 0)
+    types[type] = {name: known.get(name, absent) | roles.get(name, absent) for name in (*known, *roles)}
+
+
+def _merge_roles(*both: Mapping[str, Mapping[str, Role]]) -> dict[str, dict[str, Role]]:
+    merged: dict[str, dict[str, Role]] = {}
+    for types in both:
+        for type, roles in types.items():
+            _widen(merged, type, roles)
+    return merged
+
+
+def _merge_sets(first: Mapping[str, frozenset[str]], second: Mapping[str, frozenset[str]]) -> dict[str, frozenset[str]]:
+    return {key: first.get(key, frozenset()) | second.get(key, frozenset()) for key in (*first, *second)}

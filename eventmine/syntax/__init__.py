@@ -1,0 +1,1 @@
+"""Tokens, sentences, lemmas, dependency parses and abbreviations."""

@@ -1,0 +1,69 @@
+"""A document's tokens, sentences and dependency trees, as plain lists."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+
+from eventmine.document import Range, Span
+
+
+@dataclass(frozen=True)
+class Tree:
+    """One parser's reading of every token. A root is its own head; a skipped sentence has only roots."""
+
+    lemmas: list[str]
+    tags: list[str]
+    heads: list[int]
+    labels: list[str]
+
+    @cached_property
+    def children(self) -> list[list[int]]:
+        children: list[list[int]] = [[] for _ in self.heads]
+        for token, head in enumerate(self.heads):
+            if head != token:
+                children[head].append(token)
+        return children
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Tokens are numbered through the document. Entities that overlap share one token.
+
+    `entities` maps a token to the entities on it, outermost first. A sentence is a range of tokens.
+    """
+
+    text: str
+    starts: list[int]
+    ends: list[int]
+    words: list[str]
+    entities: dict[int, tuple[Span, ...]]
+    sentences: list[range]
+
+    @cached_property
+    def sentence_of(self) -> list[int]:
+        return [number for number, sentence in enumerate(self.sentences) for _ in sentence]
+
+    def overlapping(self, start: int, end: int) -> range:
+        """The tokens that share a character with these offsets."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+    def offsets(self, tokens: range) -> Range:
+        return self.starts[tokens[0]], self.ends[tokens[-1]]
+
+
+@dataclass(frozen=True)
+class Parse(Tokens):
+    """Tokens with a tree from each parser, the bundled one first."""
+
+    trees: tuple[Tree, ...]
+
+    @property
+    def tree(self) -> Tree:
+        return self.trees[0]
+
+    def head_of(self, tokens: range) -> int:
+        """The last of these tokens that depends on none of the others, punctuation aside."""
+        heads = self.tree.heads
+        words = [token for token in tokens if any(map(str.isalnum, self.words[token]))] or list(tokens)
+        outer = [token for token in words if heads[token] not in tokens or heads[token] == token]
+        return (outer or words)[-1]

@@ -1,0 +1,155 @@
+"""Runs spaCy pipelines over documents whose entities are single tokens."""
+
+import re
+import threading
+from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from eventmine.document import Document
+from eventmine.errors import EventMineError
+from eventmine.syntax.parse import Parse, Tokens, Tree
+from eventmine.syntax.tokens import tokenize
+
+BUNDLED = Path(__file__).parent.parent / "models" / "parser"
+# Parsers read every entity as this gene name, which CRAFT uses often and always as a noun.
+PLACEHOLDER = "Dmrt7"
+# A longer run without a sentence end is a table or a list. It is split, to bound the work on it.
+LONGEST_SENTENCE = 250
+
+_STOPS = frozenset(".?!")
+_CLOSERS = frozenset(")]\"'”’")
+_LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029\x0c\x85]")
+_CONTEXT = 3  # tokens on each side that the sentence model sees
+_BATCH = 64
+# spaCy's memory zones, which keep a long run's memory flat, are not safe across threads.
+_LOCK = threading.RLock()
+
+Wanted = Callable[[Sequence[str]], bool]
+
+
+@cache
+def _pipeline(name: str) -> Language:
+    try:
+        return spacy.load(
+            name,
+            config={"nlp": {"tokenizer": {"@tokenizers": "eventmine.unused_tokenizer"}}},
+            exclude=["tokenizer", "ner"],
+        )
+    except OSError as error:
+        raise EventMineError(f"The spaCy pipeline {name!r} is not installed: install it, or give its folder") from error
+
+
+def _masked(tokens: Tokens) -> list[str]:
+    words = list(tokens.words)
+    for token in tokens.entities:
+        words[token] = PLACEHOLDER
+    return words
+
+
+def _line_starts(tokens: Tokens) -> set[int]:
+    """Tokens that open a paragraph or follow a heading. A line break in wrapped text opens nothing."""
+    starts = set()
+    line_start = 0
+    for match in _LINE_BREAK.finditer(tokens.text):
+        after = tokens.overlapping(match.end(), len(tokens.text))
+        width, line_start = match.start() - line_start, match.end()
+        if not after or after[0] == 0 or tokens.starts[after[0]] < match.end():
+            continue
+        previous, word = tokens.words[after[0] - 1], tokens.words[after[0]]
+        blank = not tokens.text[match.start() - width : match.start()].strip()
+        running = previous in {",", "-", "("} or (previous.islower() and len(previous) <= 4)
+        continues = word.islower() or word in {"(", ")", ","} or (after[0] in tokens.entities and 55 <= width <= 90)
+        if blank or previous in _STOPS or not (running or continues):
+            starts.add(after[0])
+    return starts
+
+
+def _sentences(tokens: Tokens, senter: Callable[[Doc], Doc], nlp: Language) -> list[range]:
+    words = _masked(tokens)
+    starts = _line_starts(tokens) | {0, len(words)}
+    candidates = [
+        token
+        for token in range(1, len(words))
+        if tokens.starts[token] > tokens.ends[token - 1]
+        and (words[token - 1][-1] in _STOPS or (words[token - 1] in _CLOSERS and words[token - 2] in _STOPS))
+    ]
+    if candidates:
+        # The model is convolutional, so the words around the candidates are all that it needs.
+        near = sorted({each for token in candidates for each in range(token - _CONTEXT, token + _CONTEXT)})
+        near = [token for token in near if 0 <= token < len(words)]
+        doc = senter(Doc(nlp.vocab, words=[words[token] for token in near]))
+        predicted = {token for token, start in zip(near, doc.to_array("SENT_START"), strict=True) if start == 1}
+        # An entity hides its first letter's case from the model, and a lone full stop before it is no abbreviation.
+        starts.update(
+            token
+            for token in candidates
+            if token in predicted or (token in tokens.entities and words[token - 1] == ".")
+        )
+    return [
+        range(first, min(first + LONGEST_SENTENCE, stop))
+        for start, stop in pairwise(sorted(starts))
+        for first in range(start, stop, LONGEST_SENTENCE)
+    ]
+
+
+def segment(document: Document) -> Tokens:
+    """Split a document into tokens and sentences, neither of which ends inside an entity."""
+    tokens = Tokens(document.text, [], [], [], {}, [])
+    with _LOCK:
+        for start, word, entities in tokenize(document.text, document.entities):
+            if entities:
+                tokens.entities[len(tokens.words)] = entities
+            tokens.starts.append(start)
+            tokens.ends.append(start + len(word))
+            tokens.words.append(word)
+        nlp = _pipeline(str(BUNDLED))
+        with nlp.memory_zone():
+            tokens.sentences.extend(_sentences(tokens, nlp.get_pipe("senter"), nlp))
+    return tokens
+
+
+def _trees(name: str, documents: list[Tokens], wanted: Wanted | None) -> list[Tree]:
+    trees, jobs = [], []
+    for tokens in documents:
+        words = _masked(tokens)
+        size = len(words)
+        trees.append(Tree([word.lower() for word in words], [""] * size, list(range(size)), ["ROOT"] * size))
+        for sentence in tokens.sentences:
+            part = words[sentence.start : sentence.stop]
+            if wanted is None or any(token in tokens.entities for token in sentence) or wanted(part):
+                jobs.append((trees[-1], sentence, part))
+    jobs.sort(key=lambda job: len(job[1]))
+
+    nlp = _pipeline(name)
+    strings = nlp.vocab.strings
+    with nlp.memory_zone():
+        docs = (Doc(nlp.vocab, words=part, sent_starts=[True] + [False] * (len(part) - 1)) for _, _, part in jobs)
+        for (tree, sentence, _), doc in zip(jobs, nlp.pipe(docs, batch_size=_BATCH, disable=["senter"]), strict=True):
+            place = slice(sentence.start, sentence.stop)
+            lemmas, tags, labels, heads = doc.to_array(["LEMMA", "TAG", "DEP", "HEAD"]).T
+            known = zip(lemmas.tolist(), tree.lemmas[place], strict=True)
+            tree.lemmas[place] = [strings[lemma].lower() or word for lemma, word in known]
+            tree.tags[place] = [strings[tag] for tag in tags.tolist()]
+            tree.labels[place] = [strings[label] for label in labels.tolist()]
+            tree.heads[place] = (heads.astype("int64") + sentence).tolist()
+    return trees
+
+
+def parse(documents: Sequence[Document], parsers: Sequence[str] = (), wanted: Wanted | None = None) -> list[Parse]:
+    """Parse with the bundled pipeline, and with each of `parsers`: installed spaCy pipelines or their folders.
+
+    With `wanted`, a sentence that has no entity is parsed only if `wanted` accepts its words.
+    """
+    segmented = [segment(document) for document in documents]
+    with _LOCK:
+        readings = [_trees(name, segmented, wanted) for name in (str(BUNDLED), *parsers)]
+    return [
+        Parse(tokens.text, tokens.starts, tokens.ends, tokens.words, tokens.entities, tokens.sentences, tuple(trees))
+        for tokens, *trees in zip(segmented, *readings, strict=True)
+    ]
