@@ -1,0 +1,13 @@
+"""The Streamlit entry point: `streamlit run app.py`, or `eventmine app`."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from eventmine.ui import frame, server
+
+
+def main() -> None:
+    frame.show()
+
+
+app = st.App(main, lifespan=server.lifespan, middleware=[Middleware(server.Gate)], on_script_error=frame.explain)

@@ -1,0 +1,1 @@
+"""The parts of the Streamlit app. The pages themselves are in `pages/`, beside `app.py`."""

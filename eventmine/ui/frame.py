@@ -1,0 +1,138 @@
+"""What surrounds every page: navigation, sign-in, the workspace, the curator's name, and failures."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import unquote
+
+import streamlit as st
+
+from eventmine.curation.location import system_user
+from eventmine.curation.workspace import Workspace
+from eventmine.errors import EventMineError
+from eventmine.resources import resource
+from eventmine.ui.access import Team, team
+from eventmine.ui.text import plain
+
+_HERE = Path(__file__).parent
+
+# Each page's address, which is also its file's name, with its title and icon. The first is the home page.
+_PAGES = {
+    "documents": ("Documents", "description"),
+    "review": ("Review", "edit_note"),
+    "import": ("Import", "upload"),
+    "search": ("Search", "search"),
+    "graph": ("Graph", "hub"),
+    "agreement": ("Agreement", "group"),
+    "export": ("Export", "download"),
+    "retrain": ("Retrain", "model_training"),
+}
+
+# A cookie carries the name over a reload, which starts a new Streamlit session.
+_COOKIE = "eventmine_curator"
+_REMEMBER = """export default ({ data }) => {
+    document.cookie = `${data.cookie}=${encodeURIComponent(data.name)}; path=/; max-age=31536000; samesite=strict`;
+}"""
+
+
+@dataclass(frozen=True)
+class Visit:
+    """`local` is false on a team's server, where no page may take a path on the server from its user."""
+
+    workspace: Workspace
+    curator: str
+    local: bool
+
+
+def enter() -> Visit:
+    """Every page calls this first. It stops the page unless its user may see it."""
+    if not st.session_state.get("framed"):
+        st.error("Start EventMine with `eventmine app` or `streamlit run app.py`.")
+        st.stop()
+    settings = team()
+    return Visit(workspace(), _signed_in(settings) if settings else st.session_state["curator"], settings is None)
+
+
+@cache
+def workspace() -> Workspace:
+    return Workspace(None)
+
+
+def show() -> None:
+    """Draw the frame, then the page that the address names."""
+    logo = str(_HERE / "logo.svg")
+    st.set_page_config(page_icon=logo, layout="wide")
+    st.logo(logo, size="large")
+    st.html(_HERE / "style.css")
+    pages = [
+        st.Page(
+            resource(f"pages/{name}.py"),
+            title=title,
+            icon=f":material/{icon}:",
+            url_path=name,
+            default=name == "documents",
+        )
+        for name, (title, icon) in _PAGES.items()
+    ]
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · EventMine")
+    if settings := team():
+        _sign_out_corner(_signed_in(settings))
+    else:
+        _name_corner()
+    st.session_state["framed"] = True
+    with st.container(key="wide-page" if page.url_path == "review" else "page"):
+        page.run()
+
+
+def explain(error: Exception) -> bool:
+    """Show a failure as a message. Streamlit has already written its traceback to the server's log."""
+    if isinstance(error, EventMineError | OSError):
+        st.error(plain(error), icon=":material/error:")
+    else:
+        st.error(
+            "Something went wrong, and your saved work is safe. Reload the page to go on. "
+            "The details are in the terminal where EventMine runs.",
+            icon=":material/error:",
+        )
+    return True
+
+
+def _signed_in(settings: Team) -> str:
+    signed_in = st.user.get("is_logged_in")
+    if signed_in and (curator := settings.admit(st.user)):
+        return curator
+    with st.container(horizontal_alignment="center"), st.container(border=True, width=440):
+        st.title("EventMine")
+        if signed_in:
+            who = plain(st.user.get("email") or "This account")
+            st.warning(f"{who} may not enter. Ask whoever runs this server to list your verified e-mail address.")
+            st.button("Sign out", on_click=st.logout)
+        else:
+            st.write("This is a team's server. Your edits will carry the name that you sign in with.")
+            st.button("Sign in", type="primary", on_click=st.login)
+    st.stop()
+
+
+def _sign_out_corner(curator: str) -> None:
+    with st.container(key="curator-corner"), st.popover(plain(curator), icon=":material/person:", type="tertiary"):
+        st.button("Sign out", on_click=st.logout)
+
+
+def _name_corner() -> None:
+    state = st.session_state
+    if "curator" not in state:
+        state["curator"] = unquote(st.context.cookies.get(_COOKIE, "")).strip() or system_user()
+
+    def rename() -> None:
+        state["curator"] = state["curator-name"].strip() or state["curator"]
+        state["curator-chosen"] = True
+
+    state["curator-name"] = state["curator"]
+    with st.container(key="curator-corner"):
+        with st.popover(plain(state["curator"]), icon=":material/person:", type="tertiary", key="curator-menu"):
+            st.text_input("Curator", key="curator-name", max_chars=100, on_change=rename)
+            st.caption(f"Your edits carry this name. The workspace is {plain(workspace().place)}")
+        if state.get("curator-chosen"):
+            remember = st.components.v2.component("remember_curator", js=_REMEMBER)
+            remember(data={"cookie": _COOKIE, "name": state["curator"]}, key="curator-cookie")

@@ -1,0 +1,3 @@
+from eventmine.ui.frame import enter
+
+visit = enter()

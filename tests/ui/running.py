@@ -1,0 +1,105 @@
+"""The app in a process of its own, and Chromium. Neither can reach past loopback. The benchmarks use them too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+EVENTMINE_APP = (sys.executable, "-m", "eventmine", "app", "--no-browser", "--port")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class App:
+    """`command` is completed with the port. As a context manager it starts and stops the app."""
+
+    def __init__(self, workspace, *, command=EVENTMINE_APP, cwd=None, env=None, port=None):
+        self.workspace = Path(workspace)
+        self.port = port or free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [*map(str, command), str(self.port)]
+        self._home = tempfile.TemporaryDirectory()  # keeps the developer's own Streamlit settings out
+        self._log = Path(self._home.name, "app.log")
+        self._cwd = cwd or self._home.name
+        self._env = os.environ | {
+            "EVENTMINE_WORKSPACE": str(workspace),
+            "HOME": self._home.name,
+            "PYTHONPATH": str(Path(__file__).parent / "offline"),
+            **(env or {}),
+        }
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        assert "LEFT LOOPBACK" not in self.log, self.log
+
+    @property
+    def log(self):
+        return self._log.read_text()
+
+    def link(self, page="", **query):
+        return f"{self.url}/{page}?{urlencode(query)}".rstrip("?")
+
+    def get(self, path, **headers):
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=120)
+        try:
+            connection.request("GET", path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+            return connection.getresponse().status
+        finally:
+            connection.close()
+
+    def start(self):
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(self._command, cwd=self._cwd, env=self._env, stdout=log, stderr=log)
+        while self.process.poll() is None:
+            try:
+                self.get("/_stcore/health")
+                return
+            except ConnectionError:
+                time.sleep(0.1)
+        raise RuntimeError(f"The app stopped with status {self.process.returncode}:\n{self.log}")
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        self.stop()
+        self.start()
+
+
+@contextmanager
+def chromium():
+    arguments = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    ]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def settle(page):
+    """Wait until the page's script has run to its end."""
+    page.locator(".st-key-curator-corner").wait_for()
+    page.locator('[data-testid="stApp"][data-test-script-state="notRunning"]').wait_for()
