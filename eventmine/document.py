@@ -65,8 +65,11 @@ class Span(Annotation):
 
 @dataclass(frozen=True)
 class Event(Annotation):
+    """`written` is the standoff line's body where its spacing was unusual, so that it is exported as it came."""
+
     trigger: str
     arguments: tuple[Argument, ...] = ()
+    written: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     @property
     def references(self) -> tuple[str, ...]:
@@ -152,6 +155,7 @@ class Document:
     """A text with its annotations, in file order.
 
     `entities_given` is false for raw text, whose entities a model tags; an empty `.a1` makes it true.
+    `answers_given` is true where an `.a2` came with it, so that having no events is a finding.
     `near_misses` are a model's events just under its threshold, with the spans that only they use.
     `sentences` is filled by a model. `coverage` is None unless the annotations are a curator's corrections.
     """
@@ -163,6 +167,7 @@ class Document:
     near_misses: tuple[Annotation, ...] = field(default=(), repr=False)
     sentences: tuple[Range, ...] = field(default=(), repr=False, compare=False)
     coverage: Coverage | None = field(default=None, repr=False)
+    answers_given: bool = field(default=False, repr=False, compare=False)
 
     def __getitem__(self, id: str) -> Annotation:
         return self._by_id[id]

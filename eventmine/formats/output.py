@@ -1,0 +1,107 @@
+"""Writing files safely: inside their folder, whole or not at all, and never over a user's own."""
+
+import hashlib
+import os
+import re
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import IO
+
+from eventmine.errors import EventMineError, InputError
+
+LEDGER = ".eventmine-written"
+_LONGEST_PART = 200  # bytes; most file systems allow 255
+_UNSAFE = re.compile(r"^\.|[\\\x00-\x1f\ud800-\udfff" + (r':*?"<>|]|[. ]$' if os.name == "nt" else "]"))
+
+
+def safe_path(name: str) -> str:
+    """A document's name as a relative path with no extension. What could lead elsewhere is percent-escaped."""
+
+    def safe(part: str) -> str:
+        part = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", part) or "%2F"
+        if len(encoded := part.encode()) <= _LONGEST_PART:
+            return part
+        return f"{part[:40]}-{hashlib.sha256(encoded).hexdigest()[:16]}"
+
+    return "/".join(map(safe, name.split("/")))
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[IO[bytes]]:
+    """Open a hidden file that takes `path`'s place once it is complete."""
+    temporary = path.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        with temporary.open("xb") as stream:
+            yield stream
+        temporary.replace(path)
+    except BaseException:
+        temporary.unlink(missing_ok=True)
+        raise
+
+
+def guard_output(out: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
+    """Refuse an output folder in which the inputs themselves would be overwritten or, next time, read."""
+    target = out.resolve()
+    if target.exists() and not target.is_dir():
+        raise EventMineError(f"--out {out} is a file; give a folder")
+    for given in inputs:
+        path = Path(given)
+        folder = path.resolve() if path.is_dir() else path.parent.resolve()
+        if folder == target and (path.is_dir() or path.suffix.lower() in (".txt", ".a1", ".a2", ".ann")):
+            raise EventMineError(f"--out {out} holds the input {given}, which would be overwritten; choose another")
+
+
+class OutputFolder:
+    """A folder in which we replace only the files that we wrote ourselves and that nobody has changed since.
+
+    A hidden ledger lists their digests. Each is added before its file appears, so a kill at any moment is safe.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._folders: set[Path] = set()
+
+    @cached_property
+    def _ours(self) -> set[str]:
+        ledger = self.path / LEDGER
+        return set(ledger.read_text("ascii", "replace").split()) if ledger.exists() else set()
+
+    def write(self, files: Mapping[str, bytes | None]) -> None:
+        """Write these relative paths, and remove those that are None; or, if one is not ours to replace, do nothing."""
+        changed = {name: content for name, content in files.items() if self._must_change(name, content)}
+        if not changed:
+            return
+        for name in changed:
+            self._make_folder((self.path / name).parent)
+        digests = [_digest(name, content) for name, content in changed.items() if content is not None]
+        with (self.path / LEDGER).open("a") as ledger:
+            ledger.write("".join(f"\n{digest}" for digest in digests))
+        vars(self).get("_ours", set()).update(digests)
+        for name, content in changed.items():
+            if content is None:
+                (self.path / name).unlink()
+            else:
+                with atomic(self.path / name) as stream:
+                    stream.write(content)
+
+    def _must_change(self, name: str, content: bytes | None) -> bool:
+        path = self.path / name
+        present = path.read_bytes() if os.path.lexists(path) else None
+        if present is not None and present != content and _digest(name, present) not in self._ours:
+            cause = "is already there and is not EventMine's own output, so it is kept; choose another folder"
+            raise InputError(str(path), None, cause)
+        return present != content
+
+    def _make_folder(self, folder: Path) -> None:
+        if folder not in self._folders:
+            if not folder.resolve().is_relative_to(self.path.resolve()):
+                raise InputError(str(folder), None, "leads outside the output folder, so nothing is written there")
+            folder.mkdir(parents=True, exist_ok=True)
+            self._folders.add(folder)
+
+
+def _digest(name: str, content: bytes) -> str:
+    return hashlib.blake2b(name.encode() + b"\0" + content, digest_size=10).hexdigest()

@@ -1,0 +1,67 @@
+"""The tasks that can be scored, for one document and for a corpus."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from eventmine.document import COREFERENCE, Document
+from eventmine.errors import EventMineError
+from eventmine.scoring.coreference import ProteinLink, match_links, protein_links
+from eventmine.scoring.events import CORE_ROLES, Matching, Node, entity_key
+from eventmine.scoring.scores import Score, Scores
+
+TASKS = ("core", "arguments", "modifications", "full", "coref", "entities")
+
+
+def score(gold: Document, answer: Document, task: str = "core", strict: bool = False) -> Scores:
+    """Score one document. Entities are matched by type and offsets, so the answer may have its own ids."""
+    if task == "entities":
+        wanted, given = ({entity_key(span): span.type for span in each.entities} for each in (gold, answer))
+        right = Counter(type for key, type in wanted.items() if key in given)
+        golds, answers = Counter(wanted.values()), Counter(given.values())
+        return Scores({type: Score(golds[type], answers[type], right[type], right[type]) for type in golds | answers})
+    if task == "coref":
+        links = _links(gold, answer)
+        found = len(match_links(*links, strict))
+        return Scores({COREFERENCE: Score(len(links[0]), len(links[1]), found, found)})
+    return sum((matching.scores(*nodes) for matching, *nodes in _parts(gold, answer, task, strict)), Scores())
+
+
+def matches(gold: Document, answer: Document, task: str = "core", strict: bool = False) -> tuple[set[str], set[str]]:
+    """The ids of the gold annotations that were found, and of the answers that are right, duplicates included."""
+    if task == "entities":
+        both = set(map(entity_key, gold.entities)).intersection(map(entity_key, answer.entities))
+        found, right = ({span.id for span in each.entities if entity_key(span) in both} for each in (gold, answer))
+        return found, right
+    if task == "coref":
+        pairs = match_links(*_links(gold, answer), strict)
+        return {each.link for each, _ in pairs}, {each.link for _, each in pairs}
+    found, right = set(), set()
+    for matching, *nodes in _parts(gold, answer, task, strict):
+        for ids, matched in zip((found, right), matching.match(*nodes), strict=True):
+            ids.update(id for node in matched for id in node.ids)
+    return found, right
+
+
+def evaluate(gold: Iterable[Document], answers: Iterable[Document], task: str = "core", strict: bool = False) -> Scores:
+    """Score a corpus. Documents are paired by name; a gold document with no answer document has no answers."""
+    by_name = {answer.name: answer for answer in answers}
+    each = (score(one, by_name.get(one.name) or Document(one.name, one.text), task, strict) for one in gold)
+    return sum(each, Scores())
+
+
+def _links(gold: Document, answer: Document) -> tuple[list[ProteinLink], list[ProteinLink]]:
+    proteins = sorted((span for span in gold.entities if span.type == "Protein"), key=lambda span: span.start)
+    return list(protein_links(gold, proteins, first_only=False)), list(protein_links(answer, proteins, first_only=True))
+
+
+def _parts(
+    gold: Document, answer: Document, task: str, strict: bool
+) -> Iterator[tuple[Matching, Sequence[Node], Sequence[Node]]]:
+    if task not in TASKS:
+        raise EventMineError(f"{task!r} is not a task; choose one of {', '.join(TASKS)}")
+    if task != "modifications":
+        matching = Matching(gold, answer, CORE_ROLES if task == "core" else None, strict)
+        yield matching, matching.gold.events, matching.answer.events
+    if task in ("modifications", "full"):
+        matching = Matching(gold, answer, CORE_ROLES, strict)
+        yield matching, matching.gold.modifications, matching.answer.modifications
