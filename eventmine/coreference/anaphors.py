@@ -29,6 +29,7 @@ _PRONOUNS = {
 _DEMONSTRATIVES = frozenset({"this", "these", "those", "both"})
 _DETERMINERS = _DEMONSTRATIVES | {"the", "that"}
 _VERB_IS_PLURAL = {"VBZ": False, "VBP": True, "was": False, "were": True}
+_PERSONAL = frozenset({"able", "unable", "sufficient", "likely", "require", "know", "show"})  # "it is able to"
 _LONGEST = 5  # words from a determiner to its noun
 
 
@@ -55,13 +56,15 @@ def _is_pleonastic(parse: Parse, it: int) -> bool:
     """As in "it is clear that", "it remains to be seen whether" and "makes it possible to"."""
     tree = parse.tree
     verb = tree.heads[it]
+    if tree.lemmas[it - 1] == "make":
+        return tree.tags[it + 1 : it + 2] == ["JJ"]
     if tree.labels[it] not in SUBJECTS:
-        return tree.lemmas[verb] == "make"
+        return False
     if tree.lemmas[verb] not in {"be", "appear", "seem", "remain", "become"} and tree.labels[it] != "nsubjpass":
         return tree.tags[verb] == "JJ"
     following = tree.lemmas[verb + 1 : verb + 6]
-    if "to" in following[:3] and tree.lemmas[verb] in {"be", "become"}:
-        return not {"able", "unable", "sufficient", "likely"} & set(following)
+    if "to" in following[:-1] and tree.lemmas[verb] in {"be", "become"}:
+        return tree.tags[verb + 2 + following.index("to")] == "VB" and not _PERSONAL & set(following)
     return bool({"that", "whether", "if", "how", "why"} & set(following))
 
 

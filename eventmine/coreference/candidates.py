@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from eventmine.coreference.anaphors import Anaphor, Kind, anaphors, relative_verb
@@ -14,6 +15,7 @@ from eventmine.syntax.parse import Parse
 # How many sentences back an antecedent may lie, and how many of the nearest phrases are weighed.
 _REACH = {Kind.RELATIVE: 0, Kind.POSSESSIVE: 1, Kind.PRONOUN: 1, Kind.DEMONSTRATIVE: 3, Kind.DEFINITE: 3}
 _MOST = {Kind.RELATIVE: 12, Kind.POSSESSIVE: 30, Kind.PRONOUN: 30, Kind.DEMONSTRATIVE: 50, Kind.DEFINITE: 50}
+_FILLERS = frozenset({",", "IN", "TO", "-LRB-", "-RRB-"})
 _WORD = re.compile(r"[a-z]{3,}")
 
 
@@ -122,6 +124,45 @@ class Candidate:
         return self.parse.tree.heads[self.place.head] in ancestors(self.parse, self.anaphor.head)
 
     @property
+    def path(self) -> tuple[int, int]:
+        """Steps up the tree from the phrase and down to the anaphor, counted up to three and five."""
+        above = list(ancestors(self.parse, self.anaphor.head))
+        for up, token in enumerate(ancestors(self.parse, self.place.head)):
+            if token in above:
+                return min(up, 3), min(above.index(token), 5)
+        return 3, 5
+
+    @property
+    def is_controller(self) -> bool:
+        """The phrase is the nearest subject above the anaphor, as in "X acts through its receptor"."""
+        above = list(ancestors(self.parse, self.anaphor.head))
+        subjects = (each for token in above for each in dependents(self.parse, token, *SUBJECTS) if each not in above)
+        return next(subjects, None) == self.place.head
+
+    @property
+    def is_in_subject(self) -> bool:
+        """As in "expression of X rose"."""
+        labels = self.parse.tree.labels
+        return any(labels[token] in SUBJECTS for token in islice(ancestors(self.parse, self.place.head), 4))
+
+    @property
+    def is_parallel(self) -> bool:
+        """As in "expression of X rose, but its expression in B cells fell"."""
+        tree = self.parse.tree
+        owner = tree.heads[self.place.head]
+        if tree.lemmas[owner] == "of":
+            owner = tree.heads[owner]
+        return self.anaphor.kind is Kind.POSSESSIVE and tree.lemmas[owner] == tree.lemmas[tree.heads[self.anaphor.head]]
+
+    @property
+    def is_named_after(self) -> bool:
+        """In "its binding to X", "its" is not X."""
+        parse, head = self.parse, self.anaphor.head
+        rest = range(head + 1, min(head + 10, parse.sentences[parse.sentence_of[head]].stop))
+        later = {self.discourse.name(token) for token in rest if token in parse.entities}
+        return any(self.discourse.name(name) in later for name in self.antecedent.names)
+
+    @property
     def is_co_argument(self) -> bool:
         """In "X binds it", "it" is not X."""
         heads = self.parse.tree.heads
@@ -129,10 +170,12 @@ class Candidate:
         return not reflexive and heads[self.anaphor.head] == heads[self.place.head]
 
     @property
-    def is_coordinated(self) -> bool:
-        """As in "X and its receptor"."""
-        between = self.parse.tree.tags[self.place.tokens.stop : self.anaphor.tokens.start]
-        return between == ["CC"] or between == ["RB", "RB", "IN"]
+    def is_paired(self) -> bool:
+        """As in "X and its receptor" and "binding of X to its receptor"."""
+        if self.words_apart > 3:
+            return False
+        between = " ".join(self.parse.words[self.place.tokens.stop : self.anaphor.tokens.start])
+        return between in {"and", "or", "nor", "as well as"} or (between in {"to", "with"} and self.role == "pobj")
 
     @property
     def is_modified(self) -> bool:
@@ -143,7 +186,13 @@ class Candidate:
     def is_adjacent(self) -> bool:
         """Only punctuation or a preposition lies between the two."""
         between = self.parse.tree.tags[self.place.tokens.stop : self.anaphor.tokens.start]
-        return all(tag in {",", "IN", "TO", "-LRB-", "-RRB-", "CC"} for tag in between)
+        return between[-2:] in (["DT", "IN"], ["CD", "IN"]) if len(between) == 3 else set(between) <= _FILLERS
+
+    @property
+    def is_apposed(self) -> bool:
+        """Only an apposition lies between the two, as in "X, a kinase, which"."""
+        between = self.parse.tree.tags[self.place.tokens.stop : self.anaphor.tokens.start]
+        return between[:1] == between[-1:] == [","] and between.count(",") == 2 and "CC" not in between
 
 
 class Choice(NamedTuple):
@@ -163,12 +212,19 @@ def ancestors(parse: Parse, token: int) -> Iterator[int]:
         yield (token := heads[token])
 
 
+def _may_follow(parse: Parse, anaphor: Anaphor, other: Anaphor) -> bool:
+    """May an anaphor take over what an earlier one refers to? Relative pronouns do in "that ... and that"."""
+    if other.kind is Kind.RELATIVE:
+        return anaphor.kind is Kind.RELATIVE and parse.tree.tags[anaphor.head - 1] == "CC"
+    return anaphor.kind is not Kind.RELATIVE or len(other.tokens) > 1
+
+
 def link(parse: Parse, choose: Chooser) -> Iterator[tuple[Anaphor, Choice]]:
     """Read a document from left to right, and let `choose` pick among each anaphor's candidates, nearest first."""
     discourse = Discourse(parse)
     # A sentence's phrases are found only once an anaphor is in reach of them.
     found: dict[int, list[Phrase]] = {}
-    resolved: deque[tuple[Phrase, Phrase]] = deque(maxlen=10)
+    resolved: deque[tuple[Anaphor, Phrase]] = deque(maxlen=10)
     for number, sentence in enumerate(parse.sentences):
         discourse.read(sentence)
         for anaphor in anaphors(parse, sentence):
@@ -177,14 +233,25 @@ def link(parse: Parse, choose: Chooser) -> Iterator[tuple[Anaphor, Choice]]:
                 if each not in found:
                     found[each] = list(phrases(parse, parse.sentences[each]))
             pairs = [(place, place) for each in reach for place in found[each]]
-            if anaphor.kind is not Kind.RELATIVE:
-                earlier = {pair[0].head: pair for pair in resolved if parse.sentence_of[pair[0].head] in reach}
-                pairs = [pair for pair in pairs if pair[0].head not in earlier] + list(earlier.values())
-            pairs = [pair for pair in pairs if pair[0].tokens.stop <= anaphor.tokens.start]
+            earlier = {
+                other.head: (
+                    Phrase(
+                        other.head,
+                        other.tokens,
+                        Extent.WHOLE,
+                        bool(other.plural or (other.plural is None and antecedent.plural)),
+                        (),
+                        (),
+                    ),
+                    antecedent,
+                )
+                for other, antecedent in resolved
+                if parse.sentence_of[other.head] in reach and _may_follow(parse, anaphor, other)
+            }
+            pairs = [pair for pair in pairs if pair[0].head not in earlier] + list(earlier.values())
+            pairs = [pair for pair in pairs if pair[0].visible_from(anaphor.tokens.start)]
             pairs.sort(key=lambda pair: -pair[0].head)
             candidates = [Candidate(discourse, anaphor, *pair) for pair in pairs[: _MOST[anaphor.kind]]]
             if candidates and (choice := choose(anaphor, candidates)):
                 yield anaphor, choice
-                if anaphor.kind is not Kind.RELATIVE:
-                    place = Phrase(anaphor.head, anaphor.tokens, Extent.WHOLE, bool(anaphor.plural), (), ())
-                    resolved.append((place, choice.antecedent))
+                resolved.append((anaphor, choice.antecedent))

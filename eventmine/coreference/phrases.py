@@ -38,6 +38,11 @@ class Phrase:
     plural: bool
     entities: tuple[int, ...]
     names: tuple[int, ...]
+    closing: int | None = None  # the bracket that ends the aside which it is in
+
+    def visible_from(self, token: int) -> bool:
+        """What is in brackets is reached through the phrase before them, once they have closed."""
+        return self.tokens.stop <= token and (self.closing is None or token < self.closing)
 
 
 def is_noun(parse: Parse, token: int) -> bool:
@@ -103,9 +108,20 @@ def _edge(parse: Parse, token: int, side: int) -> int:
     return token
 
 
-def _start(parse: Parse, head: int) -> int:
+def _start(parse: Parse, head: int, sentence: range) -> int:
     openers = dependents(parse, head, *_OPENERS)
-    return _edge(parse, openers[0], 0) if openers and openers[0] < head else head
+    start = _edge(parse, openers[0], 0) if openers and openers[0] < head else head
+    # Parsers often break up a long run of modifiers, so whatever is glued to the phrase or piled before it joins it.
+    tags = parse.tree.tags
+    while start > sentence.start and tags[start] != "DT":
+        glued = parse.ends[start - 1] == parse.starts[start] and parse.words[start - 1] != "("
+        if parse.words[start - 1] == ")" and "(" in (before := parse.words[sentence.start : start][::-1]):
+            start -= before.index("(") + 1
+        elif glued or is_noun(parse, start - 1) or tags[start - 1] in {"JJ", "DT"}:
+            start -= 1
+        else:
+            break
+    return start
 
 
 def _core_stop(parse: Parse, head: int, sentence: range) -> int:
@@ -140,29 +156,77 @@ def _whole_stop(parse: Parse, head: int, core_stop: int) -> int:
     return stop
 
 
-def phrase(parse: Parse, head: int, tokens: range, extent: Extent = Extent.WHOLE) -> Phrase:
+def _list_stop(parse: Parse, core_stop: int, sentence: range) -> int | None:
+    """Where "A, B and C" ends, read from the words, since parsers often misjudge long lists of names."""
+    tags = parse.tree.tags
+    token, closed = core_stop, False
+    while token < sentence.stop and not closed and tags[token] in {",", "CC"}:
+        while token < sentence.stop and tags[token] in {",", "CC"}:
+            closed = tags[token] == "CC"
+            token += 1
+        last = None
+        while token < sentence.stop and (is_noun(parse, token) or tags[token] in {"DT", "JJ", "CD"}):
+            last = token if is_noun(parse, token) else last
+            token = _core_stop(parse, token, sentence)
+        if last is None:
+            return None
+    return token if closed else None
+
+
+def phrase(parse: Parse, head: int, tokens: range, extent: Extent = Extent.WHOLE, closing: int | None = None) -> Phrase:
     members = [each for each in conjuncts(parse, head) if each in tokens]
-    names = sorted({name for member in members for name in _names(parse, member)})
     entities = tuple(token for token in tokens if token in parse.entities)
-    return Phrase(head, tokens, extent, len(members) > 1 or is_plural(parse, head), entities, tuple(names))
+    names = {name for member in members for name in _names(parse, member)}
+    if head in parse.entities or extent is Extent.LIST:
+        names.update(_listed(parse, range(head, tokens.stop)))
+    plural = extent is Extent.LIST or len(members) > 1 or is_plural(parse, head)
+    return Phrase(head, tokens, extent, plural, entities, tuple(sorted(names)), closing)
+
+
+def _listed(parse: Parse, tokens: range) -> Iterator[int]:
+    """The entities of a list or in brackets after a name, up to the first preposition or verb."""
+    for token in tokens:
+        if parse.tree.tags[token].startswith(("IN", "VB")):
+            return
+        if token in parse.entities and parse.tree.labels[token] not in {"compound", "npadvmod"}:
+            yield token
+
+
+def _closings(parse: Parse, sentence: range) -> dict[int, int]:
+    """For each token in brackets, the bracket that closes them."""
+    closings: dict[int, int] = {}
+    opened = []
+    for token in sentence:
+        if parse.words[token] == "(":
+            opened.append(token)
+        elif parse.words[token] == ")" and opened:
+            closings = dict.fromkeys(range(opened.pop(), token), token) | closings
+    return closings
 
 
 def phrases(parse: Parse, sentence: range) -> Iterator[Phrase]:
     """Every noun phrase of a sentence, in the order of their heads."""
     labels = parse.tree.labels
+    closings = _closings(parse, sentence)
+    listed = sentence.start
     for head in sentence:
-        if not is_noun(parse, head):
+        is_modifier = labels[head] in _MODIFIERS
+        if not is_noun(parse, head) or (is_modifier and head not in parse.entities):
             continue
-        if labels[head] in _MODIFIERS:
-            if head in parse.entities:
-                yield phrase(parse, head, range(head, _core_stop(parse, head, sentence)), Extent.MODIFIER)
-            continue
-        start, core_stop = _start(parse, head), _core_stop(parse, head, sentence)
-        stop = _whole_stop(parse, head, core_stop)
-        yield phrase(parse, head, range(start, stop))
-        if any(token in parse.entities for token in range(core_stop, stop)):
-            yield phrase(parse, head, range(start, core_stop), Extent.CORE)
-        last = conjuncts(parse, head)[-1]
-        if last >= stop and labels[head] != "conj":
-            stop = _whole_stop(parse, last, _core_stop(parse, last, sentence))
-            yield phrase(parse, head, range(start, stop), Extent.LIST)
+        core_stop = _core_stop(parse, head, sentence)
+        if is_modifier:
+            start, stops = head, {core_stop: Extent.MODIFIER}
+        else:
+            start, stop = _start(parse, head, sentence), _whole_stop(parse, head, core_stop)
+            stops = {stop: Extent.WHOLE}
+            if any(token in parse.entities for token in range(core_stop, stop)):
+                stops[core_stop] = Extent.CORE
+            last = conjuncts(parse, head)[-1]
+            if last >= stop and labels[head] != "conj":
+                stops[_whole_stop(parse, last, _core_stop(parse, last, sentence))] = Extent.LIST
+        list_stop = _list_stop(parse, core_stop, sentence) if head >= listed else None
+        if list_stop and sum(token in parse.entities for token in range(start, list_stop)) > 1:
+            listed = list_stop
+            stops.setdefault(list_stop, Extent.LIST)
+        for stop, extent in stops.items():
+            yield phrase(parse, head, range(start, stop), extent, closings.get(head))

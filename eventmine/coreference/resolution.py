@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
-from eventmine.coreference import paper, rules
+from eventmine.coreference import paper, ranker, rules
 from eventmine.coreference.anaphors import Anaphor
 from eventmine.coreference.candidates import Candidate, Choice, Chooser, link
 from eventmine.coreference.phrases import Phrase, phrase
@@ -25,10 +25,13 @@ from eventmine.syntax.parse import Parse
 class Method(StrEnum):
     PAPER = "paper"
     RULES = "rules"
+    LEARNED = "learned"  # learned from the COREF corpus, and so for non-profit research only
 
 
 def _chooser(method: Method) -> Chooser:
-    return {Method.PAPER: paper.choose, Method.RULES: rules.choose}[method]
+    if method is Method.LEARNED:
+        return ranker.bundled()
+    return paper.choose if method is Method.PAPER else rules.choose
 
 
 def _phrase(parse: Parse, span: Span) -> Phrase | None:
@@ -45,12 +48,12 @@ def _linked(document: Document, parse: Parse, annotations: Iterable[Annotation])
                 yield from ((anaphor, end) for role, end in ends if end and role != ANAPHOR)
 
 
-def resolve(document: Document, parse: Parse, method: Method | str = Method.RULES, every: bool = False) -> Document:
+def resolve(document: Document, parse: Parse, method: str | Chooser = Method.RULES, every: bool = False) -> Document:
     """Add links to the coreference layer: those whose antecedent holds or stands for an entity, or `every` one.
 
     An anaphor that the layer already links is left alone, and a link that a curator rejected is not made again.
     """
-    choose = _chooser(Method(method))
+    choose = _chooser(Method(method)) if isinstance(method, str) else method
     own = {token: end for anaphor, end in _linked(document, parse, document.links) for token in anaphor.tokens}
     refused = _linked(document, parse, document.coverage.rejected if document.coverage else ())
     rejected = {(token, end.head) for anaphor, end in refused for token in anaphor.tokens}
