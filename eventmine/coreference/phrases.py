@@ -15,8 +15,8 @@ _MODIFIERS = frozenset({"compound", "nmod", "amod", "npadvmod"})
 _OPENERS = _MODIFIERS | {"det", "predet", "nummod", "poss", "quantmod"}
 _DANGLING = frozenset({"IN", "TO", "CC", "DT", ",", ".", ":", "HYPH", "-LRB-"})
 _NAMING = frozenset({"call", "term", "name", "designate"})
-# An entity's tag is its placeholder's, so its number comes from its spelling: "cells" and "HUVECs", but not "Fas".
-_PLURAL_NAME = re.compile(r"(?:[a-z]{3}[b-hk-np-rtvwy]|[A-Z]{2})s$|\bmice$")
+# An entity's tag is its placeholder's, and taggers miss plurals, so spelling counts too: "cells", but not "Fas".
+_PLURAL = re.compile(r"(?:[a-z]{3}[b-hk-np-rtvwy]|[A-Z]{2})s$|\bmice$")
 
 
 class Extent(StrEnum):
@@ -50,9 +50,8 @@ def is_noun(parse: Parse, token: int) -> bool:
 
 
 def is_plural(parse: Parse, token: int) -> bool:
-    if token in parse.entities:
-        return bool(_PLURAL_NAME.search(parse.words[token]))
-    return parse.tree.tags[token] in {"NNS", "NNPS"}
+    tagged = parse.tree.tags[token] in {"NNS", "NNPS"} and token not in parse.entities
+    return tagged or bool(_PLURAL.search(parse.words[token]))
 
 
 def dependents(parse: Parse, token: int, *labels: str) -> list[int]:
