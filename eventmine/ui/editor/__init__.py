@@ -1,0 +1,1 @@
+"""The review page: the annotated text, drawn and edited in the browser."""

@@ -1,0 +1,183 @@
+// The graph of events and links beside the text, drawn by vis-network. It shares the text's selection.
+
+import { arrange, connectedGroups } from "./arrange.js";
+import { html } from "./dom.js";
+import { shorten } from "./fonts.js";
+import { isOpen, readable } from "./model.js";
+import { hue } from "./palette.js";
+
+// The small panel holds the part of a long paper around the selection. Enlarged, it holds all.
+const MOST_NODES = 120;
+// The text comes first, and keys pressed in a row need only the last picture.
+const DELAY_MS = 90;
+
+const OPTIONS = {
+  physics: false,
+  layout: { improvedLayout: false },
+  interaction: { selectConnectedEdges: false, dragNodes: false },
+  nodes: { shape: "box", margin: 6, borderWidthSelected: 3, labelHighlightBold: false },
+  edges: { smooth: false, labelHighlightBold: false, selectionWidth: 2 },
+};
+
+export class Graph {
+  constructor(editor) {
+    Object.assign(this, { editor, review: editor.review, large: false, drawn: new Map() });
+    this.canvas = html("div", { class: "em-network", role: "img", "aria-label": "The graph of events and links" });
+    this.title = html(
+      "button",
+      { "aria-selected": "true", title: "Fit it all in", onclick: () => this.network?.fit() },
+      "Graph",
+    );
+    this.sizer = html("button", { onclick: () => this.toggleSize() }, "Enlarge");
+    this.element = html(
+      "section",
+      { class: "em-graph" },
+      html("div", { class: "em-tabs" }, this.title, this.sizer),
+      this.canvas,
+    );
+    this.review.listen((what) => (what === "document" || what === "selection") && this.schedule());
+  }
+
+  setTheme(dark) {
+    if (dark !== this.dark) this.schedule();
+    this.dark = dark;
+  }
+
+  toggleSize() {
+    this.large = this.element.classList.toggle("em-large");
+    this.sizer.textContent = this.large ? "Close" : "Enlarge";
+    this.framed = null;
+    this.editor.text.focus();
+    this.schedule();
+  }
+
+  schedule() {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.show(), DELAY_MS);
+  }
+
+  async load() {
+    await import(new URL(this.review.snapshot.vis, location.href));
+    const { DataSet, Network } = window.vis;
+    this.data = { nodes: new DataSet(), edges: new DataSet() };
+    this.network = new Network(this.canvas, this.data, OPTIONS);
+    this.network.on("click", ({ nodes: [node], edges: [edge] }) => {
+      const key = node ?? (edge && this.data.edges.get(edge).owner);
+      this.editor.turns.take(() => this.review.select(key ?? null, { reveal: Boolean(key) }));
+    });
+  }
+
+  async show() {
+    await (this.loaded ??= this.load());
+    const { snapshot, model, selected } = this.review;
+    const labels = new Map(snapshot.nodes.filter(([id]) => model.get(id)));
+    const allEdges = snapshot.edges
+      .map(([from, to, label, kind]) => ({ from, to, label, kind }))
+      .filter(({ from, to }) => labels.has(from) && labels.has(to));
+    const inOrder = [...labels.keys()].sort((a, b) => model.start(model.get(a)) - model.start(model.get(b)));
+    const groups = this.nearby(connectedGroups(inOrder, allEdges));
+    const positions = arrange(groups, allEdges, this.canvas.clientWidth / this.canvas.clientHeight);
+    const style = getComputedStyle(this.element);
+    const theme = { face: style.fontFamily, text: style.color, paper: style.getPropertyValue("--paper") };
+    const nodes = [...positions].map(([id, position]) => ({
+      ...this.node(model.get(id), labels.get(id), theme),
+      ...position,
+    }));
+    const edges = allEdges.filter(({ from }) => positions.has(from)).map((edge) => this.edge(edge, theme));
+    this.replace(this.data.nodes, nodes);
+    this.replace(this.data.edges, edges);
+    this.title.textContent = positions.size < labels.size ? "Graph of this part" : "Graph";
+
+    const parts = selected
+      ? [...model.parts(selected), ...model.eventsOn(selected)]
+          .map(({ key }) => key)
+          .filter((key) => positions.has(key))
+      : [];
+    const own = positions.has(selected?.key) ? [selected.key] : [];
+    this.network.setSelection(
+      { nodes: own, edges: edges.filter(({ owner }) => owner === selected?.key).map(({ id }) => id) },
+      { highlightEdges: false },
+    );
+    this.element.dataset.selected = this.network.getSelectedNodes().join();
+    this.frame(this.large || !parts.length ? null : groups.find((group) => group.includes(parts[0])), parts, positions);
+  }
+
+  /** Moves the view only when there is something else to look at, so that a curator's own zoom is kept. */
+  frame(group, parts, positions) {
+    const nodes = !group ? [...positions.keys()] : group.length <= 8 ? group : parts;
+    const framed = JSON.stringify([this.large, this.large ? nodes.length : nodes.map((id) => positions.get(id))]);
+    if (framed === this.framed) return;
+    this.framed = framed;
+    this.network.setSize();
+    this.network.fit({ nodes, maxZoomLevel: 1 });
+  }
+
+  /** The groups on the page of `MOST_NODES` nodes that the current sentence belongs to. */
+  nearby(groups) {
+    const { model, sentence, key } = this.review;
+    if (this.large) return groups;
+    let total = 0;
+    const pages = [...Map.groupBy(groups, (group) => Math.floor((total += group.length) / MOST_NODES)).values()];
+    const holding = pages.find((page) => page.some((group) => group.includes(key)));
+    return holding ?? pages.findLast(([[first]]) => model.sentenceOf(model.get(first)) <= sentence) ?? pages[0] ?? [];
+  }
+
+  colours(type) {
+    const style = getComputedStyle(this.element);
+    return ["--fill", "--line", "--ink"].map((name) => `oklch(${style.getPropertyValue(name)} ${hue(type)})`);
+  }
+
+  node(annotation, label, { face, paper }) {
+    const [fill, line, ink] = this.colours(annotation.type);
+    const isEvent = annotation.kind === "event";
+    const marks = this.review.model
+      .badges(annotation)
+      .filter(({ kind }) => kind === "attribute")
+      .map(({ type }) => type);
+    const lines = [shorten(isEvent ? readable(annotation.type) : label, 20), marks.join(", ")];
+    const look = { background: isOpen(annotation) ? paper : fill, border: line };
+    return {
+      id: annotation.key,
+      label: lines.filter(Boolean).join("\n"),
+      color: { ...look, highlight: look },
+      font: { face, size: 12, color: ink },
+      shapeProperties: { borderRadius: isEvent ? 3 : 12, borderDashes: isOpen(annotation) && [4, 2] },
+    };
+  }
+
+  edge({ from, to, label, kind }, { face, text, paper }) {
+    const { model } = this.review;
+    const joins = (user) => user.kind === kind && user.references.includes(to);
+    const owner = kind === "argument" ? model.get(from) : model.users.get(from).find(joins);
+    const [, line] = this.colours(owner?.type ?? label);
+    return {
+      id: JSON.stringify([from, to, label]),
+      from,
+      to,
+      owner: owner?.key ?? from,
+      label,
+      arrows: { to: { enabled: kind !== "equivalence", scaleFactor: 0.45 } },
+      dashes: kind !== "argument" && [2, 4],
+      color: { color: line, highlight: line },
+      font: { face, size: 9, color: text, strokeColor: paper, strokeWidth: 4, align: "top" },
+    };
+  }
+
+  /** Hands vis-network only what has changed. */
+  replace(dataSet, items) {
+    const before = this.drawn.get(dataSet) ?? new Map();
+    const now = new Map(items.map((item) => [item.id, JSON.stringify(item)]));
+    const [gone, changed] = [
+      [...before.keys()].filter((id) => !now.has(id)),
+      items.filter(({ id }) => before.get(id) !== now.get(id)),
+    ];
+    if (gone.length) dataSet.remove(gone);
+    if (changed.length) dataSet.update([...new Map(changed.map((item) => [item.id, item])).values()]);
+    this.drawn.set(dataSet, now);
+  }
+
+  close() {
+    clearTimeout(this.timer);
+    this.network?.destroy();
+  }
+}

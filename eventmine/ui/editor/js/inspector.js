@@ -1,0 +1,176 @@
+// The card that describes the selection, with what can be done to it.
+
+import { count, html } from "./dom.js";
+import { baseRole, isOpen, readable } from "./model.js";
+import { attributesFor } from "./options.js";
+import { statusName } from "./paint.js";
+import { hue } from "./palette.js";
+
+export const percent = (confidence) => `${Math.round(confidence * 100)}%`;
+
+const fact = (name, ...value) => html("div", { class: "em-fact" }, html("span", {}, name), html("div", {}, ...value));
+const key = (text) => html("kbd", {}, text);
+
+export class Inspector {
+  constructor(editor) {
+    Object.assign(this, { editor, review: editor.review, why: false });
+    this.element = html("section", { class: "em-inspector", "aria-label": "The selection" });
+    editor.review.listen((what) => (what === "document" || what === "selection") && this.show());
+  }
+
+  toggleWhy() {
+    this.why = !this.why;
+    this.show();
+    this.element.querySelector(".em-why")?.scrollIntoView({ block: "nearest" });
+  }
+
+  show() {
+    const { selected, words, snapshot } = this.review;
+    const card = html(
+      "div",
+      {},
+      words ? this.choosing(words) : selected ? this.describe(selected) : this.welcome(snapshot),
+    );
+    // A button must outlive a click on it, so a snapshot that changes nothing here leaves the card alone.
+    if (!card.isEqualNode(this.element.firstChild)) this.element.replaceChildren(card);
+  }
+
+  welcome({ settling }) {
+    const legend = ["suggested", "accepted", "added", "near", "given"].map((status) =>
+      html(
+        "span",
+        { class: `em-label em-chip em-${status}`, style: "--hue:200" },
+        status === "near" ? "near miss" : status,
+      ),
+    );
+    return [
+      settling && html("p", {}, "The curators differ on the suggestions here. Select one to see who kept it."),
+      html("p", {}, key("J"), " goes to the next suggestion. ", key("A"), " accepts it and ", key("X"), " rejects it."),
+      html("p", {}, "Drag over words to mark them. Drag from an event's label to another label to add an argument."),
+      html("div", { class: "em-legend" }, legend),
+    ];
+  }
+
+  choosing({ start, end, moving }) {
+    return [
+      html("h2", {}, `“${this.review.model.slice(start, end)}”`),
+      html(
+        "p",
+        {},
+        key("←"),
+        key("→"),
+        moving ? " move the start" : " move along",
+        ", and with ",
+        key("Shift"),
+        " the end.",
+      ),
+      html("p", {}, "Hold ", key("Alt"), " to go letter by letter, also when you drag."),
+      html("p", {}, key("Enter"), moving ? " keeps these ends." : " marks the words."),
+    ];
+  }
+
+  describe(annotation) {
+    const { model } = this.review;
+    const { id, type, status, confidence, phrase, faults = [] } = annotation;
+    const kind = model.isTrigger(annotation) ? `${readable(type)} trigger` : readable(type);
+    const about = [id, statusName(status), confidence !== undefined && percent(confidence)].filter(Boolean).join(" · ");
+    return [
+      html("header", { style: `--hue:${hue(type)}` }, html("b", {}, kind), html("small", {}, about)),
+      html("h2", {}, phrase ?? annotation.text ?? annotation.identifier ?? model.quote(annotation)),
+      faults.map((fault) =>
+        html("p", { class: "em-fault" }, `${fault}. Drag from its label, or press `, key("L"), "."),
+      ),
+      html("div", { class: "em-actions" }, this.decisions(annotation)),
+      this.reasons(annotation),
+      this.facts(annotation),
+      html("div", { class: "em-actions em-minor" }, this.corrections(annotation)),
+    ].flat();
+  }
+
+  decisions(annotation) {
+    const { editor, review } = this;
+    const open = isOpen(annotation) && review.arc === undefined;
+    const label = review.arc === undefined ? "Remove" : "Remove arc";
+    const remove = open
+      ? editor.button("reject", "Reject", { showKey: true })
+      : editor.button("remove", label, { showKey: true });
+    remove.addEventListener(
+      "pointerenter",
+      () =>
+        review.arc === undefined && editor.text.showSelection(review.removal(review.selected).map((each) => each.key)),
+    );
+    remove.addEventListener("pointerleave", () => editor.text.showSelection());
+    const why = annotation.reasons && editor.button("why", "Why?", { showKey: true, pressed: this.why });
+    return [open && editor.button("accept", "Accept", { showKey: true, primary: true }), remove, why];
+  }
+
+  reasons({ reasons }) {
+    const shown = reasons && (this.why || this.review.snapshot.settling);
+    return (
+      shown &&
+      html(
+        "ul",
+        { class: "em-why" },
+        reasons.map((reason) => html("li", {}, reason)),
+      )
+    );
+  }
+
+  link(annotation, options) {
+    const { editor, review } = this;
+    const onclick = () => editor.turns.take(() => review.select(annotation.key, { reveal: true, ...options }));
+    return html(
+      "button",
+      { class: "em-link", "data-for": annotation.key, onclick },
+      annotation.phrase ?? review.model.quote(annotation),
+    );
+  }
+
+  facts(annotation) {
+    const { review } = this;
+    const { model } = review;
+    const ends = annotation.kind === "equivalence" ? [] : (annotation.arguments ?? []);
+    const groups =
+      annotation.kind === "equivalence"
+        ? [annotation]
+        : model.users.get(annotation.key).filter((user) => user.kind === "equivalence");
+    const names = groups.flatMap((group) => group.references).filter((member) => member !== annotation.key);
+    const badges = (kind) => model.badges(annotation).filter((each) => each.kind === kind);
+    const others = review.removal(annotation).filter((each) => each !== annotation && each.arguments);
+    return [
+      ...ends.map(([role, target]) => fact(baseRole(role), this.link(model.get(target)))),
+      names.length &&
+        fact(
+          "Same as",
+          names.map((member) => this.link(model.get(member))),
+        ),
+      ...badges("normalization").map(({ identifier, name }) => fact("Identifier", identifier, name && ` (${name})`)),
+      ...badges("note").map(({ text }) => fact("Note", text)),
+      others.length &&
+        fact(
+          "Goes with it",
+          others.slice(0, 6).map((each) => this.link(each)),
+          others.length > 6 && `and ${count(others.length - 6, "other")}`,
+        ),
+    ];
+  }
+
+  corrections(annotation) {
+    const { editor, review } = this;
+    const { kind, coreference } = annotation;
+    const button = (name, label, pressed) => editor.button(name, label, { showKey: true, pressed });
+    const allowed = new Set(attributesFor(review.snapshot.schema, annotation).map(({ type }) => type));
+    const marked = (type) => review.model.badges(annotation).some((each) => each.type === type);
+    const stands = kind === "span" || kind === "event";
+    const toggles = ["Negation", "Speculation"].filter((type) => allowed.delete(type));
+    return [
+      (stands || kind === "link") && !coreference && button("type", review.arc === undefined ? "Type" : "Role"),
+      stands && button("link", kind === "event" ? "Argument" : "Link"),
+      stands && button("ends", "Ends"),
+      ...toggles.map((type) => button(type.toLowerCase(), type, marked(type))),
+      allowed.size && button("attribute", "Attributes"),
+      kind === "span" && !coreference && !review.model.isTrigger(annotation) && button("identifier", "Identifier"),
+      kind !== "equivalence" && button("note", "Note"),
+    ];
+  }
+}

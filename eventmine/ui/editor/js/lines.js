@@ -1,0 +1,121 @@
+// Breaks a sentence into lines, and spaces its words so that the labels of neighbours sit side by side.
+
+const LABEL_GAP = 6;
+const LONGEST_PIECE = 16;
+const BLANK = /[\s\p{Cc}]/u;
+const JOINS = /[\p{M}\p{Emoji_Modifier}\u200d]/u;
+
+export const isBlank = (letter) => BLANK.test(letter);
+
+/** Runs of letters that end at a blank or at a span's edge. A line may break before those that start a word. */
+function pieces(letters, scene, ruler) {
+  const edges = new Set(scene.spans.flatMap((span) => span.fragments.flat()));
+  const found = [];
+  for (let offset = scene.start; offset < scene.end; offset++) {
+    const blank = isBlank(letters[offset]);
+    const last = found.at(-1);
+    const joined = JOINS.test(letters[offset]) || letters[offset - 1] === "\u200d";
+    const full = last && offset - last.start >= LONGEST_PIECE && !joined;
+    if (!last || last.blank !== blank || edges.has(offset) || full) {
+      found.push({ start: offset, text: "", blank, opens: !last || (last.blank && !blank) });
+    }
+    const piece = found.at(-1);
+    piece.text += blank ? " " : letters[offset];
+    piece.end = offset + 1;
+  }
+  for (const piece of found) piece.width = ruler(piece.text);
+  return found;
+}
+
+/** Tells each piece that starts labelled words how wide the words and their widest label are. */
+function reserve(all, scene, labelWidth) {
+  const indexOf = new Map(all.map((piece, index) => [piece.start, index]));
+  const labelled = scene.spans.filter((span) => span.home).map((span) => [...span.fragments[0], labelWidth(span)]);
+  let group = null;
+  for (const [start, end, width] of labelled.sort((a, b) => a[0] - b[0])) {
+    if (!indexOf.has(start)) continue;
+    if (!group || start >= group.end)
+      group = all[indexOf.get(start)].group = { end, label: 0, first: indexOf.get(start) };
+    group.end = Math.max(group.end, end);
+    group.label = Math.max(group.label, width);
+  }
+  for (const { group } of all.filter((piece) => piece.group)) {
+    group.words = 0;
+    for (let index = group.first; all[index]?.start < group.end; index++) {
+      group.words += all[index].width;
+      // A short span moves to the next line whole.
+      if (index > group.first && group.end - all[group.first].start < 30) all[index].opens = false;
+    }
+  }
+}
+
+/** Places pieces from `first` until the line is full, and returns the index of the first one left. */
+function fill(all, first, width) {
+  let [x, labelsEnd, lastOpening] = [0, -LABEL_GAP, first];
+  for (let index = first; index < all.length; index++) {
+    const piece = all[index];
+    if (piece.opens) lastOpening = index;
+    let right = x + piece.width;
+    if (piece.group) {
+      const overhang = (piece.group.label - piece.group.words) / 2;
+      x = Math.max(x, labelsEnd + LABEL_GAP + overhang);
+      labelsEnd = x + piece.group.words + overhang;
+      right = overhang > 0 ? labelsEnd : x + piece.width;
+    }
+    if (right > width && !piece.blank && index > first) return lastOpening > first ? lastOpening : index;
+    piece.x = x;
+    x += piece.width;
+  }
+  return all.length;
+}
+
+export class Line {
+  constructor(pieces, letters, ruler) {
+    Object.assign(this, { pieces, letters, ruler, start: pieces[0].start, end: pieces.at(-1).end });
+  }
+
+  /** The left edge of the letter at `offset`, or with `after` the right edge of the one before it. */
+  x(offset, after = false) {
+    const piece = this.pieces.find((each) => (after ? offset <= each.end : offset < each.end)) ?? this.pieces.at(-1);
+    if (offset >= piece.end) return piece.x + piece.width;
+    return piece.x + this.ruler([...piece.text].slice(0, Math.max(0, offset - piece.start)).join(""));
+  }
+
+  /** The left and right of the part of a range that is on this line, if any. */
+  extent(start, end) {
+    if (start >= this.end || end <= this.start) return null;
+    return [this.x(Math.max(start, this.start)), this.x(Math.min(end, this.end), true)];
+  }
+
+  /** The offset of the letter under `x`, or of the nearest one. */
+  letterAt(x) {
+    const piece = this.pieces.find((each) => x < each.x + each.width) ?? this.pieces.at(-1);
+    let offset = piece.start;
+    while (offset + 1 < piece.end && this.x(offset + 1) <= x) offset++;
+    return offset;
+  }
+
+  /** Stretches of text with no added space inside. */
+  get runs() {
+    const runs = [];
+    for (const { x, width, text } of this.pieces) {
+      const last = runs.at(-1);
+      if (last && Math.abs(last.x + last.width - x) < 0.01)
+        Object.assign(last, { text: last.text + text, width: last.width + width });
+      else runs.push({ x, width, text });
+    }
+    return runs;
+  }
+}
+
+export function breakLines(letters, scene, width, ruler, labelWidth) {
+  const all = pieces(letters, scene, ruler);
+  reserve(all, scene, labelWidth);
+  const lines = [];
+  for (let first = 0; first < all.length;) {
+    const next = fill(all, first, width);
+    lines.push(new Line(all.slice(first, next), letters, ruler));
+    first = next;
+  }
+  return lines;
+}

@@ -1,0 +1,149 @@
+// A small menu beside the selection. Typing narrows it, the arrows move in it, and Enter picks.
+
+import { classes, html } from "./dom.js";
+import { readable } from "./model.js";
+import { hue } from "./palette.js";
+
+const MOST_SHOWN = 80;
+const labelOf = (item) => item.label ?? readable(item.type);
+
+/** 2 if the label starts with what was typed, 1 if it holds each typed word, else 0. */
+function match(item, typed) {
+  const label = labelOf(item).toLowerCase();
+  const all = `${label} ${item.detail ?? ""}`.toLowerCase();
+  return label.startsWith(typed) ? 2 : Number(typed.split(" ").every((word) => all.includes(word)));
+}
+
+export class Menu {
+  constructor(editor) {
+    this.editor = editor;
+  }
+
+  get isOpen() {
+    return Boolean(this.element);
+  }
+
+  /** `invent` makes items from a typed name that is neither an item nor `known`. */
+  open({ title, items = [], hint, placeholder, value = "", ...options }) {
+    this.close();
+    Object.assign(this, { items, options });
+    placeholder ??= options.invent ? "Type to filter, or a new name" : "Type to filter";
+    this.input = html("input", { placeholder, "aria-label": title, spellcheck: "false", oninput: () => this.filter() });
+    this.input.value = value;
+    this.list = html("div", { class: "em-options", role: "listbox" });
+    this.element = html(
+      "div",
+      { class: "em-menu", role: "dialog" },
+      html("header", {}, title),
+      this.input,
+      this.list,
+      hint && html("p", {}, hint),
+    );
+    this.editor.root.append(this.element);
+    this.filter();
+    this.position();
+    this.input.focus({ preventScroll: true });
+  }
+
+  /** Asks for a line of text. */
+  ask({ run, ...options }) {
+    this.open({ ...options, hint: "Enter saves. Esc cancels.", submit: run });
+  }
+
+  position() {
+    const { width, height } = this.element.getBoundingClientRect();
+    const beside = !this.options.centred && this.editor.text.selectionBox(this.options.beside);
+    let [left, top] = [(innerWidth - width) / 2, innerHeight / 4];
+    if (beside) {
+      const fitsBelow = beside.bottom + height + 16 < innerHeight;
+      const fitsAbove = beside.top - height - 8 > 64;
+      left = fitsBelow || fitsAbove ? beside.left : beside.right + 12;
+      top = fitsBelow ? beside.bottom + 8 : fitsAbove ? beside.top - height - 8 : innerHeight;
+    }
+    this.element.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
+    this.element.style.top = `${Math.max(64, Math.min(top, innerHeight - height - 8))}px`;
+  }
+
+  filter() {
+    const { invent, known = [] } = this.options;
+    const typed = readable(this.input.value).trim().toLowerCase();
+    this.shown = [2, 1]
+      .flatMap((score) => this.items.filter((item) => match(item, typed) === score))
+      .slice(0, MOST_SHOWN);
+    const names = [...this.items.map(labelOf), ...known.map(readable)];
+    if (typed && invent && !names.some((name) => name.toLowerCase() === typed))
+      this.shown.push(...invent(this.input.value));
+    this.rows = this.shown.map((item, index) => {
+      const attributes = {
+        class: classes("em-option", item.danger && "em-danger"),
+        role: "option",
+        style: item.type && `--hue:${hue(item.type)}`,
+        onclick: () => this.editor.turns.take(() => this.pick(item)),
+        onpointermove: () => this.highlight(index),
+      };
+      return html(
+        "div",
+        attributes,
+        item.type && html("i", { class: "em-dot" }),
+        html("span", {}, labelOf(item)),
+        item.detail && html("small", {}, item.detail),
+      );
+    });
+    const heading = ({ group }, index) => group && group !== this.shown[index - 1]?.group && html("h6", {}, group);
+    this.list.replaceChildren(
+      ...this.shown.flatMap((item, index) => [heading(item, index), this.rows[index]]).filter(Boolean),
+    );
+    this.highlight(0);
+  }
+
+  highlight(index) {
+    this.index = index;
+    this.rows.forEach((row, each) => row.setAttribute("aria-selected", each === index));
+    const shown = this.editor.review.model.get(this.shown[index]?.shows);
+    this.editor.text.showTargets(shown ? [shown] : null);
+  }
+
+  /** Whether the menu acts on this key itself, rather than its text box. */
+  takes({ key }) {
+    return ["Escape", "Enter", "ArrowDown", "ArrowUp", "Tab"].includes(key) || (key === "Delete" && !this.input.value);
+  }
+
+  press({ key, shiftKey }) {
+    if (key === "Escape") return this.cancel();
+    if (key === "Delete") return this.pick(this.shown.find((item) => item.danger));
+    const { submit } = this.options;
+    const { value } = this.input;
+    if (key === "Enter") return this.pick(submit ? { run: () => submit(value) } : this.shown[this.index]);
+    if (!this.rows.length) return;
+    const step = key === "ArrowUp" || shiftKey ? -1 : 1;
+    this.highlight((this.index + step + this.rows.length) % this.rows.length);
+    this.rows[this.index].scrollIntoView({ block: "nearest" });
+  }
+
+  /** Enters a key that was pressed before the menu had opened. */
+  type({ key }) {
+    if (key === "Backspace") this.input.value = [...this.input.value].slice(0, -1).join("");
+    else if ([...key].length === 1) this.input.value += key;
+    this.filter();
+  }
+
+  pick(item) {
+    if (!item) return;
+    this.close();
+    return item.run();
+  }
+
+  cancel() {
+    if (!this.isOpen) return;
+    this.close();
+    this.options.onCancel?.();
+  }
+
+  close() {
+    if (!this.isOpen) return;
+    this.element.remove();
+    this.element = null;
+    this.editor.text.showTargets(null);
+    this.editor.text.focus();
+  }
+}

@@ -1,0 +1,128 @@
+// Turns a sentence's layout into elements. Each carries `data-key`, the annotation that it belongs to, and
+// exactly one for each annotation carries `data-id`, its standoff id.
+
+import { classes, html, place, svg } from "./dom.js";
+import { BRACKET, LABEL, TEXT } from "./layout.js";
+import { hue } from "./palette.js";
+
+const STATUS_NAMES = {
+  suggested: "suggested",
+  accepted: "accepted",
+  added: "added by a curator",
+  near: "near miss",
+  given: "given",
+};
+
+export const statusName = (status) => STATUS_NAMES[status];
+
+const tint = (owner) => `--hue:${hue(owner.type)};`;
+
+function paintMark(row, { span, left, right }) {
+  const style = place(left - 1, row.top + 1, right - left + 2, TEXT - 2) + tint(span);
+  return html("div", { class: `em-mark em-${span.status}`, "data-key": span.key, style });
+}
+
+function paintBracket(row, { span, left, right, parts, bottom, named }) {
+  const attributes = {
+    class: classes("em-bracket", parts.length > 1 && "em-broken"),
+    "data-key": span.key,
+    "data-id": named && span.id,
+    title: named && `Trigger ${span.id}`,
+    style: place(left, row.top - bottom - BRACKET, Math.max(4, right - left), BRACKET) + tint(span),
+  };
+  return html(
+    "div",
+    attributes,
+    parts.map(([from, to]) => html("i", { style: place(from - left, 3, to - from, 4) })),
+  );
+}
+
+function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, named }) {
+  if (kind === "corner") return [];
+  const top = row.top - bottom - LABEL;
+  const negated = kind === "chip" && badges.some((badge) => badge.type === "Negation");
+  const attributes = {
+    class: classes(
+      `em-label em-${kind} em-${owner.status}`,
+      owner.style && `em-${owner.style}`,
+      owner.faulty && "em-faulty",
+      negated && "em-negated",
+    ),
+    "data-key": owner.key,
+    "data-id": (kind === "chip" || named) && owner.id,
+    "data-arc": owner.isEvent && arc?.index,
+    title: kind !== "edge" && `${owner.type} ${owner.id}, ${statusName(owner.status)}`,
+    style: place(left, top, own, LABEL) + tint(owner),
+  };
+  let x = left + own + 2;
+  const marks = badges.map(({ key, id, kind, label, title, width }) => {
+    const style = place(x, top, width, LABEL);
+    x += width + 2;
+    return html("div", { class: `em-label em-badge em-${kind}`, "data-key": key, "data-id": id, title, style }, label);
+  });
+  return [html("div", attributes, label), ...marks];
+}
+
+function paintWire(row, { structure, hub, boxes }) {
+  const centre = (box) => box.left + box.own / 2;
+  const level = (box) => row.top - box.bottom - LABEL / 2;
+  const y = level(boxes[0]);
+  const drop = (box) => {
+    const straight = box.kind !== "corner" && Math.abs(box.foot.x - centre(box)) < box.own / 2 - 3;
+    const [x, end] = [straight ? box.foot.x : centre(box), row.top - box.foot.y];
+    const bend = Math.min(end, y + LABEL);
+    return `M${x} ${y}C${x} ${bend} ${box.foot.x} ${y + 6} ${box.foot.x} ${bend}V${end}`;
+  };
+  const xs = [hub, ...boxes].map(centre);
+  const track =
+    `M${Math.min(...xs)} ${y}H${Math.max(...xs)}` + (boxes.includes(hub) ? "" : `M${centre(hub)} ${y}V${level(hub)}`);
+  const stem = boxes.includes(hub) && hub.foot ? drop(hub) : "";
+  const arrows = boxes
+    .filter((box) => box.arc)
+    .map((box) => {
+      const head = `M${box.foot.x} ${row.top - box.foot.y}l-3.2 -5.5h6.4z`;
+      return svg(
+        "g",
+        { "data-arc": structure.isEvent && box.arc.index },
+        stroke(drop(box)),
+        structure.style !== "equivalence" && svg("path", { class: "em-head", d: head }),
+      );
+    });
+  const attributes = {
+    class: `em-wire em-${structure.status} em-${structure.style}`,
+    "data-key": structure.key,
+    style: tint(structure),
+  };
+  // With one argument, the whole track is that argument's arc.
+  const only = structure.isEvent && structure.arcs.length === 1 ? 0 : null;
+  return svg(
+    "g",
+    attributes,
+    svg("g", { "data-arc": only }, stroke(track)),
+    stem && svg("path", { class: "em-line", d: stem }),
+    arrows,
+  );
+}
+
+/** A line, over a wider invisible one that is easy to click. */
+function stroke(d) {
+  return [svg("path", { class: "em-reach", d }), svg("path", { class: "em-line", d })];
+}
+
+function paintText(row) {
+  const runs = row.line.runs.map(({ x, text }) => html("span", { style: `left:${x.toFixed(1)}px` }, text));
+  return html("div", { class: "em-words", style: `top:${row.top}px` }, runs);
+}
+
+export function paint({ rows, height }) {
+  const wires = rows.flatMap((row) => row.wires.map((wire) => paintWire(row, wire)));
+  return html(
+    "div",
+    { class: "em-canvas", style: `height:${height}px` },
+    rows.flatMap((row) => row.marks.toReversed().map((mark) => paintMark(row, mark))),
+    wires.length && svg("svg", { class: "em-wires", height }, wires),
+    rows.map(paintText),
+    rows.flatMap((row) => row.brackets.map((bracket) => paintBracket(row, bracket))),
+    rows.flatMap((row) => row.boxes.flatMap((box) => paintBox(row, box))),
+  );
+}

@@ -1,0 +1,61 @@
+// Says what each sentence shows, as plain data. A sentence is laid out again only when its scene changes.
+
+import { shorten } from "./fonts.js";
+import { baseRole, readable } from "./model.js";
+
+const SIGNS = { Negation: "not", Speculation: "maybe", note: "note", normalization: "ID" };
+
+function badge(annotation) {
+  const { key, id, kind, type, value, text, identifier } = annotation;
+  const sign = kind === "attribute" ? type : kind;
+  const label = value ?? (Object.hasOwn(SIGNS, sign) ? SIGNS[sign] : readable(type));
+  return { key, id, kind, type, label: shorten(label, 12), title: text ?? identifier ?? readable(type) };
+}
+
+function chip(model, annotation) {
+  const { key, id, type, status, faults } = annotation;
+  const badges = model.badges(annotation).map(badge);
+  return { key, id, type, status, label: shorten(readable(type)), badges, faulty: faults?.length > 0 };
+}
+
+function addSpan(scenes, model, span) {
+  const trigger = model.isTrigger(span);
+  const home = model.sentenceOf(span);
+  const last = model.sentenceAt(Math.max(...span.fragments.map(([, end]) => end - 1)));
+  for (let index = home; index <= Math.max(home, last); index++) {
+    const [from, to] = model.sentences[index];
+    const fragments = span.fragments
+      .map(([start, end]) => [Math.max(start, from), Math.min(end, to)])
+      .filter(([start, end], part) => start < end || (index === home && part === 0));
+    if (fragments.length) scenes[index].spans.push({ ...chip(model, span), fragments, trigger, home: index === home });
+  }
+}
+
+function addStructure(scenes, model, annotation) {
+  const end = (each) => ({
+    key: each.kind === "event" ? each.key : model.anchor(each).key,
+    span: model.anchor(each).key,
+    offset: model.start(each),
+    words: shorten(model.quote(each), 16),
+  });
+  const isEvent = annotation.kind === "event";
+  const arcs = model.arcs(annotation).map(({ role, target, index }) => ({
+    index,
+    label: shorten(isEvent ? baseRole(role) : readable(annotation.type), 16),
+    target: end(target),
+  }));
+  const origin = end(model.origin(annotation));
+  const style = annotation.coreference ? "coreference" : annotation.kind;
+  const structure = { ...chip(model, annotation), isEvent, style, depth: model.depth(annotation), origin, arcs };
+  const touched = new Set([origin, ...arcs.map((arc) => arc.target)].map(({ offset }) => model.sentenceAt(offset)));
+  for (const index of touched) scenes[index].structures.push(structure);
+}
+
+export function scenes(model) {
+  const all = model.sentences.map(([start, end]) => ({ start, end, spans: [], structures: [] }));
+  for (const annotation of model.all) {
+    if (annotation.kind === "span") addSpan(all, model, annotation);
+    else if (!model.isBadge(annotation)) addStructure(all, model, annotation);
+  }
+  return all;
+}

@@ -1,0 +1,4 @@
+from eventmine.ui.editor.page import review
+from eventmine.ui.frame import enter
+
+review(enter())

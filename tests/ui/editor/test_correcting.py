@@ -1,0 +1,168 @@
+"""Each correcting gesture, in a real browser, through to the exported file."""
+
+import pytest
+from playwright.sync_api import expect
+
+from eventmine.curation.importing import import_files
+from eventmine.curation.location import system_user
+from eventmine.document import Argument, Document, Event, Layer, Link, Note, Span
+from tests.ui.editor.desk import centre
+from tests.ui.editor.paper import TEXT
+
+pytestmark = pytest.mark.browser
+
+
+def at(words, after=""):
+    start = TEXT.index(words, TEXT.index(after))
+    return f"{start} {start + len(words)}"
+
+
+def without_ids(lines):
+    return [line.split(" ", 1)[1] for line in lines]
+
+
+def test_words_become_entities_and_triggers_and_a_drag_adds_arguments(desk, exported):
+    desk.choose("ATA")  # snaps to the word
+    desk.pick("Protein")
+    protein = desk.selected.get_attribute("data-id")
+    desk.press("*")
+    assert without_ids(exported(".a1"))[-2:] == [
+        f"Protein {at('GATA3')} GATA3",
+        f"Protein {at('GATA3', 'where')} GATA3",
+    ]
+    desk.press("Control+z")
+    assert len(exported(".a1")) == 7
+    desk.press("Control+Shift+z")
+    desk.saved()
+
+    left, _, y = desk.find("induces")
+    desk.page.mouse.dblclick(left + 9, y)
+    desk.pick("Positive regulation")
+    event = desk.selected.get_attribute("data-id")
+    expect(desk.page.locator(".em-fault")).to_contain_text("needs a Theme")
+    desk.press("Shift+F")
+    expect(desk.notice).to_contain_text("Complete or remove it")
+    desk.join(event, protein)
+    assert desk.options == ["Theme", "Cause"]
+    desk.pick("Theme")
+    desk.join(event, "T7")
+    desk.pick("Cause")
+    answers = exported(".a2")
+    (trigger,) = (line.split()[0] for line in answers if line.endswith(f"Positive_regulation {at('induces')} induces"))
+    assert f"{event} Positive_regulation:{trigger} Theme:{protein} Cause:T7" in answers
+
+
+def test_arcs_types_and_modifications_change_within_the_schema(desk, exported):
+    desk.arc("E2", 1).click()
+    desk.pick("Cause: STAT6")
+    desk.arc("E1", 1).click()
+    desk.press("Delete")
+    desk.saved()
+    desk.label("E5").dblclick()
+    assert {"Negative regulation", "Binding"} & set(desk.options) == {"Negative regulation"}
+    desk.pick("Negative regulation")
+    desk.press("n")
+    desk.label("E3").click()
+    desk.press("s", "o", "o", "Delete")
+    answers = exported(".a2")
+    assert [line for line in answers if line[0] == "E"] == [
+        "E1 Phosphorylation:T9 Theme:T2",
+        "E2 Positive_regulation:T8 Theme:E1 Cause:T2",
+        "E3 Binding:T11 Theme:T3",
+        "E4 Gene_expression:T12 Theme:T6",
+        "E5 Negative_regulation:T13 Theme:E4 Cause:T3",
+    ]
+    assert without_ids(line for line in answers if line[0] == "M") == ["Speculation E3"]
+    desk.join("E1", "E2")
+    expect(desk.notice).to_contain_text("cannot be a part of itself")
+
+
+def test_a_spans_ends_move_by_mouse_and_by_keyboard(desk, exported):
+    desk.label("T4").click()
+    _, right, y = desk.find("CD30")
+    desk.drag(centre(desk.page.locator('[data-grip$="end"]')), (right, y))
+    assert f"T4 Protein {at('CD40 and CD30')} CD40 and CD30" in exported(".a1")
+    desk.press("e", "Shift+ArrowLeft", "Shift+ArrowLeft", "Alt+ArrowRight", "Enter")
+    assert f"T4 Protein {at('D40')} D40" in exported(".a1")
+
+    desk.label("T7").click()
+    desk.choose("cells")
+    desk.pick("Join these words")
+    assert f"T7 Protein {at('Interleukin-4')};{at('cells')} Interleukin-4 cells" in exported(".a1")
+
+    desk.press("Escape", "w", "ArrowRight", "ArrowRight", "ArrowRight", "Shift+ArrowRight", "Enter", "entity", "Enter")
+    assert f"Entity {at('also induces')} also induces" in without_ids(exported(".a2"))
+
+
+def test_links_equiv_and_identifiers(desk, exported):
+    desk.join("T14", "T4")
+    desk.saved()
+    expect(desk.label("R1")).to_have_count(0)
+    lines = exported(".a2", "coref")
+    spans = {line.split()[0]: line.split(" ", 4)[4] for line in lines if line[0] == "T"}
+    (link,) = (line.split() for line in lines if line[0] == "R")
+    assert [spans[end.split(":")[1]] for end in link[2:4]] == ["This protein", "CD40"]
+
+    desk.label("T1").click()
+    desk.press("l", "equiv inter", "Enter", "i", "UniProt:P05112", "Enter")
+    assert "* Equiv T1 T7" in exported(".a2")
+    assert "N1 Reference T1 UniProt:P05112 IL-4" in exported(".ann", "brat")
+    expect(desk.page.locator(".em-inspector")).to_contain_text("UniProt:P05112")
+    desk.label("*").click()
+    desk.press("Delete")
+    assert "* Equiv T1 T7" not in exported(".a2")
+
+
+def test_a_curator_adds_a_type_and_a_role(desk, exported):
+    desk.choose("resting cells")
+    desk.press("Cell type", "Enter")
+    assert f"Cell_type {at('resting cells')} resting cells" in without_ids(exported(".a1"))
+    cells = desk.selected.get_attribute("data-id")
+    desk.join("E4", "T5")  # the only role is taken without asking
+    desk.saved()
+    desk.press("Control+z")
+    desk.saved()
+    desk.join("E4", "T10")
+    desk.press("Where", "Enter")
+    assert "E4 Gene_expression:T12 Theme:T6 Where:T10" in exported(".a2")
+    expect(desk.label(cells)).to_have_text("Cell type")
+
+
+def test_offsets_are_right_after_emoji_and_windows_line_ends(blank_desk, app, workspace, name, exported, tmp_path):
+    text = "🧬👩‍🔬 A title\r\n\r\nα-Actinin 😀 binds 𝛃-catenin.\r\n"
+    (tmp_path / f"{name}.txt").write_bytes(text.encode())
+    (tmp_path / f"{name}.a1").write_text("")
+    (tmp_path / f"{name}.a2").write_text("")
+    import_files(workspace, [tmp_path / f"{name}.txt"], system_user())
+    desk = blank_desk
+    desk.open(app.link("review", doc=name))
+    for words in ("𝛃-catenin", "α-Actinin"):
+        desk.choose(words)
+        desk.pick("Protein")
+    text = "\n".join(exported(".txt"))
+    quoted = [text[int(line.split()[2]) : int(line.split()[3])] for line in exported(".a1")]
+    assert sorted(quoted) == ["α-Actinin", "𝛃-catenin"]
+
+
+def test_markup_stays_text(blank_desk, app, add):
+    markup = "<img/src=x/onerror=alert(1)>**b**"
+    annotations = (
+        Span("T1", "Protein", ((0, len(markup)),), layer=Layer.ENTITIES),
+        Span("T2", "<b>binds</b>", ((len(markup) + 1, len(markup) + 6),)),
+        Event("E1", "<b>binds</b>", "T2", (Argument("<i>", "T1"),), confidence=0.5, reasons=(markup,)),
+        Link("R1", "<u>", (Argument("From", "T1"), Argument("To", "E1"))),
+        Note("#1", "AnnotatorNotes", "E1", markup),
+    )
+    name = "<img src=x> & **b**"
+    add(Document(name, f"{markup} binds </script>.", annotations, entities_given=True))
+    desk, page = blank_desk, blank_desk.page
+    desk.open(app.link("review", doc=name, event="E1"))
+    desk.press("y", "h", "a")
+    desk.label("E1").click()
+    for part in (".em-words", ".em-why", ".em-inspector h2", ".em-events", ".em-fact:has-text('Note')"):
+        expect(page.locator(part)).to_contain_text(markup)
+    expect(page.locator(".em-about h1")).to_have_text(name)
+    expect(page.locator(".em-history")).to_contain_text("<b>binds</b>")
+    desk.press("l")
+    expect(page.locator(".em-menu")).to_contain_text(markup)
+    expect(page.locator(".em-review").locator("img, u, script")).to_have_count(0)
