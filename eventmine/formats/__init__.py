@@ -1,8 +1,24 @@
 """Reading and writing documents. docs/formats.md lists the formats and what each keeps."""
 
+from eventmine.formats.brat_conf import read_schema
 from eventmine.formats.output import guard_output
-from eventmine.formats.reading import Source, read, sources
+from eventmine.formats.reading import Source, pasted, read, sources
+from eventmine.formats.tables import events_frame
 from eventmine.formats.validity import validate
-from eventmine.formats.writing import FORMATS, write
+from eventmine.formats.writing import FORMATS, Written, document_files, write, write_zip
 
-__all__ = ["FORMATS", "Source", "guard_output", "read", "sources", "validate", "write"]
+__all__ = [
+    "FORMATS",
+    "Source",
+    "Written",
+    "document_files",
+    "events_frame",
+    "guard_output",
+    "pasted",
+    "read",
+    "read_schema",
+    "sources",
+    "validate",
+    "write",
+    "write_zip",
+]

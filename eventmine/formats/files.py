@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from eventmine.errors import InputError
-from eventmine.formats.limits import MB
+from eventmine.formats.limits import LINE_BYTES, MB, STREAM_BYTES
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +45,22 @@ class File:
         return InputError(self.label, None, f"is over the limit of {limit // MB:,} MB; split it")
 
     def text(self, limit: int, encoding: str = "utf-8-sig") -> str:
+        return self._decode(b"".join(self.chunks(limit)), encoding, 1)
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Numbered lines without their ends, for a file too large to hold whole."""
+        with self.open() as stream:
+            for number, line in enumerate(iter(lambda: stream.readline(LINE_BYTES), b""), 1):
+                if len(line) == LINE_BYTES:
+                    raise InputError(self.label, number, f"a line is over the limit of {LINE_BYTES // MB} MB")
+                if stream.tell() > STREAM_BYTES:
+                    raise self._too_large(STREAM_BYTES)
+                yield number, self._decode(line, "utf-8-sig", number).rstrip("\r\n")
+
+    def _decode(self, content: bytes, encoding: str, first_line: int) -> str:
         try:
-            return b"".join(self.chunks(limit)).decode(encoding)
+            return content.decode(encoding)
         except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
+            line = first_line + error.object.count(b"\n", 0, error.start)
             cause = f"is not UTF-8 (byte 0x{error.object[error.start]:02X}); save it as UTF-8"
             raise InputError(self.label, line, cause) from None

@@ -1,11 +1,12 @@
 """Find the files in what a user gave: files, folders, archives and uploads."""
 
 import os
+import posixpath
 import re
 import tarfile
 import unicodedata
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,11 +20,14 @@ Input = str | os.PathLike[str] | Upload
 OnError = Callable[[InputError], None]
 
 ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar", ".tar.bz2", ".tar.xz")
-COLLECTIONS = tuple(
-    suffix + packed for suffix in (".json", ".jsonl", ".xml", ".bioc", ".pubtator") for packed in ("", ".gz")
-)
+COLLECTIONS = tuple(suffix + packed for suffix in (".json", ".jsonl", ".xml", ".pubtator") for packed in ("", ".gz"))
 _KNOWN = (*SUFFIXES, *ARCHIVES, *COLLECTIONS)
 _PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|copyright|notice|changelog|changes|citation)([._-].*)?", re.I)
+
+
+def stop(error: InputError) -> None:
+    """The `on_error` that does not go on."""
+    raise error
 
 
 @dataclass
@@ -49,7 +53,7 @@ def _is_debris(part: str) -> bool:
     return part.startswith(".") or part == "__MACOSX"
 
 
-def roots(inputs: Iterable[Input], on_error: OnError) -> list[Root]:
+def roots(inputs: Iterable[Input], on_error: OnError, skipped: Collection[Path] = ()) -> list[Root]:
     """Files given one by one are gathered by their folder, with the other files of their documents."""
     found: dict[object, Root] = {}
     folders: dict[Path, dict[str, dict[str, File]]] = {}
@@ -59,7 +63,7 @@ def roots(inputs: Iterable[Input], on_error: OnError) -> list[Root]:
         try:
             if on_disk and path.is_dir():
                 root = found.setdefault(path.resolve(), Root(path.resolve().parts[1:]))
-                _add(root, _walk(path, on_error), on_error)
+                _add(root, _walk(path, on_error, skipped), on_error)
             elif on_disk and not path.exists():
                 raise InputError(file.label, None, "there is no such file or folder")
             elif (parts := split_suffix(path.name))[1] in ARCHIVES:
@@ -108,13 +112,13 @@ def _standoff_by_stem(folder: Path) -> dict[str, dict[str, File]]:
     stems: dict[str, dict[str, File]] = {}
     for path in folder.iterdir():
         stem, suffix = split_suffix(path.name)
-        if suffix in SUFFIXES or path.name == "manifest.json":
+        if suffix in SUFFIXES or path.name in ("manifest.json", "annotation.conf"):
             stems.setdefault(stem if suffix in SUFFIXES else "", {})[path.name] = File(str(path))
     return stems
 
 
-def _walk(top: Path, on_error: OnError) -> Iterator[tuple[str, File]]:
-    pending, seen = [("", top)], {top.resolve()}
+def _walk(top: Path, on_error: OnError, skipped: Collection[Path]) -> Iterator[tuple[str, File]]:
+    pending, seen = [("", top)], {top.resolve(), *skipped}
     while pending:
         prefix, folder = pending.pop()
         try:
@@ -161,7 +165,7 @@ class _Unpacker:
             elif found.setdefault(path, file).content != file.content:
                 raise InputError(file.label, None, "is in the archive twice with different contents")
         documents = [path for path in found if split_suffix(path)[1] and not is_paperwork(path)]
-        top = os.path.commonprefix(documents).rpartition("/")[0]
+        top = posixpath.commonpath([posixpath.dirname(path) for path in documents] or [""])
         return [(path.removeprefix(f"{top}/"), file) for path, file in found.items()]
 
     def _read(self, archive: File) -> Iterator[tuple[str, File]]:

@@ -12,23 +12,23 @@ from eventmine.document import Document, Layer
 from eventmine.errors import InputError
 from eventmine.formats import limits
 from eventmine.formats.files import File
-from eventmine.formats.serialization import Json, coverage_from_json, coverage_to_json
-from eventmine.formats.standoff import assign_layers
+from eventmine.formats.serialization import MALFORMED, Json, coverage_from_json, coverage_to_json, explain
+from eventmine.formats.standoff import inferred_layers
 
 NAME = "manifest.json"
 _FORMAT, _VERSION = "eventmine-corpus", 1
 
 
-def describe(document: Document, one_file: bool) -> Json:
+def describe(document: Document) -> Json:
     """The document's entry, empty if it needs none."""
-    entry: Json = {"coverage": coverage_to_json(document.coverage)} if document.coverage else {}
-    if one_file:
-        inferred = assign_layers(replace(each, layer=Layer.ANSWERS) for each in document.annotations)
-        pairs = zip(document.annotations, inferred, strict=True)
-        # The type guards against brat giving a deleted annotation's id to a new one.
-        if layers := {f"{each.id} {each.type}": str(each.layer) for each, guess in pairs if each.layer != guess.layer}:
-            entry["layers"] = layers
-    return entry
+    return {"coverage": coverage_to_json(document.coverage)} if document.coverage else {}
+
+
+def describe_with_layers(document: Document) -> Json:
+    """For a brat file. A layer is keyed by id and type, since brat gives a deleted annotation's id to a new one."""
+    pairs = zip(document.annotations, inferred_layers(document.annotations), strict=True)
+    layers = {f"{each.id} {each.type}": str(each.layer) for each, inferred in pairs if each.layer is not inferred}
+    return {**describe(document), **({"layers": layers} if layers else {})}
 
 
 def restore(document: Document, entry: Mapping[str, Any]) -> Document:
@@ -40,8 +40,8 @@ def restore(document: Document, entry: Mapping[str, Any]) -> Document:
         )
         coverage = coverage_from_json(entry["coverage"]) if "coverage" in entry else None
         return replace(document, annotations=tuple(annotations), coverage=coverage)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError(NAME, None, f"the entry for {document.name!r} is damaged ({error!r})") from None
+    except MALFORMED as error:
+        raise InputError(NAME, None, f"the entry for {document.name!r} is damaged ({explain(error)})") from None
 
 
 def dumps(entries: Mapping[str, Json]) -> str:
@@ -58,5 +58,5 @@ def load(file: File) -> dict[str, Json]:
         if data["version"] > _VERSION:
             raise InputError(file.label, None, "was written by a newer EventMine; upgrade to read it")
         return dict(data["documents"])
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(file.label, None, f"is damaged ({error})") from None
+    except MALFORMED as error:
+        raise InputError(file.label, None, f"is damaged ({explain(error)})") from None

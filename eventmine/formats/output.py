@@ -43,7 +43,7 @@ def atomic(path: Path) -> Iterator[IO[bytes]]:
 
 
 def guard_output(out: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
-    """Refuse an output folder in which the inputs themselves would be overwritten or, next time, read."""
+    """Refuse an output folder in which the inputs themselves would be overwritten."""
     target = out.resolve()
     if target.exists() and not target.is_dir():
         raise EventMineError(f"--out {out} is a file; give a folder")
@@ -58,10 +58,11 @@ class OutputFolder:
     """A folder in which we replace only the files that we wrote ourselves and that nobody has changed since.
 
     A hidden ledger lists their digests. Each is added before its file appears, so a kill at any moment is safe.
+    Only the same `author` may replace a file: a model's output must not take the place of an exported corpus.
     """
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, author: str = "model") -> None:
+        self.path, self._author = path, author
         self._folders: set[Path] = set()
 
     @cached_property
@@ -76,7 +77,7 @@ class OutputFolder:
             return
         for name in changed:
             self._make_folder((self.path / name).parent)
-        digests = [_digest(name, content) for name, content in changed.items() if content is not None]
+        digests = [self._digest(name, content) for name, content in changed.items() if content is not None]
         with (self.path / LEDGER).open("a") as ledger:
             ledger.write("".join(f"\n{digest}" for digest in digests))
         vars(self).get("_ours", set()).update(digests)
@@ -90,8 +91,10 @@ class OutputFolder:
     def _must_change(self, name: str, content: bytes | None) -> bool:
         path = self.path / name
         present = path.read_bytes() if os.path.lexists(path) else None
-        if present is not None and present != content and _digest(name, present) not in self._ours:
-            cause = "is already there and is not EventMine's own output, so it is kept; choose another folder"
+        if present is not None and present != content and self._digest(name, present) not in self._ours:
+            cause = (
+                "is already there, and is not this command's own unchanged output, so it is kept; choose another folder"
+            )
             raise InputError(str(path), None, cause)
         return present != content
 
@@ -102,6 +105,5 @@ class OutputFolder:
             folder.mkdir(parents=True, exist_ok=True)
             self._folders.add(folder)
 
-
-def _digest(name: str, content: bytes) -> str:
-    return hashlib.blake2b(name.encode() + b"\0" + content, digest_size=10).hexdigest()
+    def _digest(self, name: str, content: bytes) -> str:
+        return hashlib.blake2b(f"{self._author}\0{name}\0".encode() + content, digest_size=10).hexdigest()

@@ -1,17 +1,22 @@
 """From the files in a user's inputs to documents."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from eventmine.document import Document, Layer
-from eventmine.errors import InputError
+from eventmine.errors import EventMineError, InputError
 from eventmine.formats import manifest
 from eventmine.formats.files import File
-from eventmine.formats.listing import COLLECTIONS, Input, OnError, Root, is_paperwork, roots, split_suffix
+from eventmine.formats.listing import COLLECTIONS, Input, OnError, Root, is_paperwork, roots, split_suffix, stop
+from eventmine.formats.output import LEDGER
 from eventmine.formats.serialization import Json
 from eventmine.formats.standoff import SUFFIXES, read_standoff
+from eventmine.formats.validity import validate
+from eventmine.progress import Progress, silent
 
 _READABLE = ".txt (with .a1, .a2 or .ann), .json, .jsonl, .xml, .xml.gz, .pubtator, .zip and .tar.gz"
 _PUBTATOR_TITLE = re.compile(rb"(\xef\xbb\xbf)?\s*[^\s|]+\|t\|")
@@ -19,10 +24,6 @@ _PUBTATOR_TITLE = re.compile(rb"(\xef\xbb\xbf)?\s*[^\s|]+\|t\|")
 
 class NoDocuments(InputError):
     """A folder or archive has nothing that can be read."""
-
-
-def stop(error: InputError) -> None:
-    raise error
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +44,13 @@ class Source:
             if isinstance(result, InputError):
                 (on_error or stop)(result)
             else:
-                yield result if answers else _entities_only(result)
+                yield result if answers else entities_only(result)
 
     def _results(self, answers: bool) -> Iterator[Document | InputError]:
         try:
             collections = [] if self.is_standoff else [each for each in self.files.items() if self._collects(*each)]
             for suffix, file in collections:
-                from eventmine.formats.collections import UnknownFormat, read_collection
+                from eventmine.formats.containers import UnknownFormat, read_collection
 
                 try:
                     yield from read_collection(self.name, suffix, file)
@@ -71,17 +72,21 @@ class Source:
             return bool(_PUBTATOR_TITLE.match(stream.read(200)))
 
 
-def _entities_only(document: Document) -> Document:
+def entities_only(document: Document) -> Document:
     kept = [each for each in document.annotations if each.layer is Layer.ENTITIES]
     ids = {each.id for each in kept}
     annotations = tuple(each for each in kept if ids.issuperset(each.references))
     return replace(document, annotations=annotations, near_misses=(), coverage=None, answers_given=False)
 
 
-def sources(*inputs: Input, on_error: OnError | None = None) -> list[Source]:
-    """What the inputs hold, sorted by name. Only archives and manifests are opened."""
+def sources(*inputs: Input, on_error: OnError | None = None, out: Path | None = None) -> list[Source]:
+    """What the inputs hold, sorted by name. Only archives and manifests are opened.
+
+    `out` is the caller's output folder. If it lies in an input folder, an earlier run's output is not taken for input.
+    """
     report = on_error or stop
-    found = [(root.origin, each) for root in roots(inputs, report) for each in _sources(root, report)]
+    skipped = [out.resolve()] if out and (out / LEDGER).exists() else []
+    found = [(root.origin, each) for root in roots(inputs, report, skipped) for each in _sources(root, report)]
     # Equal names in different inputs take on as many of their folders as tell them apart.
     names = [source.name for _, source in found]
     for depth in range(1, max((len(origin) for origin, _ in found), default=0) + 1):
@@ -137,12 +142,15 @@ def read(*inputs: Input, on_error: OnError | None = None, answers: bool = True) 
     yield from read_sources(sources(*inputs, on_error=on_error), on_error, answers)
 
 
-def read_sources(found: Iterable[Source], on_error: OnError | None = None, answers: bool = True) -> Iterator[Document]:
+def read_sources(
+    found: Iterable[Source], on_error: OnError | None = None, answers: bool = True, progress: Progress = silent
+) -> Iterator[Document]:
     """Read the sources so that no name comes twice. A standoff document hides its copy in another format."""
     found = list(found)
     standoff = {source.name for source in found if source.is_standoff}
     taken = {source.name for source in found if source.files.keys() == {".txt"}}
-    for source in found:
+    for number, source in enumerate(found):
+        progress("Reading documents", number / len(found))
         for document in source.read(on_error, answers):
             if document.name == source.name and source.is_standoff:
                 yield document
@@ -150,5 +158,17 @@ def read_sources(found: Iterable[Source], on_error: OnError | None = None, answe
                 name = document.name
                 if name in taken and source.files.keys() != {".txt"}:
                     name = f"{source.name}/{name.rpartition('/')[2]}"
-                taken.add(name)
+                if ".xml.gz" not in source.files:  # all of PubMed's names would fill the memory
+                    taken.add(name)
                 yield replace(document, name=name)
+
+
+def pasted(text: str, name: str | None = None) -> Document:
+    """A document of typed or pasted text. With no name it is called after its first words and its digest."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if not text.strip():
+        raise EventMineError("There is no text.")
+    digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]
+    return validate(
+        Document((name or "").strip() or "-".join([*re.findall(r"\w{1,20}", text[:200])[:4], digest]), text)
+    )

@@ -21,6 +21,9 @@ from eventmine.document import (
 
 Json = dict[str, Any]
 
+# What taking apart a JSON value of the wrong shape can raise.
+MALFORMED = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+
 _CLASSES: Mapping[str, type[Annotation]] = {
     "span": Span,
     "event": Event,
@@ -86,6 +89,13 @@ def document_from_json(data: Mapping[str, Any]) -> Document:
         coverage_from_json(data["coverage"]) if data.get("coverage") else None,
         bool(data.get("answers_given")),
     )
+
+
+def explain(error: Exception) -> str:
+    """One of the MALFORMED errors as a cause."""
+    if isinstance(error, KeyError):
+        return f"the field {error} is missing"
+    return str(error) if type(error) is ValueError else f"a field has the wrong kind of value ({error})"
 
 
 def string(value: object) -> str:

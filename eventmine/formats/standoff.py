@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from eventmine.document import Annotation, Attribute, Document, Event, Layer, Normalization, Note, Range, Span
@@ -42,17 +42,18 @@ def read_standoff(name: str, files: Mapping[str, File], answers: bool = True) ->
     raise InputError(files[".ann"].label, None, "has annotations that the .a1 and .a2 beside it lack; keep one kind")
 
 
-def assign_layers(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
-    """Split one file's annotations: spans that trigger no event, and what describes them, are the entities."""
-    annotations = tuple(annotations)
+def inferred_layers(annotations: Sequence[Annotation]) -> Iterator[Layer]:
+    """Where one file holds everything, spans that trigger no event, and what describes them, are the entities."""
     triggers = {each.trigger for each in annotations if isinstance(each, Event)}
     entities = {each.id for each in annotations if isinstance(each, Span)} - triggers
-    return tuple(
-        replace(each, layer=Layer.ENTITIES)
-        if (each.target if isinstance(each, Attribute | Normalization | Note) else each.id) in entities
-        else each
-        for each in annotations
-    )
+    for each in annotations:
+        subject = each.target if isinstance(each, Attribute | Normalization | Note) else each.id
+        yield Layer.ENTITIES if subject in entities else Layer.ANSWERS
+
+
+def assign_layers(annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
+    pairs = zip(annotations, inferred_layers(annotations), strict=True)
+    return tuple(each if each.layer is layer else replace(each, layer=layer) for each, layer in pairs)
 
 
 @dataclass
@@ -91,31 +92,31 @@ class _Reading:
         if self.offset is not int:
             span = replace(span, fragments=tuple(map(self._range, written)))
         expected = " ".join(self.text[start:end] for start, end in span.fragments)
-        if quote == expected or _alike(quote, expected) or not 0 <= span.start < span.end <= len(self.text):
+        if quote == expected or alike(quote, expected) or not 0 <= span.start < span.end <= len(self.text):
             return span, 0  # offsets outside the text are reported with the other faults
         if found := _MINIMAL_SPAN.fullmatch(quote):
             head = self._range((int(found[2]), int(found[3])))
-            if _alike(found[1], expected):
-                if not _alike(found[4], self.text[slice(*head)]):
-                    raise ValueError(_disagreement(span, found[4], [head], self.text[slice(*head)]))
+            if alike(found[1], expected):
+                if not alike(found[4], self.text[slice(*head)]):
+                    raise ValueError(disagreement(span.id, found[4], [head], self.text[slice(*head)]))
                 return replace(span, head=head), 0
         extra = len(LINE_BREAK.findall(expected))
-        if extra and _alike("\n".join([quote, *lines[number : number + extra]]), expected):
+        if extra and alike("\n".join([quote, *lines[number : number + extra]]), expected):
             return span, extra
-        raise ValueError(_disagreement(span, quote, written, expected))
+        raise ValueError(disagreement(span.id, quote, written, expected))
 
     def _range(self, written: Range) -> Range:
         return self.offset(written[0]), self.offset(written[1])
 
 
-def _alike(quote: str, expected: str) -> bool:
+def alike(quote: str, expected: str) -> bool:
     """Editors and writers change white space: they strip it from line ends, and flatten tabs and line breaks."""
     return _SPACE.sub(" ", quote).rstrip() == _SPACE.sub(" ", expected).rstrip()
 
 
-def _disagreement(span: Span, quote: str, fragments: Iterable[Range], found: str) -> str:
+def disagreement(what: str, quote: str, fragments: Iterable[Range], found: str) -> str:
     offsets = ";".join(f"{start} {end}" for start, end in fragments)
-    return f"{span.id} quotes {quote[:60]!r}, but the text at offsets {offsets[:60]} is {found[:60]!r}"
+    return f"{what} quotes {quote[:60]!r}, but the text at offsets {offsets[:60]} is {found[:60]!r}"
 
 
 def _countings(saved: str) -> Iterator[Callable[[int], int]]:

@@ -27,9 +27,10 @@ PREFIXES: Mapping[type[Annotation], str] = {
     Note: "#",
     Equivalence: "*",
 }
-ID = re.compile(r"[^\s:,\[\]\x00\ud800-\udfff]+")
+_ID = re.compile(r"[^\s:,\[\]\x00\ud800-\udfff]+")
 _WORD = re.compile(r"[^\s\x00\ud800-\udfff]+")
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # fit for a document, but XML 1.0 cannot spell them
 
 Fault = tuple[Annotation | None, str]
 
@@ -76,7 +77,7 @@ def faults(document: Document) -> Iterator[Fault]:
 
 def _own_faults(each: Annotation, defined: Mapping[str, Annotation], length: int) -> Iterator[str]:
     prefixes = PREFIXES[type(each)]
-    if not ID.fullmatch(each.id) or each.id[0] not in prefixes:
+    if not _ID.fullmatch(each.id) or each.id[0] not in prefixes:
         yield f"{each.id!r} is not a usable id: it must be one word that starts with {' or '.join(prefixes)}"
     words = [each.type]
     if isinstance(each, Span):

@@ -1,11 +1,11 @@
 """The COREF task's protein mode: a link counts once for each protein that its chain leads to."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from eventmine.document import ANAPHOR, ANTECEDENT, COREFERENCE, Document, Link, Span
+from eventmine.formats.shared_task import spans_inside
 from eventmine.schema import base_role
 from eventmine.scoring.events import entity_key
 
@@ -33,20 +33,16 @@ def _ends(document: Document, link: Link) -> tuple[Span, Span] | None:
     return None
 
 
-def protein_links(document: Document, proteins: Sequence[Span], first_only: bool) -> Iterator[ProteinLink]:
+def protein_links(document: Document, proteins: list[Span], first_only: bool) -> Iterator[ProteinLink]:
     """`proteins` are sorted by their start. Mentions are told apart by their offsets."""
-
-    def inside(mention: Span) -> list[Span]:
-        first, last = (bisect_left(proteins, at, key=lambda each: each.start) for at in (mention.start, mention.end))
-        return [each for each in proteins[first:last] if each.end <= mention.end]
 
     links = [(link.id, *ends) for link in document.links if (ends := _ends(document, link))]
     # In text order, so that the rest of a chain is settled before the link that leads into it.
     richest: dict[Hashable, list[Span]] = {}
     for id, anaphor, antecedent in sorted(links, key=lambda link: link[1].start):
         if not (first_only and anaphor.fragments in richest):
-            farther = richest.get(antecedent.fragments) or inside(antecedent)
-            found = max(farther, inside(anaphor), key=len)
+            farther = richest.get(antecedent.fragments) or spans_inside(antecedent, proteins)
+            found = max(farther, spans_inside(anaphor, proteins), key=len)
             richest.setdefault(anaphor.fragments, found)
             yield from (ProteinLink(id, anaphor, entity_key(protein)) for protein in found)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from eventmine.document import Document
 from eventmine.errors import InputError
 from eventmine.formats.files import File
-from eventmine.formats.listing import Input, OnError
-from eventmine.formats.reading import NoDocuments, Source, read_sources, sources, stop
+from eventmine.formats.listing import Input, OnError, stop
+from eventmine.formats.reading import NoDocuments, Source, read_sources, sources
 from eventmine.formats.standoff import standoff_files
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from eventmine.document import COREFERENCE, Document
+from eventmine.document import COREFERENCE, MENTION, Document
 from eventmine.errors import EventMineError
 from eventmine.scoring.coreference import ProteinLink, match_links, protein_links
 from eventmine.scoring.events import CORE_ROLES, Matching, Node, entity_key
@@ -50,7 +50,7 @@ def evaluate(gold: Iterable[Document], answers: Iterable[Document], task: str = 
 
 
 def _links(gold: Document, answer: Document) -> tuple[list[ProteinLink], list[ProteinLink]]:
-    proteins = sorted((span for span in gold.entities if span.type == "Protein"), key=lambda span: span.start)
+    proteins = sorted((span for span in gold.entities if span.type != MENTION), key=lambda span: span.start)
     return list(protein_links(gold, proteins, first_only=False)), list(protein_links(answer, proteins, first_only=True))
 
 

@@ -1,0 +1,25 @@
+from eventmine.cli._console import Inputs, batch, say
+from eventmine.errors import InputError
+
+
+def command(inputs: Inputs) -> None:
+    """Report every problem in these files, without importing them."""
+    from eventmine.formats import read, read_schema
+    from eventmine.formats.validity import BrokenDocument
+
+    with batch() as problems:
+
+        def report(error: InputError) -> None:
+            for each in (error, *(error.others if isinstance(error, BrokenDocument) else ())):
+                problems(each)
+
+        schema = read_schema(*inputs, on_error=report)
+        documents = entities = events = 0
+        for document in read(*inputs, on_error=report):
+            documents += 1
+            entities += len(document.entities)
+            events += len(document.events)
+            for event in document.events:
+                for fault in schema.faults(document, event) if schema else ():
+                    say(f"{document.name}: warning: {event.id} goes against annotation.conf: {fault}")
+        print(f"Sound documents: {documents:,}, with {entities:,} entities and {events:,} events.")

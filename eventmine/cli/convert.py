@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eventmine.cli._console import Inputs, batch, progress_bar, say
+
+_FORMATS = (
+    "standoff, brat, coref, pubannotation, bioc-xml, bioc-json, pubtator, documents, csv, jsonl, graphml or html."
+)
+
+
+def command(
+    inputs: Inputs,
+    out: Annotated[Path, typer.Option(help="The folder to write to.")],
+    format: Annotated[str, typer.Option("--format", "--to", help=_FORMATS)] = "standoff",
+) -> None:
+    """Write documents in another format, and say what that format cannot hold."""
+    from eventmine.formats import guard_output, read_schema, sources, write
+    from eventmine.formats.reading import read_sources
+    from eventmine.formats.writing import find_format
+
+    find_format(format)
+    guard_output(out, inputs)
+    with batch() as problems:
+        with progress_bar() as progress:
+            schema = read_schema(*inputs, on_error=problems) if format == "brat" else None
+            documents = read_sources(sources(*inputs, on_error=problems, out=out), problems, progress=progress)
+            written = write(documents, out, format, schema, on_error=problems, author="convert")
+        for note in written.notes():
+            say(note)
+        print(f"Wrote {written.documents:,} document{'s' * (written.documents != 1)} to {out}.")

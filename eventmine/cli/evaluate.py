@@ -1,0 +1,44 @@
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eventmine.cli._console import batch, say
+from eventmine.errors import EventMineError
+
+if TYPE_CHECKING:
+    from eventmine.scoring import Scores
+
+
+def command(
+    gold: Annotated[Path, typer.Argument(metavar="GOLD", help="The gold corpus: a file, folder or archive.")],
+    answers: Annotated[Path, typer.Argument(metavar="ANSWERS", help="The answers; .a2 files alone will do.")],
+    task: Annotated[str, typer.Option(help="core, arguments, modifications, full, coref or entities.")] = "core",
+    strict: Annotated[bool, typer.Option("--strict", help="Want exact spans, and nested events in full.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
+) -> None:
+    """Score answers against a gold corpus, as the BioNLP shared tasks do."""
+    from eventmine.scoring import TASKS, Scores, read_pairs, score
+
+    if task not in TASKS:
+        raise typer.BadParameter(f"choose one of {', '.join(TASKS)}", param_hint="--task")
+    with batch() as problems:
+        scores = sum((score(*pair, task, strict) for pair in read_pairs(gold, answers, problems, say)), Scores())
+        if problems.count:
+            raise EventMineError("No score is given, since it would leave out the files named above.")
+    print(json.dumps({"task": task, "strict": strict, **scores.to_json()}, indent=2) if as_json else table(scores))
+    if task == "full":
+        say("The full task follows the paper's description; it has not been checked against the organisers' scorers.")
+
+
+def table(scores: "Scores") -> str:
+    rows = [*sorted(scores.by_type.items()), ("Total", scores.total)]
+    width = max(len(type) for type, _ in rows)
+    lines = [f"{'Type':{width}}  {'Gold (matched)':>15}  {'Answers (matched)':>17}  Recall  Precision       F"]
+    for type, each in rows:
+        gold, answers = f"{each.gold} ({each.matched_gold})", f"{each.answers} ({each.matched_answers})"
+        lines.append(
+            f"{type:{width}}  {gold:>15}  {answers:>17}  {each.recall:6.2f}  {each.precision:9.2f}  {each.f:6.2f}"
+        )
+    return "\n".join(lines)

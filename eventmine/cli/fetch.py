@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eventmine.cli._console import batch, progress_bar
+from eventmine.errors import EventMineError
+
+
+def command(
+    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="PubMed ids or links, or files that list them.")],
+    out: Annotated[Path, typer.Option(help="The folder to write PMID-123.txt files to.")],
+) -> None:
+    """Download titles and abstracts from PubMed."""
+    from eventmine.formats import guard_output, limits
+    from eventmine.formats.files import File
+    from eventmine.formats.output import OutputFolder, safe_path
+    from eventmine.remote.pubmed import fetch_batches
+
+    guard_output(out, ())
+    listed = [
+        File(each).text(limits.STANDOFF_BYTES) if not each.isdecimal() and Path(each).is_file() else each
+        for each in ids
+    ]
+    folder, count = OutputFolder(out, "fetch"), 0
+    with batch() as problems:
+        with progress_bar() as progress:
+            for documents, missing in fetch_batches(listed, progress):
+                for document in documents:
+                    try:
+                        folder.write({f"{safe_path(document.name)}.txt": document.text.encode()})
+                        count += 1
+                    except EventMineError as error:
+                        problems(error)
+                for id in missing:
+                    problems(EventMineError(f"PMID {id} was not found in PubMed."))
+        print(f"Wrote {count:,} document{'s' * (count != 1)} to {out}.")

@@ -1,0 +1,63 @@
+"""What a format may have no place for. Each entry counts it in a document, under the words that tell the user."""
+
+from collections.abc import Callable
+
+from eventmine.document import COREFERENCE, Attribute, Document, Event, Layer, Link, Normalization, Note, Span
+from eventmine.formats.brat_conf import storable, storable_value
+from eventmine.formats.validity import NOT_XML
+
+Loss = tuple[str, Callable[[Document], int]]
+
+
+def _each(what: str, test: Callable[..., object], kind: type = object) -> Loss:
+    return what, lambda document: sum(1 for each in document.annotations if isinstance(each, kind) and test(each))
+
+
+def _all(what: str, kind: type) -> Loss:
+    return _each(what, lambda each: True, kind)
+
+
+def _broken_spans(document: Document) -> int:
+    return sum("\n" in quote or "\r" in quote for quote in map(document.quote, document.spans))
+
+
+def _unused_entities(document: Document) -> int:
+    used = {id for each in (*document.events, *document.links) for id in each.references}
+    return sum(span.id not in used for span in document.entities)
+
+
+def _respelled(each: Span | Event | Link | Attribute) -> object:
+    roles = "".join(role for role, _ in getattr(each, "arguments", ()))
+    value = getattr(each, "value", None) or ""
+    return storable(each.type + roles) != each.type + roles or storable_value(value) != value
+
+
+CONFIDENCES = _each("confidences", lambda each: each.confidence is not None)
+OWN_COREFERENCE = _each(
+    "the resolver's and curators' coreference links", lambda each: each.layer is Layer.COREFERENCE, Link
+)
+EVENTS = _all("events", Event)
+LINKS = _all("relations and coreference links", Link)
+RELATIONS = _each("relations", lambda link: link.type != COREFERENCE, Link)
+ATTRIBUTES = _all("modifications and attributes", Attribute)
+ANSWER_ATTRIBUTES = _each("modifications and attributes", lambda each: each.layer is Layer.ANSWERS, Attribute)
+OTHER_ATTRIBUTES = _each("attributes", lambda each: each.type not in ("Negation", "Speculation"), Attribute)
+NOTES = _all("notes", Note)
+IDENTIFIERS = _all("identifiers", Normalization)
+EQUIVALENCES: Loss = "Equiv groups", lambda document: len(document.equivalences)
+UNUSED_ENTITIES: Loss = "entities that are in no event", _unused_entities
+MINIMAL_SPANS = _each("minimal spans", lambda span: span.head, Span)
+PROTEIN_LISTS = _each("links' protein lists", lambda link: link.proteins, Link)
+WIDE_LINKS = _each("relations with more than two ends (written as pairs)", lambda link: len(link.arguments) > 2, Link)
+GAPS = _each("gaps in discontinuous spans", lambda span: len(span.fragments) > 1 and span.layer is Layer.ENTITIES, Span)
+SPELLINGS = _each("characters that brat forbids in names (written as _)", _respelled)
+BROKEN_SPANS: Loss = "spans across lines (written as a fragment on each)", _broken_spans
+LINE_BREAKS: Loss = (
+    "line breaks inside the abstract (written as spaces)",
+    lambda document: max(document.text.rstrip("\n").count("\n") - 1, 0),
+)
+CONTROLS: Loss = (
+    "control characters (written as spaces)",
+    lambda document: len(NOT_XML.findall(document.text)),
+)
+COVERAGE: Loss = "records of which sentences were reviewed", lambda document: document.coverage is not None

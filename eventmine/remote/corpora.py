@@ -1,0 +1,124 @@
+"""The public corpora, and downloading one into `train/` and `devel/` folders of standoff files."""
+
+import os
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from eventmine.document import MENTION, Layer
+from eventmine.errors import EventMineError
+from eventmine.formats import limits, read, write
+from eventmine.formats.output import OutputFolder, safe_path
+from eventmine.progress import Progress, part, silent
+from eventmine.remote.transfer import transfer
+
+URL = "https://github.com"
+_CC_BY = "The annotations are under CC BY 3.0: credit their makers, as the LICENSE file says."
+_RESEARCH = "The annotations are for non-profit research only. Other use needs the organisers' permission."
+TEXTS = "The texts are from PubMed and PubMed Central, and stay under their own copyright."
+
+
+@dataclass(frozen=True)
+class Split:
+    repository: str
+    folder: str
+
+
+@dataclass(frozen=True)
+class Corpus:
+    title: str
+    terms: str
+    splits: Mapping[str, Split]
+
+
+def _open_corpus(task: str, *splits: str) -> dict[str, Split]:
+    repository = f"openbiocorpora/bionlp-st-{task}"
+    return {split: Split(repository, f"original-data/{split}") for split in splits or ("train", "devel")}
+
+
+CORPORA: Mapping[str, Corpus] = {
+    "ge09": Corpus("GENIA events, BioNLP 2009", _CC_BY, _open_corpus("2009")),
+    "ge11": Corpus("GENIA events, BioNLP 2011", _RESEARCH, _open_corpus("2011-ge")),
+    "ge13": Corpus("GENIA events in full papers, BioNLP 2013", _CC_BY, _open_corpus("2013-ge", "train")),
+    "epi11": Corpus("Epigenetics and protein modifications, BioNLP 2011", _CC_BY, _open_corpus("2011-epi")),
+    "id11": Corpus("Infectious diseases, BioNLP 2011", _CC_BY, _open_corpus("2011-id")),
+    "cg13": Corpus(
+        "Cancer genetics, BioNLP 2013",
+        "The annotations are under CC BY-SA 3.0: credit their makers, and share what you derive on the same terms.",
+        _open_corpus("2013-cg"),
+    ),
+    "coref11": Corpus(
+        "Protein coreference, BioNLP 2011",
+        _RESEARCH,
+        {
+            "train": Split("bcanvural/thesis", "BioNLP-ST_2011_coreference_training_data"),
+            "devel": Split("kilicogluh/Bio-SCoRes", "DATA/BIONLP/GOLD_DEV"),
+        },
+    ),
+}
+
+
+def find_corpus(name: str) -> Corpus:
+    if name not in CORPORA:
+        raise EventMineError(f"{name!r} is not a corpus that can be downloaded; choose one of {', '.join(CORPORA)}")
+    return CORPORA[name]
+
+
+def download(name: str, folder: str | Path, progress: Progress = silent) -> Path:
+    """Download into `folder/name`, and return that. Nothing is written until every split has arrived."""
+    corpus, target = find_corpus(name), Path(folder) / name
+    repositories = list(dict.fromkeys(split.repository for split in corpus.splits.values()))
+    files: dict[str, dict[str, bytes]] = {}
+    for number, repository in enumerate(repositories):
+        report = part(progress, number / len(repositories), (number + 1) / len(repositories))
+        files.update(_splits(corpus, repository, report))
+
+    out = OutputFolder(target, "download")
+    for split, members in files.items():
+        if any(member.endswith(".ann") for member in members):
+            _write_brat_as_a1_a2(members, target / split)
+        else:
+            out.write({f"{split}/{safe_path(member)}": content for member, content in members.items()})
+    licence = next((members["LICENSE"] for members in files.values() if "LICENSE" in members), None)
+    out.write({"LICENSE": licence or f"{corpus.title}\n\n{corpus.terms}\n{TEXTS}\n".encode()})
+    return target
+
+
+def _splits(corpus: Corpus, repository: str, progress: Progress) -> Iterator[tuple[str, dict[str, bytes]]]:
+    url = f"{os.environ.get('EVENTMINE_CORPUS_URL', URL).rstrip('/')}/{repository}/archive/HEAD.zip"
+    with tempfile.TemporaryFile() as stream:
+        transfer(url, stream, limits.STREAM_BYTES, on_progress=lambda done: progress(f"Downloading {repository}", done))
+        try:
+            with zipfile.ZipFile(stream) as archive:
+                for name, split in corpus.splits.items():
+                    if split.repository == repository:
+                        yield name, _members(archive, split)
+        except (zipfile.BadZipFile, zlib.error) as error:
+            raise EventMineError(f"{url} is not a zip that can be read ({error}).") from None
+
+
+def _members(archive: zipfile.ZipFile, split: Split) -> dict[str, bytes]:
+    """The files in the split's folder, by name. A text that is not beside its annotations is sought elsewhere."""
+    entries = [(PurePosixPath(each.filename), each) for each in archive.infolist() if not each.is_dir()]
+    wanted = {path.name: each for path, each in entries if "/".join(path.parts[1:-1]) == split.folder}
+    texts = {f"{path.stem}.txt" for path in map(PurePosixPath, wanted) if path.suffix in (".a2", ".ann")}
+    wanted = {**{path.name: each for path, each in entries if path.name in texts}, **wanted}
+    if not texts or not texts <= wanted.keys():
+        raise EventMineError(f"{split.repository} no longer has the annotated texts of {split.folder}.")
+    if sum(each.file_size for each in wanted.values()) > limits.ARCHIVE_BYTES:
+        raise EventMineError(f"{split.repository} unpacks to more than {limits.ARCHIVE_BYTES // limits.MB:,} MB.")
+    return {name: archive.read(each) for name, each in wanted.items()}
+
+
+def _write_brat_as_a1_a2(members: Mapping[str, bytes], folder: Path) -> None:
+    """Mentions are answers in the COREF task, though a brat file does not say so."""
+    documents = [
+        replace(document, answers_given=True, entities_given=True).with_annotations(
+            replace(each, layer=Layer.ANSWERS) if each.type == MENTION else each for each in document.annotations
+        )
+        for document in read(*((name, content) for name, content in members.items() if name.endswith((".txt", ".ann"))))
+    ]
+    write(documents, folder, author="download")
