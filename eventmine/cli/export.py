@@ -1,0 +1,29 @@
+"""`eventmine export`: write the workspace's finished documents."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eventmine.cli._console import WorkspaceOption, batch, progress_bar, say
+
+_FORMAT = "standoff, brat, coref or another that `eventmine convert` writes; or corrections, a corpus to train on."
+
+
+def command(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")],
+    format: Annotated[str, typer.Option(metavar="F", help=_FORMAT)] = "standoff",
+    everything: Annotated[
+        bool, typer.Option("--all", help="Add the unfinished documents, with their unreviewed suggestions.")
+    ] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write the workspace's finished documents."""
+    from eventmine.curation.exporting import export
+    from eventmine.curation.workspace import Workspace
+
+    with Workspace(workspace) as opened, batch() as on_error:
+        say(f"Workspace: {opened.place}")
+        with progress_bar() as progress:
+            result = export(opened, out, format, everything, progress=progress, on_error=on_error)
+        print(result)

@@ -1,0 +1,25 @@
+"""`eventmine import`: add documents to the workspace."""
+
+from typing import Annotated
+
+import typer
+
+from eventmine.cli._console import Inputs, WorkspaceOption, batch, progress_bar, say
+
+
+def command(
+    inputs: Inputs,
+    reviewed: Annotated[bool, typer.Option("--reviewed", help="Take the annotations as finished work.")] = False,
+    curator: Annotated[str | None, typer.Option(help="Whose work that is. Default: the system user.")] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Add documents to the workspace, with their own annotations or the active model's as suggestions."""
+    from eventmine.curation.importing import import_files
+    from eventmine.curation.location import system_user
+    from eventmine.curation.workspace import Workspace
+
+    with Workspace(workspace) as opened, batch() as on_error:
+        say(f"Workspace: {opened.place}")
+        with progress_bar() as progress:
+            result = import_files(opened, inputs, curator or system_user(), reviewed, on_error, progress)
+        print(result)

@@ -1,0 +1,56 @@
+"""A backup is a folder that is itself a workspace, on SQLite whatever the original is on."""
+
+import shutil
+import tempfile
+from filecmp import dircmp
+from pathlib import Path
+
+from eventmine.curation.database import Database
+from eventmine.curation.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
+from eventmine.curation.migration import snapshot, stored_format, transfer
+from eventmine.curation.tables import now
+from eventmine.curation.workspace import Workspace, open_database
+from eventmine.errors import EventMineError
+
+
+def backup(workspace: Workspace, out: Path | None = None) -> Path:
+    """Copy the database as it is at one moment, and the models. The folder appears only once it is complete."""
+    out = (out or workspace.folder / "backups" / f"{now():%Y%m%d-%H%M%S.%f}").absolute()
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise EventMineError(f"{out} is there already. A backup needs a new or empty folder.")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".backup-", dir=out.parent) as temporary:
+        folder = Path(temporary) / "workspace"
+        folder.mkdir()
+        # The database goes first: a version's files are complete before it is recorded, and never change.
+        snapshot(workspace.database, folder / DATABASE_FILE)
+        _copy_models(workspace.folder, folder)
+        folder.replace(out)
+    return out
+
+
+def restore(source: Path, folder: Path | None = None, url: str | None = None) -> Workspace:
+    """Fill a new workspace from a backup. This is also how a workspace moves to PostgreSQL and back."""
+    if not (source / DATABASE_FILE).is_file():
+        raise EventMineError(f"{source} is not a backup: it has no {DATABASE_FILE}.")
+    folder, url = workspace_folder(folder), url or database_url()
+    folder.mkdir(parents=True, exist_ok=True)
+    old, new = Database.sqlite(source / DATABASE_FILE), open_database(folder, url)
+    try:
+        if stored_format(new):
+            raise EventMineError(f"{new.place} is in use, and is never overwritten. Restore into a new --workspace.")
+        stored_format(old)
+        _copy_models(source, folder)
+        transfer(old, new)
+    finally:
+        old.engine.dispose()
+        new.engine.dispose()
+    return Workspace(folder, url)
+
+
+def _copy_models(source: Path, target: Path) -> None:
+    for model in (source / MODELS_FOLDER).glob("v*"):
+        if not (copy := target / MODELS_FOLDER / model.name).exists():
+            shutil.copytree(model, copy)
+        elif dircmp(model, copy).diff_files:
+            raise EventMineError(f"{copy} is another model of the same name. Restore into a new --workspace.")

@@ -1,0 +1,114 @@
+"""The workspace's documents as a list: their status, the queue, and deletion that can be undone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, func, select
+
+from eventmine.curation.consensus import Status
+from eventmine.curation.index import current
+from eventmine.curation.records import SHARED, batches, storable
+from eventmine.curation.tables import documents, reviews, summaries
+from eventmine.curation.workspace import Workspace
+
+__all__ = ["Page", "Row", "Status", "curators", "delete", "list_documents", "next_document", "restore", "totals"]
+
+_Item = TypeVar("_Item")
+_UNFINISHED = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
+_QUEUE = (_UNFINISHED.desc(), summaries.c.uncertainty.desc(), documents.c.name)
+_ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
+
+
+@dataclass(frozen=True)
+class Page(Generic[_Item]):
+    """Some rows, and how many there are in all."""
+
+    rows: list[_Item]
+    total: int
+
+
+class Row(NamedTuple):
+    name: str
+    title: str
+    status: Status
+    events: int
+    pending: int
+    progress: float
+    uncertainty: float
+    curators: list[str]
+    updated: datetime
+
+
+def list_documents(
+    workspace: Workspace,
+    status: Status | str | None = None,
+    name: str = "",
+    curator: str | None = None,
+    deleted: bool = False,
+    order: Literal["name", "queue", "recent"] = "name",
+    offset: int = 0,
+    limit: int = 50,
+) -> Page[Row]:
+    """`name` is looked for in names and titles. `curator` keeps the documents that they have worked on."""
+    table = documents.join(summaries)
+    conditions = [documents.c.deleted == deleted]
+    if status:
+        conditions.append(summaries.c.status == str(status))
+    if name := storable(name).strip():
+        found = (column.icontains(name, autoescape=True) for column in (documents.c.name, documents.c.title))
+        conditions.append(next(found) | next(found))
+    if curator:
+        conditions.append(_worked_on_by(curator))
+    columns = (documents.c[field] if field in documents.c else summaries.c[field] for field in Row._fields)
+    query = select(*columns).select_from(table).where(*conditions).order_by(*_ORDERS[order])
+    with current(workspace) as connection:
+        rows = [
+            Row(*row)._replace(status=Status(row.status))
+            for row in connection.execute(query.offset(offset).limit(limit))
+        ]
+        return Page(rows, connection.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one())
+
+
+def totals(workspace: Workspace) -> dict[Status, int]:
+    query = select(summaries.c.status, func.count()).join(documents).where(~documents.c.deleted)
+    with current(workspace) as connection:
+        counts = dict(connection.execute(query.group_by(summaries.c.status)).all())
+    return {status: counts.get(status, 0) for status in Status}
+
+
+def curators(workspace: Workspace) -> list[str]:
+    query = select(reviews.c.curator).where(reviews.c.active, reviews.c.curator != SHARED).distinct()
+    with workspace.reading() as connection:
+        return sorted(connection.scalars(query))
+
+
+def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
+    """The most uncertain unfinished document other than `after`. Those that others are working on come last."""
+    free = (summaries.c.status == Status.NEW.value) | _worked_on_by(curator)
+    query = select(documents.c.name).join(summaries).where(_UNFINISHED, ~documents.c.deleted)
+    query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *_QUEUE).limit(1)
+    with current(workspace) as connection:
+        return connection.scalar(query)
+
+
+def delete(workspace: Workspace, names: Iterable[str]) -> None:
+    """Hide documents from lists, search, exports and retraining. Their reviews are kept."""
+    _set_deleted(workspace, names, True)
+
+
+def restore(workspace: Workspace, names: Iterable[str]) -> None:
+    _set_deleted(workspace, names, False)
+
+
+def _set_deleted(workspace: Workspace, names: Iterable[str], deleted: bool) -> None:
+    with workspace.writing() as connection:
+        for batch in batches(list(names)):
+            connection.execute(
+                documents.update().where(documents.c.name.in_(batch)).values(deleted=deleted, stale=True)
+            )
+
+
+def _worked_on_by(curator: str) -> ColumnElement[bool]:
+    return documents.c.id.in_(select(reviews.c.document_id).where(reviews.c.curator == curator, reviews.c.active))

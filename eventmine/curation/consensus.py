@@ -1,0 +1,113 @@
+"""The settled version of a document: what its curators' reviews come to together.
+
+Finished reviews count before unfinished ones. Whatever one curator kept and another denied is a suggestion again,
+so it passes for reviewed work nowhere.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from eventmine.curation.draft import Draft
+from eventmine.curation.identity import Identities
+from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, Entry, Sheet, State, repointed
+from eventmine.document import Equivalence, Normalization, Note, Range
+
+# Which of several entries with one content speaks for them, when nobody has judged it or within one review.
+_ORDER = (State.ADDED, State.ACCEPTED, State.GIVEN, State.SUGGESTED, State.REJECTED, State.NEAR_MISS, State.UNUSED)
+
+
+class Status(StrEnum):
+    NEW = "new"
+    STARTED = "started"
+    FINISHED = "finished"
+    DISPUTED = "disputed"  # finished by curators who differ
+
+
+class Dispute(NamedTuple):
+    kept_by: tuple[str, ...]
+    not_by: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Settled:
+    sheet: Sheet
+    status: Status
+    disputes: Mapping[str, Dispute] = field(default_factory=dict)
+
+    @classmethod
+    def untouched(cls, suggestions: Sheet) -> "Settled":
+        return cls(suggestions, Status.NEW)
+
+
+def settle(sheets: Mapping[str, Sheet], sentences: Sequence[Range]) -> Settled:
+    counted = {name: sheet for name, sheet in sheets.items() if sheet.finished} or sheets
+    if len(counted) > 1:
+        return combine(counted, sentences)
+    (sheet,) = counted.values()
+    return Settled(sheet, Status.FINISHED if sheet.finished else Status.STARTED)
+
+
+def by_content(sheet: Sheet, numbers: Mapping[str, int]) -> dict[int, Entry]:
+    """The entry that speaks for each content: what stands outweighs an earlier rejection of the same."""
+    entries = sorted(sheet.entries.values(), key=lambda entry: _ORDER.index(entry.state))
+    return {numbers[entry.annotation.id]: entry for entry in reversed(entries)}
+
+
+def combine(sheets: Mapping[str, Sheet], sentences: Sequence[Range]) -> Settled:
+    """Merge reviews by content, under the first one's ids."""
+    identities = Identities()
+    numbered = {name: identities(sheet.annotations) for name, sheet in sheets.items()}
+    opinions = {name: by_content(sheet, numbered[name]) for name, sheet in sheets.items()}
+    first = next(iter(sheets))
+    draft, disputes = Draft(sheets[first]), {}
+    known = {number: entry.annotation.id for number, entry in opinions[first].items()}
+    for name, sheet in sheets.items():
+        ids = {id: id for id in sheet.entries} if name == first else {}
+        for id, number in numbered[name].items():
+            if number not in known:
+                known[number] = draft.add(repointed(sheet.annotations[id], ids)).id
+            ids.setdefault(id, known[number])
+
+    union = draft.sheet
+    for id, number in identities(union.annotations).items():
+        each, start = union.annotations[id], union.anchor(id).start
+        entries = {name: theirs[number] for name, theirs in opinions.items() if number in theirs}
+        best = min(entries.values(), key=lambda entry: _ORDER.index(entry.state))
+        state, source = best.state, best.source
+        # One curator's note, identifier or Equiv is no quarrel with another who has none.
+        if not isinstance(each, Note | Normalization | Equivalence):
+            votes = {name: _vote(entries.get(name), sheet.covers(start)) for name, sheet in sheets.items()}
+            kept_by, not_by = (tuple(name for name in votes if votes[name] is side) for side in (True, False))
+            if kept_by and not_by:
+                state, source, disputes[id] = State.SUGGESTED, IMPORTED, Dispute(kept_by, not_by)
+                each = replace(each, reasons=(f"Kept by {', '.join(kept_by)}; not by {', '.join(not_by)}",))
+            elif not_by:
+                state = (
+                    State.REJECTED if any(each.state is State.REJECTED for each in entries.values()) else State.UNUSED
+                )
+        needed = {draft.entries[reference].state for reference in each.references}
+        if state in STANDING and not needed <= STANDING:
+            state = State.UNUSED
+        elif state in KEPT and not needed <= KEPT and not isinstance(each, Note):
+            state, source = State.SUGGESTED, IMPORTED
+        draft.put(each, state, source)
+
+    all_finished = all(sheet.finished for sheet in sheets.values())
+    open_at = [union.anchor(each.id).start for each in draft.sheet.having(State.SUGGESTED)]
+    draft.finished = all_finished and not open_at
+    draft.reviewed = frozenset(
+        (start, end)
+        for start, end in sentences
+        if any(sheet.covers(start) for sheet in sheets.values()) and not any(start <= at < end for at in open_at)
+    )
+    status = Status.FINISHED if draft.finished else Status.DISPUTED if all_finished else Status.STARTED
+    return Settled(draft.sheet, status, disputes)
+
+
+def _vote(entry: Entry | None, reviewed: bool) -> bool | None:
+    """Whether a curator keeps an annotation, or None if they have not said."""
+    if entry and entry.state in (State.ACCEPTED, State.ADDED, State.REJECTED):
+        return entry.state is not State.REJECTED
+    return bool(entry and entry.state in KEPT) if reviewed else None

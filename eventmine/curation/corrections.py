@@ -1,0 +1,83 @@
+"""Reviewed work as training documents. Only what a curator has judged teaches anything."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from eventmine.curation.consensus import Status, by_content
+from eventmine.curation.identity import Identities
+from eventmine.curation.index import current
+from eventmine.curation.records import stream_records
+from eventmine.curation.sheet import KEPT, STANDING, Sheet, State, as_filed
+from eventmine.curation.tables import documents, summaries
+from eventmine.curation.workspace import Workspace, read_schema
+from eventmine.document import Annotation, Attribute, Coverage, Document, Event, Layer, Link, Span
+from eventmine.schema import Schema
+
+_REVIEWED = (summaries.c.decisions > 0) & ~documents.c.deleted
+
+
+class Amount(NamedTuple):
+    """The documents with any reviewed work, those of them that are finished, and the decisions in them."""
+
+    documents: int
+    finished: int
+    decisions: int
+
+
+def reviewed_amount(workspace: Workspace) -> Amount:
+    finished = func.count().filter(summaries.c.status == Status.FINISHED.value)
+    query = select(func.count(), finished, func.coalesce(func.sum(summaries.c.decisions), 0))
+    with current(workspace) as connection:
+        return Amount(*connection.execute(query.select_from(summaries.join(documents)).where(_REVIEWED)).one())
+
+
+def corrections(workspace: Workspace) -> Iterator[Document]:
+    """The settled version of each document with reviewed work, by name."""
+    with current(workspace) as connection:
+        schema = read_schema(connection)
+        ids = connection.scalars(select(documents.c.id).join(summaries).where(_REVIEWED).order_by(documents.c.name))
+        for record in stream_records(connection, ids.all()):
+            yield lesson(record.paper, record.settled.sheet, schema)
+
+
+def lesson(paper: Document, sheet: Sheet, schema: Schema) -> Document:
+    """What was kept, and every entity that stands. Only the unreviewed entities still have a confidence."""
+    unfit = sheet.dependents(sheet.faults(schema))
+    unreviewed = sheet.dependents(each.id for each in sheet.having(State.SUGGESTED))
+    kept = [
+        each
+        for each in sheet.having(*STANDING)
+        if (isinstance(each, Span) and each.layer is Layer.ENTITIES) or not (each.id in unfit or each.id in unreviewed)
+    ]
+    found = coverage(paper, sheet, {each.id for each in kept})
+    # A sentence with a half-built event is missing something, whatever the curator said of it before.
+    gaps = [sheet.anchor(id).start for id in unfit]
+    complete = tuple(each for each in found.complete if not any(each[0] <= gap < each[1] for gap in gaps))
+    annotations = tuple(as_reviewed(each, sheet) for each in kept)
+    return replace(paper, annotations=annotations, entities_given=True, coverage=replace(found, complete=complete))
+
+
+def coverage(paper: Document, sheet: Sheet, present: Collection[str]) -> Coverage:
+    """What the sheet says beyond the annotations with these ids, which the document itself holds."""
+    rejected = []
+    if sheet.having(State.REJECTED):
+        entries = by_content(sheet, Identities()(sheet.annotations)).values()
+        wrong = {each.annotation.id for each in entries if each.state is State.REJECTED}
+        rejected = [each for each in sheet.having(State.REJECTED) if each.id in wrong and _teaches(each)]
+    context = sheet.dependencies(each.id for each in rejected).difference(present, (each.id for each in rejected))
+    complete = ((0, len(paper.text)),) if sheet.finished else tuple(sorted(sheet.reviewed))
+    return Coverage(complete, tuple(rejected), tuple(each for id, each in sheet.annotations.items() if id in context))
+
+
+def as_reviewed(annotation: Annotation, sheet: Sheet) -> Annotation:
+    """The annotation for a file. What a curator has kept is no longer a model's guess."""
+    if annotation.confidence is not None and sheet.entries[annotation.id].state in KEPT:
+        annotation = replace(annotation, confidence=None, reasons=())
+    return as_filed(annotation)
+
+
+def _teaches(annotation: Annotation) -> bool:
+    return isinstance(annotation, Span | Event | Attribute | Link)

@@ -1,0 +1,230 @@
+"""What a curator can do to a document, as plain values. Each is one transaction and one undo step.
+
+An edit that changes or builds on a suggestion also accepts it, with whatever it depends on.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal, get_args
+
+from pydantic import TypeAdapter, ValidationError
+
+from eventmine.document import Argument, Range
+from eventmine.errors import EventMineError
+
+
+@dataclass(frozen=True)
+class Accept:
+    """Keep a suggestion, a near miss or something rejected, with what it depends on and its modifications."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class Remove:
+    """Reject a suggestion or remove any other annotation, with what depends on it.
+
+    `everywhere` does the same to each entity with the same words and type.
+    """
+
+    id: str
+    everywhere: bool = False
+
+
+@dataclass(frozen=True)
+class AddSpan:
+    """Add an entity, a site or, for the type `Exp`, a mention. `everywhere` marks each like mention too."""
+
+    type: str
+    fragments: tuple[Range, ...]
+    everywhere: bool = False
+
+
+@dataclass(frozen=True)
+class AddEvent:
+    """Add an event on these words, sharing their trigger if they have one. Arguments may follow later."""
+
+    type: str
+    fragments: tuple[Range, ...]
+    arguments: tuple[Argument, ...] = ()
+
+
+@dataclass(frozen=True)
+class AddArgument:
+    """`role` needs no number. If the event has no room for it, a second event on the same trigger takes it."""
+
+    id: str
+    role: str
+    target: str
+
+
+@dataclass(frozen=True)
+class ChangeArgument:
+    """Give the argument `role` (as written: `Theme2`) and `target` another role, another target or both."""
+
+    id: str
+    role: str
+    target: str
+    new_role: str | None = None
+    new_target: str | None = None
+
+
+@dataclass(frozen=True)
+class RemoveArgument:
+    id: str
+    role: str
+    target: str
+
+
+@dataclass(frozen=True)
+class ChangeType:
+    """Retype an entity, a relation, an event, or a trigger with all its events."""
+
+    id: str
+    type: str
+    everywhere: bool = False
+
+
+@dataclass(frozen=True)
+class ChangeSpan:
+    """Move the ends of a span, or of an event's trigger."""
+
+    id: str
+    fragments: tuple[Range, ...]
+    everywhere: bool = False
+
+
+@dataclass(frozen=True)
+class ToggleAttribute:
+    """Switch a modification such as Negation on or off. Another `value` replaces the present one."""
+
+    id: str
+    type: str
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class AddCoreference:
+    """Link an anaphor to its antecedent, in place of its suggested links. Each is a span's id or a range."""
+
+    anaphor: str | Range
+    antecedent: str | Range
+
+
+@dataclass(frozen=True)
+class AddRelation:
+    """Add a relation of one of the schema's types."""
+
+    type: str
+    arguments: tuple[Argument, ...]
+
+
+@dataclass(frozen=True)
+class AddEquivalent:
+    """Say that two entities are names of one thing, joining their Equiv groups."""
+
+    id: str
+    other: str
+
+
+@dataclass(frozen=True)
+class RemoveEquivalent:
+    """Take an entity out of its Equiv group."""
+
+    id: str
+
+
+@dataclass(frozen=True)
+class SetIdentifier:
+    """Set a database identifier such as `UniProt:P40763`. An empty one clears it."""
+
+    id: str
+    identifier: str
+    name: str = ""
+    everywhere: bool = False
+
+
+@dataclass(frozen=True)
+class SetNote:
+    """An empty text removes the note."""
+
+    id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class AcceptSentence:
+    """Accept the rest of the sentence with this index, and so say that nothing in it is missing."""
+
+    sentence: int
+
+
+@dataclass(frozen=True)
+class ReopenSentence:
+    sentence: int
+
+
+@dataclass(frozen=True)
+class Finish:
+    """Refused while an event is incomplete, or while suggestions are left and `rest` does not decide them."""
+
+    rest: Literal["accept", "reject"] | None = None
+
+
+@dataclass(frozen=True)
+class Reopen:
+    pass
+
+
+@dataclass(frozen=True)
+class Undo:
+    pass
+
+
+@dataclass(frozen=True)
+class Redo:
+    pass
+
+
+Edit = (
+    Accept
+    | Remove
+    | AddSpan
+    | AddEvent
+    | AddArgument
+    | ChangeArgument
+    | RemoveArgument
+    | ChangeType
+    | ChangeSpan
+    | ToggleAttribute
+    | AddCoreference
+    | AddRelation
+    | AddEquivalent
+    | RemoveEquivalent
+    | SetIdentifier
+    | SetNote
+    | AcceptSentence
+    | ReopenSentence
+    | Finish
+    | Reopen
+    | Undo
+    | Redo
+)
+
+
+@cache
+def _reader(kind: str) -> TypeAdapter[Edit]:
+    for each in get_args(Edit):
+        if each.__name__ == kind:
+            return TypeAdapter(each)
+    raise EventMineError(f"{kind} is not a kind of edit.")
+
+
+def parse_edit(data: Mapping[str, Any]) -> Edit:
+    """Read the browser's `{"kind": "AddArgument", "id": "E1", "role": "Theme", "target": "T2"}`."""
+    try:
+        return _reader(str(data.get("kind"))).validate_python(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise EventMineError(f"The edit's {fault['loc'][0]} is wrong: {fault['msg']}.") from None

@@ -1,0 +1,152 @@
+"""Writes the settled version of documents. Unreviewed suggestions leave the workspace only when asked for."""
+
+import io
+import zipfile
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlalchemy import Connection, select
+
+from eventmine import formats
+from eventmine.curation.consensus import Status
+from eventmine.curation.corrections import as_reviewed, lesson
+from eventmine.curation.draft import Draft
+from eventmine.curation.index import current
+from eventmine.curation.records import load_record, stream_records
+from eventmine.curation.sheet import STANDING, Sheet
+from eventmine.curation.tables import documents, summaries
+from eventmine.curation.workspace import Workspace, read_schema
+from eventmine.document import Document
+from eventmine.errors import EventMineError
+from eventmine.formats.listing import OnError
+from eventmine.formats.output import OutputFolder, safe_path
+from eventmine.progress import Progress, silent
+
+CORRECTIONS = "corrections"
+# Standoff cannot say that an annotation is only a suggestion, so this file names the documents that have such.
+UNFINISHED = "UNFINISHED"
+
+
+@dataclass(frozen=True)
+class Exported:
+    """Counts of documents; but `incomplete` counts half-built events, which stay in the workspace only."""
+
+    written: int
+    left_out: int
+    unfinished: int
+    incomplete: int
+    notes: list[str]
+
+    def __str__(self) -> str:
+        parts = [f"Exported {self.written} document{'s' * (self.written != 1)}; left out {self.left_out} unfinished."]
+        if self.unfinished:
+            parts.append(f"Not fully reviewed, and so listed in the file {UNFINISHED}: {self.unfinished}.")
+        if self.incomplete:
+            parts.append(f"Left out {self.incomplete} incomplete event{'s' * (self.incomplete != 1)}.")
+        return " ".join((*parts, *self.notes))
+
+
+def export(
+    workspace: Workspace,
+    out: Path,
+    format: str = "standoff",
+    everything: bool = False,
+    names: Collection[str] | None = None,
+    progress: Progress = silent,
+    on_error: OnError | None = None,
+) -> Exported:
+    """Write the finished documents, or with `everything` all, or for the format `corrections` all reviewed work."""
+    formats.guard_output(out, ())
+    with current(workspace) as connection:
+        chosen = _Selection(connection, format, everything, names, progress)
+        out.mkdir(parents=True, exist_ok=True)
+        # An earlier export may have left unfinished documents in the folder.
+        unfinished = chosen.unfinished({path.relative_to(out).as_posix().rpartition(".")[0] for path in out.rglob("*")})
+        if unfinished:
+            OutputFolder(out).write({UNFINISHED: _lines(unfinished)})
+        written = formats.write(chosen, out, chosen.format, chosen.schema, chosen.states.__getitem__, on_error)
+    if not unfinished:
+        OutputFolder(out).write({UNFINISHED: None})
+    return chosen.result(written, unfinished)
+
+
+def export_zip(
+    workspace: Workspace,
+    format: str = "standoff",
+    everything: bool = False,
+    names: Collection[str] | None = None,
+    progress: Progress = silent,
+) -> tuple[bytes, Exported]:
+    with current(workspace) as connection:
+        chosen = _Selection(connection, format, everything, names, progress)
+        content, written = formats.write_zip(chosen, chosen.format, chosen.schema, chosen.states.__getitem__)
+    stream = io.BytesIO(content)
+    if unfinished := chosen.unfinished(()):
+        with zipfile.ZipFile(stream, "a") as archive:
+            archive.writestr(UNFINISHED, _lines(unfinished))
+    return stream.getvalue(), chosen.result(written, unfinished)
+
+
+def settled_document(workspace: Workspace, name: str) -> Document:
+    """A document as `export` would write it, finished or not."""
+    with workspace.reading() as connection:
+        record, schema = load_record(connection, name), read_schema(connection)
+    return _document(record.paper, record.settled.sheet, record.settled.sheet.faults(schema))
+
+
+class _Selection:
+    """The documents of one export, read one batch at a time from one snapshot."""
+
+    def __init__(
+        self, connection: Connection, format: str, everything: bool, names: Collection[str] | None, progress: Progress
+    ) -> None:
+        if format not in (known := (*formats.FORMATS, CORRECTIONS)):
+            raise EventMineError(f"{format!r} is not a format; choose one of {', '.join(known)}")
+        self._connection, self._progress, self._teaching = connection, progress, format == CORRECTIONS
+        self.format, self.schema = "standoff" if self._teaching else format, read_schema(connection)
+        self.states: dict[str, dict[str, str]] = {}
+        query = select(documents.c.id, documents.c.name, summaries.c.status, summaries.c.decisions).join(summaries)
+        self._all = connection.execute(query.where(~documents.c.deleted).order_by(documents.c.name)).all()
+        wanted = {row.name for row in self._all} if names is None else set(names)
+        asked = [row for row in self._all if row.name in wanted]
+        self._ids = [
+            row.id
+            for row in asked
+            if (row.decisions if self._teaching else everything or row.status == Status.FINISHED)
+        ]
+        self._left_out, self._incomplete = len(asked) - len(self._ids), 0
+
+    def __iter__(self) -> Iterator[Document]:
+        for number, record in enumerate(stream_records(self._connection, self._ids)):
+            self._progress("Exporting", number / len(self._ids))
+            sheet = record.settled.sheet
+            faults = {} if sheet.finished else sheet.faults(self.schema)
+            self._incomplete += len(faults)
+            document = (
+                lesson(record.paper, sheet, self.schema) if self._teaching else _document(record.paper, sheet, faults)
+            )
+            self.states[document.name] = {event.id: sheet.entries[event.id].state for event in document.events}
+            yield document
+
+    def unfinished(self, present: Collection[str]) -> list[str]:
+        """The files with unreviewed suggestions after this export, of those that it writes and those `present`."""
+        written = set(self._ids)
+        rows = ((safe_path(row.name), row.id in written) for row in self._all if row.status != Status.FINISHED)
+        return [stem for stem, writes in rows if (not self._teaching if writes else stem in present)]
+
+    def result(self, written: formats.Written, unfinished: list[str]) -> Exported:
+        return Exported(written.documents, self._left_out, len(unfinished), self._incomplete, written.notes())
+
+
+def _document(paper: Document, sheet: Sheet, incomplete: Collection[str]) -> Document:
+    if incomplete:
+        draft = Draft(sheet)
+        draft.remove(incomplete)
+        sheet = draft.sheet
+    annotations = tuple(as_reviewed(each, sheet) for each in sheet.having(*STANDING))
+    return replace(paper, annotations=annotations, entities_given=True, answers_given=True)
+
+
+def _lines(names: list[str]) -> bytes:
+    return "".join(f"{name}\n" for name in names).encode()

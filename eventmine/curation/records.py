@@ -1,0 +1,82 @@
+"""Loads documents with their suggestions and reviews."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from eventmine.curation.codec import load_sheet
+from eventmine.curation.consensus import Settled, settle
+from eventmine.curation.sheet import Sheet
+from eventmine.curation.tables import contents, documents, reviews
+from eventmine.document import Document
+from eventmine.errors import EventMineError
+
+# In place of a curator's name: the one review that a document's curators share once they settle their differences.
+SHARED = ""
+BATCH = 100
+
+
+@dataclass(frozen=True)
+class Record:
+    """`row` has the columns of `documents` and `contents`. `reviews` has a row for each curator, oldest first."""
+
+    row: Row[Any]
+    reviews: dict[str, Row[Any]]
+
+    @cached_property
+    def paper(self) -> Document:
+        """The text, without annotations."""
+        row = self.row
+        return Document(row.name, row.text, (), row.entities_given, sentences=tuple(map(tuple, row.sentences)))
+
+    @cached_property
+    def suggestions(self) -> Sheet:
+        return load_sheet(self.row.suggestions)
+
+    @cached_property
+    def sheets(self) -> dict[str, Sheet]:
+        """Each curator's own work, unless they have undone all of it."""
+        return {name: load_sheet(row.sheet) for name, row in self.reviews.items() if row.active and name != SHARED}
+
+    @cached_property
+    def settled(self) -> Settled:
+        """What export, search and retraining use."""
+        if SHARED in self.reviews:
+            return settle({SHARED: load_sheet(self.reviews[SHARED].sheet)}, self.paper.sentences)
+        return settle(self.sheets, self.paper.sentences) if self.sheets else Settled.untouched(self.suggestions)
+
+
+def load_records(connection: Connection, which: ColumnElement[bool]) -> list[Record]:
+    rows = connection.execute(select(documents, contents).join(contents).where(which).order_by(documents.c.name)).all()
+    found: defaultdict[int, dict[str, Row[Any]]] = defaultdict(dict)
+    theirs = select(reviews).where(reviews.c.document_id.in_([row.id for row in rows])).order_by(reviews.c.id)
+    for review in connection.execute(theirs):
+        found[review.document_id][review.curator] = review
+    return [Record(row, found[row.id]) for row in rows]
+
+
+def load_record(connection: Connection, name: str) -> Record:
+    found = load_records(connection, documents.c.name == storable(name))
+    if not found:
+        raise EventMineError(f"The workspace has no document named {name}.")
+    if found[0].row.deleted:
+        raise EventMineError(f"{name} was deleted. Restore it from the deleted documents to work on it.")
+    return found[0]
+
+
+def stream_records(connection: Connection, ids: Sequence[int]) -> Iterator[Record]:
+    for batch in batches(ids):
+        yield from load_records(connection, documents.c.id.in_(batch))
+
+
+def batches(values: Sequence[Any], size: int = BATCH) -> Iterator[Sequence[Any]]:
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def storable(text: str) -> str:
+    """Text from an address or a form, without what no database can hold."""
+    return text.replace("\0", " ").encode(errors="replace").decode()

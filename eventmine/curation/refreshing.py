@@ -1,0 +1,107 @@
+"""New suggestions from the active model, for one review or for all that is unfinished."""
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, select
+
+import eventmine
+from eventmine.curation.codec import dump_sheet
+from eventmine.curation.consensus import Status
+from eventmine.curation.editing import Edited
+from eventmine.curation.index import current, reindex
+from eventmine.curation.location import resolve_model
+from eventmine.curation.records import SHARED, Record, batches, load_record, load_records
+from eventmine.curation.reviews import Outcome, Review, view
+from eventmine.curation.sheet import StaleEdit
+from eventmine.curation.suggestions import extract, merged
+from eventmine.curation.tables import contents, documents, summaries
+from eventmine.curation.workspace import Workspace, widen_schema
+from eventmine.document import Document
+from eventmine.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from eventmine.extraction.model import Model
+
+_BATCH = 20
+
+
+def load_model(workspace: Workspace, name: str) -> "Model":
+    """Load a model once in this process, and let curators use its types."""
+    model = _load(resolve_model(workspace.folder, name))
+    with workspace.writing() as connection:
+        widen_schema(connection, model.schema)
+    return model
+
+
+@lru_cache(maxsize=2)
+def _load(source: str) -> "Model":
+    return eventmine.load(source)
+
+
+def refresh(workspace: Workspace, name: str, curator: str, model: str | None = None) -> Outcome:
+    """Extract again with the curator's entities and links. Decisions stay, and it is one undo step."""
+    model = model or workspace.active_model
+    before = view(workspace, name, curator)
+    extracted = extract(load_model(workspace, model), before.paper, before.sheet)
+    with workspace.writing() as connection:
+        review = Review(connection, load_record(connection, name), curator)
+        changed = review.view.sheet != before.sheet
+        return replace(_merge(review, extracted, model), merged=changed)
+
+
+def refresh_all(workspace: Workspace, curator: str, progress: Progress = silent) -> int:
+    """Refresh every unfinished document whose suggestions are a model's. Returns how many there were."""
+    name = workspace.active_model
+    progress("Loading the model", 0)
+    model = load_model(workspace, name)
+    unfinished = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
+    query = select(documents.c.id).join(summaries).where(unfinished, documents.c.extracted, ~documents.c.deleted)
+    with current(workspace) as connection:
+        ids = connection.scalars(query.order_by(summaries.c.uncertainty.desc())).all()
+    for number, batch in enumerate(batches(ids, _BATCH)):
+        progress("Refreshing suggestions", number * _BATCH / len(ids))
+        which = documents.c.id.in_(batch)
+        with workspace.reading() as connection:
+            records = load_records(connection, which)
+        # The model runs outside any transaction, so that curators keep working.
+        results = {
+            (record.row.id, record.row.digest, owner): extract(model, record.paper, sheet)
+            for record in records
+            for owner, sheet in (*record.sheets.items(), (None, record.suggestions))
+            if not sheet.finished
+        }
+        with workspace.writing() as connection:
+            for (id, digest, owner), extracted in results.items():
+                for record in load_records(connection, (documents.c.id == id) & (documents.c.digest == digest)):
+                    if SHARED in record.reviews:
+                        continue
+                    if owner is None:
+                        _renew(connection, record, extracted, name, curator)
+                    else:
+                        _merge(Review(connection, record, curator, owner), extracted, name)
+            reindex(connection, load_records(connection, which))
+    return len(ids)
+
+
+def _merge(review: Review, extracted: Document, model: str) -> Outcome:
+    if extracted.text != review.view.paper.text:
+        raise StaleEdit("The document's text was replaced meanwhile. Try again.")
+    return review.record(Edited(merged(review.view.sheet, extracted, model), f"Refreshed suggestions with {model}", ()))
+
+
+def _renew(connection: Connection, record: Record, extracted: Document, model: str, curator: str) -> None:
+    """Replace the suggestions that a review starts from, also for those who have undone all their work."""
+    sheet = merged(record.suggestions, extracted, model)
+    if sheet == record.suggestions:
+        return
+    for owner in record.reviews.keys() - record.sheets.keys():
+        Review(connection, record, curator, owner).begin(sheet, f"Refreshed suggestions with {model}")
+    revision = documents.c.revision + 1
+    connection.execute(
+        documents.update().where(documents.c.id == record.row.id).values(revision=revision, baseline=revision)
+    )
+    connection.execute(
+        contents.update().where(contents.c.document_id == record.row.id), {"suggestions": dump_sheet(sheet)}
+    )

@@ -1,0 +1,110 @@
+"""What a curator sees of a document."""
+
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from eventmine.curation.draft import Draft
+from eventmine.curation.identity import Identities
+from eventmine.curation.sheet import STANDING, Sheet, State, as_filed
+from eventmine.document import Annotation, Document, Event, Span
+from eventmine.schema import Schema
+
+
+class Sentence(NamedTuple):
+    """`reviewed` once a curator has said that nothing in it is missing. `pending` counts its suggestions."""
+
+    start: int
+    end: int
+    reviewed: bool
+    pending: int
+
+
+@dataclass(frozen=True)
+class View:
+    """`paper` is the text alone. `settling` is true once the document's curators share one review."""
+
+    paper: Document
+    sheet: Sheet
+    schema: Schema
+    revision: int = 0
+    can_undo: bool = False
+    can_redo: bool = False
+    settling: bool = False
+
+    @cached_property
+    def document(self) -> Document:
+        """What stands, reviewed or not, and the near misses that could join it."""
+        standing = tuple(map(as_filed, self.sheet.having(*STANDING)))
+        return replace(self.paper, annotations=standing, near_misses=self._near_misses())
+
+    @cached_property
+    def states(self) -> dict[str, State]:
+        return {id: entry.state for id, entry in self.sheet.entries.items()}
+
+    @property
+    def rejected(self) -> list[Annotation]:
+        """Rejected suggestions. `sheet.annotations` has all that they refer to."""
+        return [each for each in self.sheet.having(State.REJECTED) if self.sheet.entries[each.id].source]
+
+    @property
+    def pending(self) -> tuple[str, ...]:
+        return self.sheet.pending
+
+    @property
+    def finished(self) -> bool:
+        return self.sheet.finished
+
+    @cached_property
+    def faults(self) -> dict[str, list[str]]:
+        return self.sheet.faults(self.schema)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        pending = Counter(map(self.sentence_of, self.pending))
+        return [
+            Sentence(*sentence, self.finished or sentence in self.sheet.reviewed, pending[index])
+            for index, sentence in enumerate(self.paper.sentences)
+        ]
+
+    def sentence_of(self, id: str) -> int:
+        """The index of the sentence that an annotation stands in."""
+        return max(bisect_right(self.paper.sentences, (self.sheet.anchor(id).start, len(self.paper.text))) - 1, 0)
+
+    def removal(self, id: str) -> list[Annotation]:
+        """What would go with this annotation, leaving out an event's own trigger and the like."""
+        draft = Draft(self.sheet)
+        draft.remove([draft.get(id, Annotation).id])
+        standing = self.sheet.having(*STANDING)
+        return [each for each in standing if each.id != id and draft.entries[each.id].state is State.REJECTED]
+
+    def like(self, id: str) -> list[Span]:
+        """The other entities with this one's words and type."""
+        span = self.sheet.annotations[id]
+        triggers = {event.trigger for event in self.document.events}
+        if not isinstance(span, Span) or id in triggers:
+            return []
+        others = (each for each in self.document.spans if each.type == span.type and each.id not in {id, *triggers})
+        return [each for each in others if self.paper.quote(each) == self.paper.quote(span)]
+
+    def label(self, id: str) -> str:
+        """An annotation in a few words, for messages and the history."""
+        return f'{self.sheet.annotations[id].type} "{self.paper.quote(self.sheet.anchor(id))[:60]}"'
+
+    def _near_misses(self) -> tuple[Annotation, ...]:
+        """Those that neither repeat a decision nor rest on something rejected."""
+        entries = self.sheet.entries
+        if not self.sheet.having(State.NEAR_MISS):
+            return ()
+        numbers = Identities()(self.sheet.annotations)
+        known = {numbers[id] for id, entry in entries.items() if entry.state not in (State.NEAR_MISS, State.UNUSED)}
+        possible: set[str] = set()
+        for id, number in numbers.items():
+            each, state, *_ = entries[id]
+            fresh = state is State.NEAR_MISS and not (isinstance(each, Event) and number in known)
+            if state in STANDING or ((fresh or state is State.UNUSED) and possible.issuperset(each.references)):
+                possible.add(id)
+        offered = self.sheet.dependencies(id for id in possible if entries[id].state is State.NEAR_MISS)
+        return tuple(each for each in self.sheet.having(State.NEAR_MISS, State.UNUSED) if each.id in offered)
