@@ -1,3 +1,62 @@
+"""Download reviewed work in any format."""
+
+from functools import partial
+from io import BytesIO
+from pathlib import PurePosixPath
+from zipfile import ZipFile
+
+import streamlit as st
+
+from eventmine.curation import collection
+from eventmine.curation.collection import Status
+from eventmine.curation.exporting import export_zip
+from eventmine.formats import FORMATS
 from eventmine.ui.frame import enter
+from eventmine.ui.tasks import task
+from eventmine.ui.text import counted, plain
+from eventmine.ui.widgets import explained, heading, require_documents
 
 visit = enter()
+exporting = task(visit.curator, "export")
+heading("Export", "Finished documents only, unless you ask for the others.")
+require_documents(visit.workspace)
+
+FEW_FILES = 4
+descriptions = {name: each.description for name, each in FORMATS.items()}
+descriptions["corrections"] = "A corpus of just what was reviewed, for eventmine train --source"
+formats, choices = st.columns([3, 2], gap="large")
+format = formats.radio(
+    "Format",
+    descriptions,
+    captions=[plain(each) for each in descriptions.values()],
+    key="format",
+    persist_state="session",
+)
+
+with choices, st.container(border=True):
+    totals = collection.totals(visit.workspace)
+    names = st.query_params.get_all("doc") or None
+    if names:
+        st.markdown(f"**{counted(len(names), 'chosen document')}**")
+        st.caption(plain(", ".join(names)))
+        st.page_link("pages/export.py", label="Export the whole collection instead")
+    else:
+        st.markdown(f"**{totals[Status.FINISHED]:,} of {counted(sum(totals.values()), 'document')} finished**")
+        st.page_link("pages/documents.py", label="To export only some, tick them in Documents")
+    everything = format != "corrections" and st.checkbox("Add unfinished documents, with their unreviewed suggestions")
+    if st.button("Export", type="primary", disabled=exporting.running):
+        exporting.start(lambda progress: (format, *export_zip(visit.workspace, format, everything, names, progress)))
+
+    with explained():
+        if outcome := exporting.outcome():
+            format, archive, exported = outcome
+            if not exported.written:
+                st.warning(f"{plain(exported)} Finish a document first, or add the unfinished ones.")
+                st.stop()
+            st.success(plain(exported))
+            download = partial(st.download_button, icon=":material/download:", on_click="ignore")
+            download("Download the zip", archive, f"eventmine-{format}.zip", type="primary")
+            members = ZipFile(BytesIO(archive))
+            if len(members.namelist()) <= FEW_FILES:
+                for member in members.namelist():
+                    download(plain(member), members.read(member), PurePosixPath(member).name, type="tertiary")

@@ -1,3 +1,64 @@
+"""Learn from the corrections, and choose among the versions."""
+
+import streamlit as st
+
+from eventmine.curation import jobs, versions
+from eventmine.curation.corrections import reviewed_amount
+from eventmine.ui import retraining, version_history
 from eventmine.ui.frame import enter
+from eventmine.ui.text import plain
+from eventmine.ui.widgets import heading
 
 visit = enter()
+workspace = visit.workspace
+heading("Retrain", "Teach the model your corrections. Only what was reviewed teaches, and everyone can go on working.")
+
+job = jobs.latest(workspace)
+busy = job is not None and job.state == "running"
+amount = reviewed_amount(workspace)
+learn, model = st.columns([3, 2], gap="medium")
+
+with learn, st.container(border=True, height="stretch"):
+    with st.container(horizontal=True):
+        st.metric("Finished documents", f"{amount.finished:,}")
+        st.metric("Partly reviewed", f"{amount.documents - amount.finished:,}")
+        st.metric("Decisions", f"{amount.decisions:,}")
+    base_corpus = retraining.choose_base_corpus(visit)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Retrain",
+            type="primary",
+            icon=":material/model_training:",
+            disabled=busy or not amount.documents or not base_corpus.ready,
+            on_click=jobs.start,
+            args=(workspace, "retrain", visit.curator, base_corpus.folder),
+        )
+        if not amount.documents:
+            st.page_link("pages/documents.py", label="Review a document first, so that there is something to learn")
+
+with model, st.container(border=True, height="stretch"):
+    st.metric("Active model", plain(versions.active(workspace)))
+    st.caption("It makes the suggestions for new documents. A refresh never changes a curator's decisions.")
+    with st.container(horizontal=True):
+        st.button(
+            "Refresh unreviewed suggestions",
+            icon=":material/refresh:",
+            disabled=busy,
+            on_click=jobs.start,
+            args=(workspace, "refresh", visit.curator),
+        )
+        if previous := versions.previous(workspace):
+            st.button(
+                f"Roll back to {plain(previous)}",
+                icon=":material/undo:",
+                disabled=busy,
+                on_click=versions.activate,
+                args=(workspace, previous),
+            )
+
+with st.container(key="job"):
+    if job:
+        retraining.show_job(visit, job)
+
+if history := versions.versions(workspace):
+    version_history.show(workspace, history, busy)

@@ -1,3 +1,56 @@
+"""Find sentences and events across the collection."""
+
+from functools import partial
+
+import streamlit as st
+
+from eventmine.curation.search import search
 from eventmine.ui.frame import enter
+from eventmine.ui.text import counted
+from eventmine.ui.widgets import empty_state, heading, paged, require_documents, show_hits
 
 visit = enter()
+heading("Search", "Find words, entities and events in every document. A result opens where it was found.")
+require_documents(visit.workspace)
+
+events = visit.workspace.schema().events
+with st.container(horizontal=True):
+    text = st.text_input(
+        "Text", placeholder="Words in the text", key="text", bind="query-params", persist_state="session"
+    )
+    entity = st.text_input("Entity", placeholder="STAT6", key="entity", bind="query-params", persist_state="session")
+    type = st.selectbox(
+        "Event type",
+        sorted(events),
+        index=None,
+        placeholder="Any",
+        key="type",
+        bind="query-params",
+        persist_state="session",
+    )
+    roles = sorted({role for each in ([type] if type else events) for role in events[each]})
+    role = st.selectbox(
+        "Role",
+        roles,
+        index=None,
+        placeholder="Any",
+        key="role",
+        bind="query-params",
+        persist_state="session",
+        help="The entity's role in the event.",
+    )
+
+query = (text.strip(), entity.strip(), type, role)
+if not any(query):
+    with empty_state(
+        "What are you looking for?",
+        "Fill in any of the fields. With an entity and the role Cause, you find what that entity acts on.",
+    ):
+        st.stop()
+
+with paged(partial(search, visit.workspace, *query), "search-page", query) as page:
+    if not page.rows:
+        with empty_state("Nothing found", "Try fewer fields or another spelling."):
+            st.stop()
+    st.caption(counted(page.total, "result"))
+    show_hits(page.rows)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from eventmine.cli._console import WorkspaceOption
+from eventmine.cli._console import WorkspaceOption, progress_bar
 from eventmine.resources import resource
 
 
@@ -16,6 +16,7 @@ def command(
         str | None, typer.Option(help="The address to listen on. Beyond 127.0.0.1, the default, it requires sign-in.")
     ] = None,
     browser: Annotated[bool, typer.Option(help="Open the app in the browser.")] = True,
+    samples: Annotated[bool, typer.Option("--samples", help="Add the sample documents, once per workspace.")] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Serve the app for importing, reviewing, exporting and retraining."""
@@ -25,9 +26,21 @@ def command(
 
     if workspace:
         os.environ["EVENTMINE_WORKSPACE"] = str(workspace.resolve())
+    if samples:
+        _add_samples_once()
     # With no desktop, Python would start a text browser in this terminal.
     if browser and (sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ):
         os.environ[OPEN_BROWSER] = "1"
     options = {"port": port, "address": host}
     flags = [f"--server.{name}={value}" for name, value in options.items() if value is not None]
     cli.main(["run", str(resource("app.py")), *flags], prog_name="streamlit")
+
+
+def _add_samples_once() -> None:
+    from eventmine.curation.location import system_user
+    from eventmine.ui.frame import workspace
+    from eventmine.ui.samples import add_samples, has_had_samples
+
+    if not has_had_samples(workspace()):
+        with progress_bar() as progress:
+            add_samples(workspace(), system_user(), progress)

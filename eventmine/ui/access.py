@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -49,10 +48,3 @@ def team() -> Team | None:
         raise EventMineError('List who may enter in secrets.toml: under [eventmine], allowed = ["ada@example.org"].')
     address = urlsplit(auth["redirect_uri"].replace("{port}", str(st.get_option("server.port"))))
     return Team(f"{address.scheme}://{address.netloc}".lower(), frozenset(str(each).lower() for each in allowed))
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ip_address(host or "").is_loopback
-    except ValueError:
-        return False

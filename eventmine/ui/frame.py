@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NoReturn
 from urllib.parse import unquote
 
 import streamlit as st
@@ -37,11 +38,19 @@ _REMEMBER = """export default ({ data }) => {
 
 @dataclass(frozen=True)
 class Visit:
-    """`local` is false on a team's server, where no page may take a path on the server from its user."""
+    """Who is looking at which workspace. `local` is false on a team's server."""
 
     workspace: Workspace
     curator: str
     local: bool
+
+    def ask_path(self, label: str, placeholder: str) -> Path | None:
+        """The one way in which a page takes a path. On a team's server it draws nothing and gives None."""
+        if not self.local:
+            return None
+        # File managers put quotes around a copied path.
+        typed = st.text_input(label, placeholder=placeholder).strip().strip("\"'")
+        return Path(typed).expanduser() if typed else None
 
 
 def enter() -> Visit:
@@ -100,8 +109,13 @@ def explain(error: Exception) -> bool:
 
 def _signed_in(settings: Team) -> str:
     signed_in = st.user.get("is_logged_in")
-    if signed_in and (curator := settings.admit(st.user)):
-        return curator
+    curator = settings.admit(st.user) if signed_in else None
+    if curator is None:
+        _turn_away(bool(signed_in))
+    return curator
+
+
+def _turn_away(signed_in: bool) -> NoReturn:
     with st.container(horizontal_alignment="center"), st.container(border=True, width=440):
         st.title("EventMine")
         if signed_in:

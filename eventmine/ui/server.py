@@ -16,7 +16,8 @@ from starlette.websockets import WebSocketClose
 from streamlit.web.server.server_util import get_url
 
 from eventmine.errors import EventMineError
-from eventmine.ui.access import Team, is_loopback, team
+from eventmine.remote.loopback import host_name, is_loopback
+from eventmine.ui.access import Team, team
 from eventmine.ui.frame import workspace
 
 OPEN_BROWSER = "EVENTMINE_OPEN_BROWSER"
@@ -74,16 +75,9 @@ def _check(scope: Scope, settings: Team | None) -> None:
     # The connection's own two ends count, since another ASGI server takes no notice of Streamlit's address.
     if settings is None and not all(end and is_loopback(end[0]) for end in (scope["server"], scope["client"])):
         raise EventMineError(_NEEDS_SIGN_IN)
-    name = _host_name(host)
+    name = host_name(host)
     if not is_loopback(name) and not (settings and name == urlsplit(settings.origin).hostname):
         raise EventMineError("EventMine does not answer under this host name.")
     own = {f"http://{host}", f"https://{host}", *([settings.origin] if settings else [])}
     if scope["type"] == "websocket" and headers.get("origin", f"http://{host}").lower() not in own:
         raise EventMineError("EventMine does not answer other sites' pages.")
-
-
-def _host_name(host: str) -> str | None:
-    try:
-        return urlsplit(f"//{host}").hostname
-    except ValueError:
-        return None

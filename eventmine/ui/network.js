@@ -1,0 +1,34 @@
+// Draws the graph across documents. Labels go on a canvas, so they stay text.
+export default function ({ data, parentElement, setTriggerValue }) {
+  const holder = parentElement.querySelector(".network");
+  const key = JSON.stringify([data.nodes, data.edges]);
+  if (holder.drawn === key) {
+    holder.network?.selectEdges(data.selected);
+    return;
+  }
+  holder.drawn = key;
+
+  import(new URL(data.library, location.href)).then(() => {
+    const theme = (name) => getComputedStyle(holder).getPropertyValue(`--st-${name}`);
+    const [text, paper, primary] = [theme("text-color"), theme("background-color"), theme("primary-color")];
+    const font = { color: text, face: theme("font"), size: 16 };
+    const box = { background: theme("secondary-background-color"), border: theme("border-color") };
+    const centre = { color: primary, font: { ...font, color: "#fff", size: 19 } };
+    const nodes = data.nodes.map((node) => (node.centre ? { ...node, ...centre } : node));
+    holder.network?.destroy();
+    const network = new window.vis.Network(holder, { nodes, edges: data.edges }, {
+      physics: false,
+      interaction: { hover: true, selectConnectedEdges: false, hoverConnectedEdges: false },
+      nodes: { shape: "box", margin: 9, font, color: { ...box, hover: { ...box, border: primary } } },
+      edges: { font: { ...font, size: 12, strokeColor: paper, strokeWidth: 4 }, selectionWidth: 3, hoverWidth: 1.5 },
+    });
+    holder.network = network;
+    network.selectEdges(data.selected);
+    network.on("click", (click) => {
+      if (click.nodes.length) setTriggerValue("node", click.nodes[0]);
+      else if (click.edges.length) setTriggerValue("edge", click.edges[0]);
+    });
+    for (const name of ["hoverNode", "hoverEdge"]) network.on(name, () => (holder.style.cursor = "pointer"));
+    for (const name of ["blurNode", "blurEdge"]) network.on(name, () => (holder.style.cursor = ""));
+  });
+}

@@ -1,0 +1,84 @@
+"""The graph around one protein, drawn with pyvis's vis-network."""
+
+from collections import Counter
+from collections.abc import Callable
+from math import cos, log2, pi, sin
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from eventmine.curation.network import Edge, Network
+from eventmine.ui.editor.vis import vis_network_path
+from eventmine.ui.text import counted
+
+_SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+# Told apart with any colour vision, on light and dark paper.
+_COLOURS = ("#0e9f8a", "#e07b00", "#4f86f7", "#cc5fa6", "#8b9597", "#b39b00", "#8f6be8", "#d9534f")
+
+
+def describe(edge: Edge) -> str:
+    """`IL-4 → Positive_regulation → STAT6 (3 events in 2 documents)`."""
+    joint = "→" if edge.directed else "–"
+    relation = f"{edge.source} {joint} {'no ' * edge.negated}{edge.type} {joint} {edge.target}"
+    return f"{relation} ({counted(edge.events, 'event')} in {counted(edge.documents, 'document')})"
+
+
+def colours(network: Network) -> dict[str, str]:
+    types = sorted({edge.type for edge in network.edges})
+    return {type: _COLOURS[index % len(_COLOURS)] for index, type in enumerate(types)}
+
+
+def draw(network: Network, selected: int, on_node: Callable[[str], None], on_edge: Callable[[int], None]) -> None:
+    """Clicks go to the callbacks, with a protein's name or an index into `network.edges`."""
+    component = st.components.v2.component(
+        "network", html='<div class="network" style="height: 560px"></div>', js=_SCRIPT
+    )
+    component(
+        key="network",
+        data={
+            "library": vis_network_path(),
+            "nodes": _nodes(network),
+            "edges": _edges(network),
+            "selected": [selected],
+        },
+        on_node_change=lambda: on_node(st.session_state["network"]["node"]),
+        on_edge_change=lambda: on_edge(st.session_state["network"]["edge"]),
+    )
+
+
+def _nodes(network: Network) -> list[dict[str, Any]]:
+    ends = dict.fromkeys(name for edge in network.edges for name in (edge.source, edge.target))
+    partners = [name for name in ends if name != network.name]
+    nodes: list[dict[str, Any]] = [{"id": network.name, "x": 0, "y": 0, "centre": True}]
+    for index, name in enumerate(partners):
+        angle = 2 * pi * index / len(partners)
+        # In a crowd, every other partner stands further out, so that labels do not touch.
+        radius = 230 + 3 * len(partners) + 70 * (index % 2) * (len(partners) > 12)
+        nodes.append({"id": name, "x": round(radius * cos(angle)), "y": round(0.85 * radius * sin(angle))})
+    return [node | {"label": node["id"] if len(node["id"]) <= 24 else f"{node['id'][:23]}…"} for node in nodes]
+
+
+def _edges(network: Network) -> list[dict[str, Any]]:
+    palette, drawn, edges = colours(network), Counter[frozenset[str]](), []
+    for index, edge in enumerate(network.edges):
+        pair = frozenset((edge.source, edge.target))
+        rank = drawn[pair]
+        drawn[pair] += 1
+        # Edges between the same two proteins fan out to either side of the first.
+        clockwise = (rank % 2 == 0) == (edge.source < edge.target)
+        colour = palette[edge.type]
+        edges.append(
+            {
+                "id": index,
+                "from": edge.source,
+                "to": edge.target,
+                "arrows": {"to": {"enabled": edge.directed, "scaleFactor": 0.7}},
+                "dashes": edge.negated,
+                "width": 1.5 + min(log2(edge.events), 6) / 2,
+                "label": str(edge.events) if edge.events > 1 else "",
+                "color": {"color": colour, "highlight": colour, "hover": colour},
+                "smooth": {"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.13 * ((rank + 1) // 2)},
+            }
+        )
+    return edges

@@ -1,0 +1,80 @@
+"""The retrain page's choice of a base corpus, and its view of the running or latest job."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import streamlit as st
+
+from eventmine.curation import jobs
+from eventmine.curation.jobs import Job
+from eventmine.remote.corpora import CORPORA, download
+from eventmine.ui.frame import Visit
+from eventmine.ui.tasks import show_progress, task
+from eventmine.ui.text import plain
+from eventmine.ui.widgets import explained
+
+
+class BaseCorpus(NamedTuple):
+    """`ready` is false while the user has asked for a corpus that is not there yet."""
+
+    folder: Path | None
+    ready: bool
+
+
+def choose_base_corpus(visit: Visit) -> BaseCorpus:
+    sources = ["Without", "Download", *(["From a folder"] if visit.local else [])]
+    source = st.radio(
+        "The base model's training corpus",
+        sources,
+        horizontal=True,
+        key="base-corpus",
+        persist_state="session",
+        help="With it, the corrections are weighted against that corpus, as in the paper, which takes minutes. "
+        "Without it, the model stands in for its corpus, which is quicker.",
+    )
+    if source == "Without":
+        return BaseCorpus(None, True)
+    folder = _downloaded(visit) if source == "Download" else visit.ask_path("Folder", "~/corpora/ge11/train")
+    if folder and not folder.exists():
+        st.warning(f"There is nothing at {plain(folder)}")
+        folder = None
+    return BaseCorpus(folder, folder is not None)
+
+
+def _downloaded(visit: Visit) -> Path | None:
+    name = st.selectbox("Corpus", CORPORA, format_func=lambda name: f"{name}: {CORPORA[name].title}")
+    st.caption(plain(CORPORA[name].terms))
+    corpora = visit.workspace.folder / "corpora"
+    downloading = task(visit.curator, "download")
+    with explained():
+        downloading.outcome()
+    if (train := corpora / name / "train").is_dir() and not downloading.running:
+        st.caption("It is downloaded and ready.")
+        return train
+    if st.button("Download the corpus", icon=":material/download:", disabled=downloading.running):
+        downloading.start(lambda progress: download(name, corpora, progress))
+    return None
+
+
+def show_job(visit: Visit, job: Job) -> None:
+    what = "Retraining" if job.kind == "retrain" else "Refreshing"
+    if job.state == "running":
+        _watch(visit, what)
+    elif job.state == "done":
+        st.success(plain(job.message), icon=":material/check_circle:")
+    elif job.state == "cancelled":
+        st.info(f"{what} was cancelled. The active model is unchanged.", icon=":material/cancel:")
+    else:
+        st.error(f"{what} failed, and the active model is unchanged. {plain(job.message)}", icon=":material/error:")
+
+
+@st.fragment(run_every=1)
+def _watch(visit: Visit, what: str) -> None:
+    job = jobs.latest(visit.workspace)
+    if job is None or job.state != "running":
+        st.rerun()
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xsmall"):
+            show_progress(f"{what}: {job.stage}", job.fraction)
+            st.caption("It goes on if you close this tab.")
+        st.button("Cancel", on_click=jobs.cancel, args=(visit.workspace,))

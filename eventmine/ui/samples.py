@@ -1,0 +1,20 @@
+"""The sample documents, which give a new user something to review."""
+
+from eventmine.curation.importing import Imported, import_files
+from eventmine.curation.workspace import Workspace
+from eventmine.progress import Progress, silent
+from eventmine.resources import resource
+
+_ADDED = "samples_added"
+
+
+def add_samples(workspace: Workspace, curator: str, progress: Progress = silent) -> Imported:
+    """Import their texts and proteins, and let the active model find the events."""
+    imported = import_files(workspace, [resource("sample_docs")], curator, answers=False, progress=progress)
+    workspace.set_setting(_ADDED, True)
+    return imported
+
+
+def has_had_samples(workspace: Workspace) -> bool:
+    """True even after they are deleted, so that starting the app does not bring them back."""
+    return bool(workspace.setting(_ADDED))

@@ -1,0 +1,99 @@
+"""The retrained versions: how each compared with the one before, and how curators took its suggestions."""
+
+from collections.abc import Sequence
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from eventmine.curation import versions
+from eventmine.curation.versions import Comparison, Example, Version
+from eventmine.curation.workspace import Workspace
+from eventmine.ui.text import counted, plain
+from eventmine.ui.widgets import show_table, tag
+
+_EXAMPLES_SHOWN = 100
+
+
+def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
+    st.header("Versions", anchor=False)
+    _plots(workspace, history)
+    active = versions.active(workspace)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        by_name = {version.name: version for version in reversed(history)}
+        name = st.selectbox(
+            "Version", by_name, format_func=lambda name: name + " (active)" * (name == active), width=220
+        )
+        st.button("Make active", disabled=busy or name == active, on_click=versions.activate, args=(workspace, name))
+    version = by_name[name]
+    corpus = f"with {version.base_corpus}" if version.base_corpus else "without the base corpus"
+    st.caption(
+        plain(
+            f"Trained by {version.curator} on {version.created:%Y-%m-%d at %H:%M} UTC, "
+            f"from {version.base} and {counted(version.documents, 'corrected document')}, {corpus}."
+        )
+    )
+    st.markdown(plain(version.verdict))
+    if version.comparison:
+        _comparison(version.name, version.comparison)
+
+
+def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
+    accuracy = [
+        {"Version": version.name, "Model": model, "F": round(f, 1)}
+        for version in history
+        if version.comparison
+        for model, f in (("Before", version.comparison.old_f), ("This version", version.comparison.new_f))
+    ]
+    acceptance = [
+        {"Version": name, "Accepted, %": round(100 * each.rate, 1), "Decisions": each.accepted + each.rejected}
+        for name, each in versions.acceptance(workspace).items()
+        if each.accepted + each.rejected
+    ]
+    left, right = st.columns(2, gap="medium")
+    with left, st.card("Accuracy", caption="Event F on reviewed documents that were held out"):
+        series = {
+            "field": "Model",
+            "scale": {"range": ["#8b9597", "#14a090"]},
+            "legend": {"orient": "bottom", "title": None},
+        }
+        _plot(accuracy, "F", series, "No version has had enough finished documents to hold some out.")
+    with right, st.card("Acceptance rate", caption="Suggestions that curators accepted, of those they decided"):
+        _plot(acceptance, "Accepted, %", {"value": "#14a090"}, "No model's suggestions have been reviewed yet.")
+
+
+def _plot(rows: list[dict[str, object]], measure: str, colour: dict[str, object], otherwise: str) -> None:
+    if not rows:
+        st.caption(otherwise)
+        return
+    encoding = {
+        "x": {"field": "Version", "sort": None, "axis": {"labelAngle": 0, "title": None}},
+        "y": {"field": measure, "type": "quantitative", "scale": {"domain": [0, 100]}},
+        "color": colour,
+    }
+    mark = {"type": "line", "point": {"size": 70}, "tooltip": {"content": "data"}}
+    st.vega_lite_chart(pd.DataFrame(rows), {"mark": mark, "encoding": encoding}, height=220)
+
+
+def _comparison(name: str, comparison: Comparison) -> None:
+    table, examples = st.columns(2, gap="medium")
+    scores = {**comparison.by_type, "All events": (comparison.events, comparison.old_f, comparison.new_f)}
+    with table:
+        show_table(
+            ["Type", "Events", f"F of {comparison.old_model}", f"F of {name}", "Change"],
+            [
+                [type, f"{n:,}", f"{old:.1f}", f"{new:.1f}", f"{new - old:+.1f}"]
+                for type, (n, old, new) in scores.items()
+            ],
+        )
+    tabs = examples.tabs([f"Events gained ({len(comparison.gained):,})", f"Events lost ({len(comparison.lost):,})"])
+    for tab, events in zip(tabs, (comparison.gained, comparison.lost), strict=True):
+        with tab, st.container(height=340, border=False):
+            st.html("".join(map(_example, events[:_EXAMPLES_SHOWN])) or '<p class="em-quiet">None.</p>')
+            if len(events) > _EXAMPLES_SHOWN:
+                st.caption(f"These are the first {_EXAMPLES_SHOWN}.")
+
+
+def _example(example: Example) -> str:
+    verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")
+    return f'<p class="em-example">{verdict} {escape(example.phrase)} <span class="em-quiet">{escape(example.document)}</span></p>'

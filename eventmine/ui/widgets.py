@@ -1,0 +1,105 @@
+"""Pieces that several pages draw."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from math import ceil
+from typing import Any
+
+import streamlit as st
+
+from eventmine.curation.collection import Page, totals
+from eventmine.curation.search import Hit
+from eventmine.curation.workspace import Workspace
+from eventmine.errors import EventMineError
+from eventmine.ui.frame import explain
+from eventmine.ui.text import plain
+
+PAGE_SIZE = 20
+
+
+def heading(title: str, purpose: str) -> None:
+    with st.container(gap=None):
+        st.title(title, anchor=False)
+        st.caption(purpose)
+
+
+@contextmanager
+def empty_state(title: str, advice: str) -> Iterator[None]:
+    """A panel that says what to do next, around the links or buttons that do it."""
+    with st.container(border=True, horizontal_alignment="center", key=f"empty-{title}"):
+        st.subheader(title, anchor=False, text_alignment="center")
+        st.markdown(advice, text_alignment="center")
+        yield
+
+
+def require_documents(workspace: Workspace) -> None:
+    """Stop a page that has nothing to show in an empty workspace."""
+    if not any(totals(workspace).values()):
+        with empty_state("No documents yet", "Import your own papers, or start with the samples."):
+            st.page_link("pages/import.py", label="Import documents", icon=":material/upload:")
+        st.stop()
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Show a failure that the user can mend in place, and go on with the rest of the page."""
+    try:
+        yield
+    except (EventMineError, OSError) as error:
+        explain(error)
+
+
+@contextmanager
+def paged(fetch: Callable[..., Page[Any]], key: str, filters: object) -> Iterator[Page[Any]]:
+    """Yield the chosen page of `fetch(offset=, limit=)`, with the pager below. New `filters` go back to the first."""
+    state = st.session_state
+    if state.get(f"{key}-filters") != filters:
+        state[f"{key}-filters"], state[key] = filters, 1
+    page = fetch(offset=(state.get(key, 1) - 1) * PAGE_SIZE, limit=PAGE_SIZE)
+    pages = max(1, ceil(page.total / PAGE_SIZE))
+    if state.get(key, 1) > pages:
+        state[key] = pages
+        st.rerun()
+    yield page
+    if pages > 1:
+        with st.container(horizontal_alignment="center"):
+            st.pagination(pages, key=key, persist_state="session")
+
+
+def review_link(name: str, id: str | None = None) -> None:
+    st.page_link("pages/review.py", label=plain(name), query_params={"doc": name} | ({"event": id} if id else {}))
+
+
+def tag(text: str, kind: str = "") -> str:
+    """The HTML of a small rounded label; `kind` picks its look in the style sheet."""
+    return f'<span class="em-tag em-{escape(kind)}">{escape(text)}</span>'
+
+
+def show_hits(hits: Sequence[Hit]) -> None:
+    """Sentences with their marked words, each with a link that opens the document there."""
+    with st.container(key="hits", gap=None):
+        for hit in hits:
+            with st.container(gap=None):
+                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    review_link(hit.document, hit.id)
+                    if hit.type:
+                        st.html(f"{tag(hit.type)} {tag(hit.state, hit.state) if hit.state else ''}", width="content")
+                st.html(f'<p class="em-sentence">{_marked(hit.sentence, hit.marks)}</p>')
+
+
+def _marked(sentence: str, marks: Sequence[tuple[int, int]]) -> str:
+    html, done = "", 0
+    for start, end in marks:
+        html += f"{escape(sentence[done:start])}<mark>{escape(sentence[start:end])}</mark>"
+        done = end
+    return html + escape(sentence[done:])
+
+
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """A small table of names and figures. Streamlit's own would read the names as Markdown."""
+
+    def line(cells: Sequence[str], kind: str) -> str:
+        return f"<tr>{''.join(f'<{kind}>{escape(cell)}</{kind}>' for cell in cells)}</tr>"
+
+    st.html(f'<table class="em-table">{line(header, "th")}{"".join(line(row, "td") for row in rows)}</table>')
