@@ -60,6 +60,6 @@ with picture, st.container(border=True):
         f'<span style="color: {colour}">━</span>&nbsp;{escape(type)}'
         for type, colour in drawing.colours(network).items()
     ]
-    st.html(f'<div class="em-legend">{" &emsp;".join(legend)} &emsp;┅&nbsp;negated</div>')
+    st.html(f'<div class="app-legend">{" &emsp;".join(legend)} &emsp;┅&nbsp;negated</div>')
     if network.synonyms:
         st.caption(plain(f"{network.name} includes {', '.join(network.synonyms)}."))

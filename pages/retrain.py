@@ -14,7 +14,7 @@ workspace = visit.workspace
 heading("Retrain", "Teach the model your corrections. Only what was reviewed teaches, and everyone can go on working.")
 
 job = jobs.latest(workspace)
-busy = job is not None and job.state == "running"
+busy = job is not None and job.state is jobs.JobState.RUNNING
 amount = reviewed_amount(workspace)
 learn, model = st.columns([3, 2], gap="medium")
 

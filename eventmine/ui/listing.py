@@ -41,10 +41,10 @@ def tick_key(name: str) -> str:
 def _summary(row: Row) -> str:
     work = counted(row.events, "event") + (f", {row.pending:,} to review" if row.pending else "")
     title, curators = escape(row.title), escape(", ".join(row.curators))
-    return f"""<div class="em-row">
-        <span class="em-title" title="{title}">{title}</span>
-        <span class="em-quiet" title="{curators}">{curators}</span>
-        <span class="em-quiet">{work}</span>
+    return f"""<div class="app-row">
+        <span class="app-title" title="{title}">{title}</span>
+        <span class="app-quiet" title="{curators}">{curators}</span>
+        <span class="app-quiet">{work}</span>
         <progress value="{row.progress:.3f}" title="{row.progress:.0%} reviewed"></progress>
         <span>{tag(STATUS_NAMES[row.status], row.status)}</span>
     </div>"""

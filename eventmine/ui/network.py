@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from itertools import cycle
 from math import cos, log2, pi, sin
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,14 @@ from eventmine.ui.editor.vis import vis_network_path
 from eventmine.ui.text import counted
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-# Told apart with any colour vision, on light and dark paper.
-_COLOURS = ("#0e9f8a", "#e07b00", "#4f86f7", "#cc5fa6", "#8b9597", "#b39b00", "#8f6be8", "#d9534f")
+# Mid-tones, which show in both themes. The commonest types keep their colour from one graph to the next.
+_USUAL = {
+    "Positive_regulation": "#0e9f8a",
+    "Negative_regulation": "#e07b00",
+    "Binding": "#4f86f7",
+    "Regulation": "#8b9597",
+}
+_OTHERS = ("#cc5fa6", "#b39b00", "#8f6be8", "#d9534f", "#5bb8e0", "#a0714f")
 
 
 def describe(edge: Edge) -> str:
@@ -26,13 +33,14 @@ def describe(edge: Edge) -> str:
 
 def colours(network: Network) -> dict[str, str]:
     types = sorted({edge.type for edge in network.edges})
-    return {type: _COLOURS[index % len(_COLOURS)] for index, type in enumerate(types)}
+    others = cycle(_OTHERS)
+    return {type: _USUAL.get(type) or next(others) for type in types}
 
 
 def draw(network: Network, selected: int, on_node: Callable[[str], None], on_edge: Callable[[int], None]) -> None:
     """Clicks go to the callbacks, with a protein's name or an index into `network.edges`."""
     component = st.components.v2.component(
-        "network", html='<div class="network" style="height: 560px"></div>', js=_SCRIPT
+        "network", html='<div class="network" style="height: 480px"></div>', js=_SCRIPT
     )
     component(
         key="network",

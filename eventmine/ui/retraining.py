@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from eventmine.curation import jobs
-from eventmine.curation.jobs import Job
+from eventmine.curation import jobs, versions
+from eventmine.curation.jobs import Job, JobState
+from eventmine.curation.location import resolve_model
+from eventmine.extraction.manifest import read_manifest
 from eventmine.remote.corpora import CORPORA, download
 from eventmine.ui.frame import Visit
 from eventmine.ui.tasks import show_progress, task
@@ -42,9 +44,12 @@ def choose_base_corpus(visit: Visit) -> BaseCorpus:
 
 
 def _downloaded(visit: Visit) -> Path | None:
-    name = st.selectbox("Corpus", CORPORA, format_func=lambda name: f"{name}: {CORPORA[name].title}")
+    workspace = visit.workspace
+    own = read_manifest(resolve_model(workspace.folder, None)).corpora
+    names = sorted(CORPORA, key=lambda name: name not in own)
+    name = st.selectbox("Corpus", names, format_func=lambda name: f"{name}: {CORPORA[name].title}")
     st.caption(plain(CORPORA[name].terms))
-    corpora = visit.workspace.folder / "corpora"
+    corpora = workspace.folder / "corpora"
     downloading = task(visit.curator, "download")
     with explained():
         downloading.outcome()
@@ -58,20 +63,25 @@ def _downloaded(visit: Visit) -> Path | None:
 
 def show_job(visit: Visit, job: Job) -> None:
     what = "Retraining" if job.kind == "retrain" else "Refreshing"
-    if job.state == "running":
+    if job.state is JobState.RUNNING:
         _watch(visit, what)
-    elif job.state == "done":
+    elif job.state is JobState.FAILED:
+        st.error(f"{what} failed. {plain(job.message)}", icon=":material/error:")
+    elif job.state is JobState.CANCELLED:
+        st.info(plain(job.message), icon=":material/cancel:")
+    elif job.version is None:
         st.success(plain(job.message), icon=":material/check_circle:")
-    elif job.state == "cancelled":
-        st.info(f"{what} was cancelled. The active model is unchanged.", icon=":material/cancel:")
-    else:
-        st.error(f"{what} failed, and the active model is unchanged. {plain(job.message)}", icon=":material/error:")
+    elif job.version == visit.workspace.active_model:
+        offer = "Refresh the unreviewed suggestions to use it on the documents that you have."
+        st.success(f"{plain(job.message)}\n\n{offer}", icon=":material/check_circle:")
+    elif not versions.versions(visit.workspace)[-1].activated:  # after a rollback the message is no longer true
+        st.warning(plain(job.message), icon=":material/warning:")
 
 
 @st.fragment(run_every=1)
 def _watch(visit: Visit, what: str) -> None:
     job = jobs.latest(visit.workspace)
-    if job is None or job.state != "running":
+    if job is None or job.state is not JobState.RUNNING:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xsmall"):

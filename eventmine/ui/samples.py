@@ -5,7 +5,7 @@ from eventmine.curation.workspace import Workspace
 from eventmine.progress import Progress, silent
 from eventmine.resources import resource
 
-_ADDED = "samples_added"
+_ADDED = "samples added"
 
 
 def add_samples(workspace: Workspace, curator: str, progress: Progress = silent) -> Imported:

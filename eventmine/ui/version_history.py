@@ -7,12 +7,11 @@ import pandas as pd
 import streamlit as st
 
 from eventmine.curation import versions
-from eventmine.curation.versions import Comparison, Example, Version
+from eventmine.curation.comparison import Comparison, Example
+from eventmine.curation.versions import Version
 from eventmine.curation.workspace import Workspace
 from eventmine.ui.text import counted, plain
 from eventmine.ui.widgets import show_table, tag
-
-_EXAMPLES_SHOWN = 100
 
 
 def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
@@ -45,10 +44,10 @@ def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
         if version.comparison
         for model, f in (("Before", version.comparison.old_f), ("This version", version.comparison.new_f))
     ]
+    order = {version.name: number for number, version in enumerate(history)}
     acceptance = [
         {"Version": name, "Accepted, %": round(100 * each.rate, 1), "Decisions": each.accepted + each.rejected}
-        for name, each in versions.acceptance(workspace).items()
-        if each.accepted + each.rejected
+        for name, each in sorted(versions.acceptance(workspace).items(), key=lambda item: order.get(item[0], -1))
     ]
     left, right = st.columns(2, gap="medium")
     with left, st.card("Accuracy", caption="Event F on reviewed documents that were held out"):
@@ -57,7 +56,7 @@ def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
             "scale": {"range": ["#8b9597", "#14a090"]},
             "legend": {"orient": "bottom", "title": None},
         }
-        _plot(accuracy, "F", series, "No version has had enough finished documents to hold some out.")
+        _plot(accuracy, "F", series, "No version has had enough reviewed events to hold some out.")
     with right, st.card("Acceptance rate", caption="Suggestions that curators accepted, of those they decided"):
         _plot(acceptance, "Accepted, %", {"value": "#14a090"}, "No model's suggestions have been reviewed yet.")
 
@@ -89,11 +88,10 @@ def _comparison(name: str, comparison: Comparison) -> None:
     tabs = examples.tabs([f"Events gained ({len(comparison.gained):,})", f"Events lost ({len(comparison.lost):,})"])
     for tab, events in zip(tabs, (comparison.gained, comparison.lost), strict=True):
         with tab, st.container(height=340, border=False):
-            st.html("".join(map(_example, events[:_EXAMPLES_SHOWN])) or '<p class="em-quiet">None.</p>')
-            if len(events) > _EXAMPLES_SHOWN:
-                st.caption(f"These are the first {_EXAMPLES_SHOWN}.")
+            st.html("".join(map(_example, events)) or '<p class="app-quiet">None.</p>')
 
 
 def _example(example: Example) -> str:
     verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")
-    return f'<p class="em-example">{verdict} {escape(example.phrase)} <span class="em-quiet">{escape(example.document)}</span></p>'
+    document = f'<span class="app-quiet">{escape(example.document)}</span>'
+    return f'<p class="app-example">{verdict} {escape(example.phrase)} {document}</p>'

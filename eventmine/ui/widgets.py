@@ -73,7 +73,7 @@ def review_link(name: str, id: str | None = None) -> None:
 
 def tag(text: str, kind: str = "") -> str:
     """The HTML of a small rounded label; `kind` picks its look in the style sheet."""
-    return f'<span class="em-tag em-{escape(kind)}">{escape(text)}</span>'
+    return f'<span class="app-tag app-{escape(kind)}">{escape(text)}</span>'
 
 
 def show_hits(hits: Sequence[Hit]) -> None:
@@ -85,7 +85,7 @@ def show_hits(hits: Sequence[Hit]) -> None:
                     review_link(hit.document, hit.id)
                     if hit.type:
                         st.html(f"{tag(hit.type)} {tag(hit.state, hit.state) if hit.state else ''}", width="content")
-                st.html(f'<p class="em-sentence">{_marked(hit.sentence, hit.marks)}</p>')
+                st.html(f'<p class="app-sentence">{_marked(hit.sentence, hit.marks)}</p>')
 
 
 def _marked(sentence: str, marks: Sequence[tuple[int, int]]) -> str:
@@ -102,4 +102,4 @@ def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     def line(cells: Sequence[str], kind: str) -> str:
         return f"<tr>{''.join(f'<{kind}>{escape(cell)}</{kind}>' for cell in cells)}</tr>"
 
-    st.html(f'<table class="em-table">{line(header, "th")}{"".join(line(row, "td") for row in rows)}</table>')
+    st.html(f'<table class="app-table">{line(header, "th")}{"".join(line(row, "td") for row in rows)}</table>')
