@@ -1,11 +1,10 @@
-"""What the learned ranker sees of a candidate. Each feature is a phrase that a curator can read as a reason."""
+"""What the learned ranker sees of a candidate. Features are phrases, since the strongest are shown as reasons."""
 
 from collections.abc import Iterator
 from functools import lru_cache
 
-from eventmine.coreference import rules
 from eventmine.coreference.anaphors import Anaphor, Kind, relative_verb
-from eventmine.coreference.candidates import Candidate
+from eventmine.coreference.candidates import Candidate, Choice
 from eventmine.coreference.categories import noun_categories
 from eventmine.coreference.phrases import conjuncts, dependents
 from eventmine.syntax.parse import Parse
@@ -161,9 +160,8 @@ def _description(each: Candidate) -> Iterator[str]:
             yield f"as many as the anaphor counts {count in (members, len(each.antecedent.entities))}"
 
 
-def features(anaphor: Anaphor, candidates: list[Candidate]) -> Iterator[list[str]]:
+def features(anaphor: Anaphor, candidates: list[Candidate], by_rules: Choice | None) -> Iterator[list[str]]:
     """The features of each candidate, which come nearest first."""
-    by_rules = rules.choose(anaphor, candidates)
     agreeing: set[int] = set()
     named: set[int] = set()
     for each in candidates:

@@ -58,8 +58,10 @@ RULES = (
 def choose(anaphor: Anaphor, candidates: list[Candidate]) -> Choice | None:
     if anaphor.kind is Kind.RELATIVE:
         modified = [each.place for each in candidates if each.is_modified]
-        largest = max(modified, key=lambda place: len(place.tokens), default=None)
-        return largest and Choice(largest, 0.8, ("Coreference rule: the parser attached the relative clause to it",))
+        if not modified:
+            return None
+        largest = max(modified, key=lambda place: len(place.tokens))
+        return Choice(largest, 0.8, ("Coreference rule: the parser attached the relative clause to it",))
     candidates = list(filter(_is_antecedent, candidates))
     if not candidates or not _passes_filter(candidates[0].parse, anaphor):
         return None

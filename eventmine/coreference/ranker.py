@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
+from eventmine.coreference import rules
 from eventmine.coreference.anaphors import Anaphor
 from eventmine.coreference.candidates import Candidate, Choice
 from eventmine.coreference.features import families, features, unlinked_features
@@ -38,7 +39,8 @@ class Ranker:
         if not candidates:
             return None
         weights = self._weights_for(anaphor)
-        rows = [*features(anaphor, candidates), unlinked_features(candidates[0].parse, anaphor)]
+        by_rules = rules.choose(anaphor, candidates)
+        rows = [*features(anaphor, candidates, by_rules), unlinked_features(candidates[0].parse, anaphor)]
         odds = [math.exp(sum([weights.get(name, 0.0) for name in row])) for row in rows]
         total = sum(odds)
         chances = [each / total for each in odds[:-1]]
@@ -55,7 +57,8 @@ class Ranker:
         if gains[best] < 0 or (not antecedent.entities and confidence < THRESHOLD):
             return None
         strongest = sorted(rows[best], key=lambda name: -weights.get(name, 0.0))[:3]
-        return Choice(antecedent, min(confidence, 1.0), (f"Coreference ranker: {'; '.join(strongest)}",))
+        agreed = by_rules.reasons[:1] if by_rules and by_rules.antecedent is antecedent else ()
+        return Choice(antecedent, min(confidence, 1.0), (f"Coreference ranker: {'; '.join(strongest)}", *agreed))
 
 
 @cache

@@ -11,6 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.sparse import csr_matrix
 
+from eventmine.coreference import rules
 from eventmine.coreference.anaphors import Anaphor
 from eventmine.coreference.candidates import Candidate, Choice, link
 from eventmine.coreference.features import families, features, unlinked_features
@@ -54,7 +55,10 @@ def _right(parse: Parse, chain: list[range], candidates: list[Candidate]) -> lis
         return [index for index, hit in enumerate(inside) if hit and not candidates[index].antecedent.entities]
     held = (set(each.antecedent.entities) for each in candidates)
     overlaps = [len(gold & entities) / len(gold | entities) for entities in held]
-    return [index for index, overlap in enumerate(overlaps) if overlap == max(overlaps) >= 0.5]
+    right = [index for index, overlap in enumerate(overlaps) if overlap == max(overlaps) >= 0.5]
+    # Of "TNF" and "TNF production", prefer the one whose head the gold has too.
+    heads = {parse.head_of(tokens) for tokens in chain}
+    return [index for index in right if candidates[index].antecedent.head in heads] or right
 
 
 def examples(document: Document, parse: Parse) -> list[Example]:
@@ -63,7 +67,7 @@ def examples(document: Document, parse: Parse) -> list[Example]:
 
     def follow_gold(anaphor: Anaphor, candidates: list[Candidate]) -> Choice | None:
         right = _right(parse, chains[anaphor.head], candidates) if anaphor.head in chains else []
-        rows = [*features(anaphor, candidates), unlinked_features(parse, anaphor)]
+        rows = [*features(anaphor, candidates, rules.choose(anaphor, candidates)), unlinked_features(parse, anaphor)]
         found.append(Example(families(anaphor), rows, right or [len(candidates)]))
         return Choice(candidates[right[0]].antecedent, None, ()) if right else None
 

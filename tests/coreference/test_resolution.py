@@ -54,7 +54,7 @@ def coreference(id, anaphor, antecedent):
         ("We purified STAT3, which binds JAK2.", [("which", "STAT3")]),
         ("STAT3 is a transcription factor that binds JAK2.", [("that", "STAT3")]),
         ("STAT1 and STAT3 were purified. These proteins bind JAK2.", [("proteins", "STAT1"), ("proteins", "STAT3")]),
-        ("IL-2 was added to the cells. This cytokine induced JAK2.", [("cytokine", "IL-2")]),
+        ("IL-2 was added to the cells. This cytokine activates JAK2.", [("cytokine", "IL-2")]),
         ("The STAT3 gene was cloned, and its expression was measured.", [("its", "STAT3")]),
         ("STAT3 was purified. It is stable. Its activity rose.", [("It", "STAT3"), ("Its", "STAT3")]),
         ("STAT3 was purified from Salmonella. This protein binds JAK2.", [("protein", "STAT3")]),
@@ -77,9 +77,9 @@ def test_a_noun_picks_the_entity_of_its_own_type():
 
 
 def test_the_papers_filter_knows_three_head_words():
-    assert pairs("IL-2 was added. This protein induced JAK2.", Method.PAPER) == [("protein", "IL-2")]
-    assert pairs("IL-2 was added. This cytokine induced JAK2.", Method.PAPER) == []
-    assert pairs("IL-2 was added. This small protein induced JAK2.", Method.PAPER) == []
+    assert pairs("IL-2 was added. This protein activates JAK2.", Method.PAPER) == [("protein", "IL-2")]
+    assert pairs("IL-2 was added. This cytokine activates JAK2.", Method.PAPER) == []
+    assert pairs("IL-2 was added. This small protein activates JAK2.", Method.PAPER) == []
 
 
 @pytest.mark.parametrize(

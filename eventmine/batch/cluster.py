@@ -1,0 +1,36 @@
+"""Spreads chunks of documents over a Dask cluster. Only this process reads the input and writes the output."""
+
+from collections.abc import Generator
+from concurrent.futures import CancelledError
+from functools import partial
+from uuid import uuid4
+
+from eventmine.batch.job import Job, Results
+from eventmine.batch.workers import Chunks, in_order
+from eventmine.errors import EventMineError
+from eventmine.progress import Progress
+
+
+def on_cluster(job: Job, chunks: Chunks, scheduler: str, progress: Progress) -> Generator[Results, None, None]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise EventMineError("--scheduler needs Dask: install EventMine with its extra, eventmine[cluster]") from error
+
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise EventMineError(f"No Dask scheduler answers at {scheduler}: {error}") from error
+
+    with client:
+        if not client.nthreads():
+            progress(f"Waiting for a worker to join {scheduler}", 0.0)
+        try:
+            # The scheduler keeps each chunk until its result is fetched, so a dead worker's chunks are done again.
+            yield from in_order(
+                lambda chunk: client.submit(partial(job, chunk, 1), key=f"eventmine-{uuid4().hex}"),
+                chunks,
+                lambda: sum(client.nthreads().values()),
+            )
+        except (KilledWorker, CancelledError, OSError) as error:
+            raise EventMineError(f"The cluster failed; run the command again to resume. {error}") from error

@@ -1,0 +1,53 @@
+"""The work that is sent to a worker: annotate a few documents and hand back the bytes of their files."""
+
+import json
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+
+from eventmine.batch.tasks import Annotator, Task
+from eventmine.document import Document
+from eventmine.errors import EventMineError, InputError
+from eventmine.formats.serialization import document_to_json
+from eventmine.formats.writing import document_files
+
+SHARDED = "documents"
+
+# A document's files by relative path, or its line of a shard.
+Output = dict[str, bytes | None] | bytes
+Results = list[Output | InputError]
+
+_LOADING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A `remote` worker first checks that it holds the same model and code."""
+
+    task: Task
+    fingerprint: str
+    format: str
+    remote: bool
+
+    def __call__(self, documents: list[Document], threads: int | None) -> Results:
+        """One result for each document. A document that is refused does not take the others with it."""
+        with _LOADING:  # a cluster's worker may have several threads, and they share one model
+            annotate = _load(self, threads)
+        try:
+            return [self._render(each) for each in annotate(documents)]
+        except InputError as error:
+            if len(documents) == 1:
+                return [error]
+            return [result for each in documents for result in self([each], threads)]
+
+    def _render(self, document: Document) -> Output:
+        if self.format == SHARDED:
+            return json.dumps(document_to_json(document), separators=(",", ":")).encode() + b"\n"
+        return document_files(document, self.format)
+
+
+@lru_cache(maxsize=2)
+def _load(job: Job, threads: int | None) -> Annotator:
+    if job.remote and job.task.fingerprint() != job.fingerprint:
+        raise EventMineError("A worker has another version of EventMine or of the model; install the same on each")
+    return job.task.load(threads)

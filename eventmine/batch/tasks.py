@@ -1,0 +1,83 @@
+"""What a batch run does to its documents. A task is a small value, so that it can be sent to any worker."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Protocol
+
+import eventmine
+from eventmine.document import Document
+from eventmine.extraction.manifest import read_manifest
+from eventmine.schema import Schema
+
+Annotator = Callable[[list[Document]], Iterable[Document]]
+
+_PACKAGE = Path(eventmine.__file__).parent
+# The code and data that results depend on, besides the model.
+_PARTS = ("coreference", "encoder", "extraction", "formats", "learning", "syntax", "models/parser", "models/lexicon")
+
+
+class Task(Protocol):
+    def fingerprint(self) -> str:
+        """Changes whenever the results could: with the options, the model's files or the code."""
+
+    def schema(self) -> Schema | None: ...
+
+    def load(self, threads: int | None) -> Annotator: ...
+
+
+def _fingerprint(model: str, *options: object) -> str:
+    digest = hashlib.sha256(repr(options).encode())
+    for folder in (read_manifest(model).folder, *(_PACKAGE / part for part in _PARTS)):
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
+                with path.open("rb") as stream:
+                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+@dataclass(frozen=True)
+class Extraction:
+    model: str
+    threshold: float | None = None
+
+    def fingerprint(self) -> str:
+        return _fingerprint(self.model, "events", self.threshold)
+
+    def schema(self) -> Schema:
+        return read_manifest(self.model).schema
+
+    def load(self, threads: int | None) -> Annotator:
+        return partial(eventmine.load(self.model, threads=threads).pipe, threshold=self.threshold)
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """Every coreference link. `model` tags the entities of documents that bring none."""
+
+    model: str
+    method: str
+
+    def fingerprint(self) -> str:
+        return _fingerprint(self.model, "coreference", self.method)
+
+    def schema(self) -> None:
+        return None
+
+    def load(self, threads: int | None) -> Annotator:
+        from eventmine.coreference import resolve
+        from eventmine.syntax.parser import parse
+
+        tagger = cache(lambda: eventmine.load(self.model, threads=threads))
+
+        def annotate(documents: list[Document]) -> Iterator[Document]:
+            tagged = [
+                each if each.entities_given else each.with_annotations(tagger()(each).entities) for each in documents
+            ]
+            for document, reading in zip(tagged, parse(tagged), strict=True):
+                linked = resolve(document, reading, self.method, every=True)
+                yield replace(linked, entities_given=True, answers_given=True)
+
+        return annotate

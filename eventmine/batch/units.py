@@ -1,0 +1,90 @@
+"""Divides the input into units, each of which is written whole and need not be done twice: documents, or shards."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from eventmine.document import Document
+from eventmine.errors import InputError
+from eventmine.formats import Source
+from eventmine.formats.listing import OnError
+from eventmine.formats.output import safe_path
+from eventmine.formats.reading import read_sources
+
+# A shard is about half a minute's work for one core, which is the most that an interruption loses.
+SHARD_DOCUMENTS, SHARD_CHARACTERS = 1000, 2_000_000
+OTHERS = "documents-"
+
+
+@dataclass(frozen=True)
+class Unit:
+    """`key` changes with the unit's input. `group` is what its name starts with, for all the shards of one input."""
+
+    group: str
+    name: str
+    key: str
+    documents: list[Document]
+    ends_group: bool = False
+
+
+def chunks(documents: Iterable[Document], most: int, characters: int) -> Iterator[list[Document]]:
+    chunk, size = [], 0
+    for document in documents:
+        chunk.append(document)
+        size += len(document.text)
+        if len(chunk) == most or size >= characters:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _key(documents: list[Document]) -> str:
+    return hashlib.sha256(repr(documents).encode()).hexdigest()
+
+
+def is_baseline(source: Source) -> bool:
+    """One of PubMed's bulk files, with some 30,000 abstracts."""
+    return source.files.keys() == {".xml.gz"}
+
+
+def baseline_group(source: Source) -> str:
+    return f"{safe_path(source.name)}."
+
+
+def shard_name(group: str, number: int) -> str:
+    return f"{group}{number:05}.jsonl"
+
+
+def single(documents: Iterable[Document]) -> Iterator[Unit]:
+    return (Unit(each.name, each.name, _key([each]), [each]) for each in documents)
+
+
+def shards(documents: Iterable[Document]) -> Iterator[Unit]:
+    for number, chunk in enumerate(chunks(documents, SHARD_DOCUMENTS, SHARD_CHARACTERS)):
+        yield Unit(OTHERS, shard_name(OTHERS, number), _key(chunk), chunk)
+
+
+def baseline_shards(source: Source, on_error: OnError, is_finished: Callable[[str, str], bool]) -> Iterator[Unit]:
+    """A bulk file has shards of its own, keyed by its bytes, so that a finished one is not even parsed again."""
+    group, faults = baseline_group(source), []
+
+    def report(error: InputError) -> None:
+        faults.append(error)
+        on_error(error)
+
+    digest = hashlib.sha256()
+    try:
+        with source.files[".xml.gz"].open(unpack=False) as stream:
+            while block := stream.read(1 << 20):
+                digest.update(block)
+    except InputError as error:
+        on_error(error)
+        return
+    if is_finished(group, digest.hexdigest()):
+        return
+    parts = enumerate(chunks(read_sources([source], report, answers=False), SHARD_DOCUMENTS, SHARD_CHARACTERS))
+    following = next(parts, None)
+    while following:
+        (number, chunk), following = following, next(parts, None)
+        yield Unit(group, shard_name(group, number), digest.hexdigest(), chunk, not following and not faults)

@@ -1,0 +1,27 @@
+"""What `extract` and `coref` share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from eventmine.cli._console import batch, progress_bar
+
+if TYPE_CHECKING:
+    from eventmine.batch.tasks import Task
+
+OutOption = Annotated[Path, typer.Option("--out", help="The folder to write to. An interrupted run resumes there.")]
+JobsOption = Annotated[
+    int | None, typer.Option("--jobs", min=1, help="How many cores to use. Default: all of them, up to 8.")
+]
+
+
+def run_batch(
+    task: "Task", inputs: list[Path], out: Path, format: str | None, jobs: int | None, scheduler: str | None = None
+) -> None:
+    from eventmine.batch import run
+
+    with batch() as on_error:
+        with progress_bar() as progress:
+            summary = run(task, inputs, out, format, jobs, scheduler, on_error, progress)
+        print(summary.describe(out))

@@ -1,0 +1,31 @@
+"""`eventmine coref`"""
+
+from typing import Annotated, Literal
+
+import typer
+
+from eventmine.cli._batch import JobsOption, OutOption, run_batch
+from eventmine.cli._console import Inputs, ModelOption, WorkspaceOption, say
+
+
+def command(
+    inputs: Inputs,
+    out: OutOption,
+    method: Annotated[
+        Literal["learned", "rules", "paper"],
+        typer.Option(help="The learned ranker (non-profit research only), our rules, or the paper's rules."),
+    ] = "learned",
+    model: ModelOption = None,
+    jobs: JobsOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Link pronouns and phrases to what they refer to, in the COREF task's format.
+
+    The model only tags the entities of documents that bring none.
+    """
+    from eventmine.batch import Resolution
+    from eventmine.curation.location import resolve_model
+
+    if method == "learned":
+        say("The learned ranker is for non-profit research only; --method rules has no such limit.")
+    run_batch(Resolution(resolve_model(workspace, model), method), inputs, out, "coref", jobs)

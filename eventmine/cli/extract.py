@@ -1,0 +1,38 @@
+"""`eventmine extract`"""
+
+from typing import Annotated
+
+import typer
+
+from eventmine.cli._batch import JobsOption, OutOption, run_batch
+from eventmine.cli._console import Inputs, ModelOption, WorkspaceOption
+
+
+def command(
+    inputs: Inputs,
+    out: OutOption,
+    model: ModelOption = None,
+    threshold: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The least confidence that an event needs. Default: the model's own."),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="Any format of `convert`; `documents` is sharded JSON Lines. "
+            "Default: standoff, or documents when a cluster reads .xml.gz files."
+        ),
+    ] = None,
+    jobs: JobsOption = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+    ] = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Extract events, tagging entities where a document brings none."""
+    from eventmine.batch import Extraction
+    from eventmine.curation.location import resolve_model
+
+    if scheduler and jobs:
+        raise typer.BadParameter("a cluster uses all of its workers, so leave it out", param_hint="--jobs")
+    run_batch(Extraction(resolve_model(workspace, model), threshold), inputs, out, format, jobs, scheduler)
