@@ -78,12 +78,14 @@ def show() -> None:
             resource(f"pages/{name}.py"),
             title=title,
             icon=f":material/{icon}:",
-            url_path=name,
+            url_path="home" if name == "documents" else name,
             default=name == "documents",
         )
         for name, (title, icon) in _PAGES.items()
     ]
-    page = st.navigation(pages, position="top")
+    # Streamlit serves the default page at / only.
+    alias = st.Page(lambda: st.switch_page(pages[0]), title="Documents", url_path="documents", visibility="hidden")
+    page = st.navigation([*pages, alias], position="top")
     st.set_page_config(page_title=f"{page.title} · EventMine")
     if settings := team():
         _sign_out_corner(_signed_in(settings))

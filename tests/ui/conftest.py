@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.ui.running import App, chromium
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 45_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

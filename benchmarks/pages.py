@@ -1,0 +1,96 @@
+"""Times the app's lists, search and graph in Chromium over a large collection.
+
+Each time runs on the page's own clock, from the click or key to the last change that it causes in the page.
+"""
+
+import argparse
+import statistics
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from playwright.sync_api import Page
+from rich.console import Console
+from rich.table import Table
+
+from benchmarks.workloads import abstracts
+from eventmine.curation.collection import totals
+from eventmine.curation.importing import add_documents
+from eventmine.curation.workspace import Workspace
+from tests.ui.running import App, chromium, settle
+from tests.ui.steps import choose
+
+TARGET_MS = 1000
+
+_STOPWATCH = """
+let acted = 0, changed = 0;
+for (const type of ["keydown", "pointerup"]) addEventListener(type, (event) => (acted = event.timeStamp), true);
+new MutationObserver((changes) => {
+    const inPage = ({ target }) => (target.closest ? target : target.parentElement)?.closest(".st-key-page");
+    if (changes.some(inPage)) changed = performance.now();
+}).observe(document, { subtree: true, childList: true, characterData: true });
+window.took = () => {
+    const idle = document.querySelector('[data-test-script-state="notRunning"]') && changed > acted;
+    return idle && performance.now() - changed > 1000 && changed - acted;
+};
+"""
+
+
+def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
+    def go(title: str) -> Callable[[], object]:
+        return page.get_by_test_id("stTopNavLink").filter(has_text=title).click
+
+    def enter(label: str, text: str) -> Callable[[], object]:
+        field = page.get_by_role("textbox", name=label)
+        return lambda: (field.fill(text), field.press("Enter"))
+
+    next_page = page.get_by_role("button", name="Next page").click
+    yield "Search: open", go("Search")
+    yield "Search: a common word", enter("Text", "the")
+    yield "Search: next page", next_page
+    yield "Search: rare words", enter("Text", "receptor number")
+    yield "Search: words and an entity", enter("Entity", "IL-2")
+    yield "Search: an entity", enter("Text", "")
+    yield "Search: an entity and a type", lambda: choose(page, "Event type", "Positive_regulation")
+    yield "Search: the commonest type", enter("Entity", "")
+    yield "Graph: open", go("Graph")
+    yield "Graph: a common protein", enter("Protein", "IL-2")
+    yield "Agreement: open", go("Agreement")
+    yield "Export: open", go("Export")
+    yield "Retrain: open", go("Retrain")
+    yield "Documents: open", go("Documents")
+    yield "Documents: next page", next_page
+    yield "Documents: the queue", lambda: choose(page, "Order", "Most uncertain first")
+    yield "Documents: filter by title", enter("Name", "cell")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--documents", type=int, default=50_000)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--workspace", type=Path, help="a folder in which to keep the collection between runs")
+    options = parser.parse_args()
+    times = defaultdict(list)
+    with tempfile.TemporaryDirectory() as scratch:
+        with Workspace(options.workspace or scratch) as workspace:
+            present = sum(totals(workspace).values())
+            add_documents(workspace, islice(abstracts(options.documents), present, None), "Ana")
+        with App(workspace.folder) as app, chromium() as browser:
+            for _ in range(options.rounds):
+                with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
+                    page.add_init_script(_STOPWATCH)
+                    page.goto(app.url)
+                    settle(page)
+                    for name, act in actions(page):
+                        act()
+                        times[name].append(page.wait_for_function("took()", polling=200).json_value())
+    table = Table(f"{max(present, options.documents):,} documents", "First ms", "Median ms", "Target ms")
+    for name, each in times.items():
+        table.add_row(name, *(f"{figure:,.0f}" for figure in (each[0], statistics.median(each), TARGET_MS)))
+    Console().print(table)
+
+
+if __name__ == "__main__":
+    main()

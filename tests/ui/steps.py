@@ -1,0 +1,52 @@
+"""Things that a user does on more than one of the tested pages."""
+
+import time
+from pathlib import Path
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+
+from eventmine.curation.edits import Finish
+from eventmine.curation.reviews import apply
+from tests.ui.running import settle
+
+
+def visit(page, app, name="", **query):
+    page.goto(app.link(name, **query))
+    settle(page)
+
+
+def upload(page, paths, tab="Files"):
+    """On the import page: upload files, or one folder, and import them."""
+    panel = page.get_by_role("tabpanel", name=tab)
+    panel.locator("input[type=file]").set_input_files(paths)
+    expect(panel.get_by_test_id("stFileChip").first).to_be_visible()
+    panel.get_by_role("button", name=f"Import {tab.lower()}").click()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).first.click()
+
+
+def download_export(page):
+    """On the export page: the exported files' text, by name."""
+    page.get_by_role("button", name="Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the zip").click()
+    with ZipFile(Path(download.value.path())) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist()}
+
+
+def eventually(read):
+    """The first true value of `read`, which looks at what the app stores."""
+    for _ in range(600):
+        if value := read():
+            return value
+        time.sleep(0.1)
+    raise AssertionError("the app never stored it")
+
+
+def finish(workspace, name, curator):
+    """Accept whatever is left, without the browser."""
+    apply(workspace, name, curator, Finish("accept"))

@@ -1,0 +1,122 @@
+"""Each way of bringing documents in through the app."""
+
+import shutil
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
+
+import pytest
+from playwright.sync_api import expect
+
+from eventmine.curation.collection import Status, list_documents
+from eventmine.curation.exporting import settled_document
+from eventmine.curation.workspace import Workspace
+from tests.ui.running import App
+from tests.ui.steps import eventually, upload, visit
+
+pytestmark = pytest.mark.browser
+
+ARTICLE = b"""<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>11</PMID><Article>
+<ArticleTitle>IL-4 induces the expression of CD23.</ArticleTitle>
+<Abstract><AbstractText>STAT6 was phosphorylated.</AbstractText></Abstract>
+</Article></MedlineCitation></PubmedArticle></PubmedArticleSet>"""
+
+
+class PubMed(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(ARTICLE)
+
+    do_GET = do_POST
+
+
+@pytest.fixture(scope="module")
+def app(tmp_path_factory):
+    with HTTPServer(("127.0.0.1", 0), PubMed) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        env = {"EVENTMINE_PUBMED_URL": f"http://127.0.0.1:{server.server_port}/efetch"}
+        with App(tmp_path_factory.mktemp("import") / "workspace", env=env) as app:
+            yield app
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def workspace(app):
+    with Workspace(app.workspace) as workspace:
+        yield workspace
+
+
+def open_tab(page, app, name):
+    visit(page, app, "import")
+    page.get_by_role("tab", name=name).click()
+    return page.get_by_role("tabpanel", name=name)
+
+
+def test_files_as_windows_saves_them_are_read_and_broken_ones_named(app, page, workspace, tmp_path):
+    files = {
+        "Crème v1.2.TXT": "\ufeffTitle.\r\nTNF-α binds.\r\n".encode(),
+        "Crème v1.2.a1": "T1\tProtein 8 13\tTNF-α\r\n".encode(),
+        "Crème v1.2.a2": b"T2\tBinding 14 19\tbinds\r\nE1\tBinding:T2 Theme:T1",
+        "broken.txt": b"IL-2 binds.",
+        "broken.a2": b"T1\tBinding 5 10\tbinds\nE1\tBinding:T1 Theme:T9\n",
+        "latin.txt": "5 µg".encode("latin-1"),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    visit(page, app, "import")
+    upload(page, [tmp_path / name for name in files])
+    report = page.locator(".st-key-report")
+    for expected in ("Added 1 document.", "2 problems", "broken.a2:2: E1 refers to T9", "latin.txt"):
+        expect(report).to_contain_text(expected)
+    document = settled_document(workspace, "Crème v1.2")
+    assert [document.quote(span) for span in document.spans] == ["TNF-α", "binds"]
+
+
+def test_an_archive_can_be_taken_as_finished_work_and_twice_changes_nothing(
+    app, page, workspace, sample_docs, tmp_path
+):
+    shutil.copytree(sample_docs, tmp_path / "corpus", ignore=shutil.ignore_patterns("sample-0*"))
+    archive = shutil.make_archive(tmp_path / "corpus", "gztar", tmp_path, "corpus")
+    for expected in ("Added 1 document.", "already had 1 document."):
+        open_tab(page, app, "Files").get_by_text("my finished work").click()
+        upload(page, archive)
+        expect(page.get_by_text(expected)).to_be_visible()
+    assert list_documents(workspace, Status.FINISHED, "sample-10").total == 1
+
+
+def test_a_folder_can_be_uploaded_or_named(app, page, workspace, sample_docs, tmp_path):
+    for folder, sample in (("up/a", "sample-02*"), ("up/b", "sample-02*"), ("named", "sample-03*")):
+        (tmp_path / folder).mkdir(parents=True)
+        for path in sample_docs.glob(sample):
+            shutil.copy(path, tmp_path / folder)
+    panel = open_tab(page, app, "Folder")
+    upload(page, tmp_path / "up", "Folder")
+    expect(page.get_by_text("Added 2 documents.")).to_be_visible()
+
+    for path, expected in ((tmp_path / "absent", "1 problem"), (f'"{tmp_path / "named"}"', "Added 1 document.")):
+        panel.get_by_role("textbox").fill(str(path))
+        panel.get_by_role("button", name="Import folder").click()
+        expect(page.get_by_text(expected)).to_be_visible()
+    assert list_documents(workspace, name="sample-0").total == 3
+
+
+def test_pasted_text_is_extracted_even_if_the_curator_leaves_the_page(app, page, workspace):
+    panel = open_tab(page, app, "Paste text")
+    panel.get_by_role("textbox", name="Text").fill("IL-4 induced the phosphorylation of STAT6.")
+    panel.get_by_role("textbox", name="Name").fill("my note")
+    panel.get_by_role("button", name="Import text").click()
+    page.locator(".st-key-report").get_by_text("Importing").or_(page.get_by_text("Added 1")).wait_for()
+    visit(page, app, "search")
+    eventually(lambda: list_documents(workspace, name="my note").total)
+    assert "Phosphorylation" in [event.type for event in settled_document(workspace, "my note").events]
+    visit(page, app, "import")  # leaves no report for the next test
+
+
+def test_pubmed_ids_are_fetched_and_the_missing_ones_named(app, page, workspace):
+    panel = open_tab(page, app, "PubMed")
+    panel.get_by_role("textbox").fill("11, 12")
+    panel.get_by_role("button", name="Fetch and import").click()
+    expect(page.get_by_text("12: not found in PubMed")).to_be_visible()
+    (row,) = list_documents(workspace, name="IL-4 induces the expression of CD23").rows
+    assert row.events

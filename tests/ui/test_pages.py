@@ -1,0 +1,175 @@
+"""Browsing a collection: documents, search, the graph, agreement and export."""
+
+
+import pytest
+from playwright.sync_api import expect
+
+import eventmine
+from eventmine.curation.collection import list_documents
+from eventmine.curation.edits import Finish, Remove, Reopen
+from eventmine.curation.importing import add_documents
+from eventmine.curation.reviews import apply, view
+from eventmine.curation.workspace import Workspace
+from eventmine.document import Document
+from tests.ui.running import settle
+from tests.ui.steps import choose, download_export, eventually, finish, visit
+
+pytestmark = pytest.mark.browser
+
+FIRST, SECOND, THIRD = "sample-01-il4-stat6", "sample-02-traf2-cd40", "sample-03-ikba-degradation"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def workspace(app, sample_docs):
+    """The samples and 15 documents without events. Ada finished two, and Ben differs from her on one."""
+    with Workspace(app.workspace) as workspace:
+        blank = [Document(f"zz-{n:02}", f"Cells were washed {n} times.", answers_given=True) for n in range(15)]
+        add_documents(workspace, [*eventmine.read(sample_docs), *blank], "ada")
+        finish(workspace, FIRST, "ada")
+        finish(workspace, SECOND, "ada")
+        apply(workspace, SECOND, "ben", Remove("E1"))
+        finish(workspace, SECOND, "ben")
+        yield workspace
+
+
+def rows(page):
+    return page.locator(".app-row")
+
+
+def tick(page, name):
+    page.locator(f".st-key-tick-{name} label").click()
+    expect(page.get_by_text("1 selected")).to_be_visible()
+
+
+def test_documents_are_paged_filtered_and_queued(app, page, workspace):
+    visit(page, app, "documents")
+    expect(page.get_by_text("1 of 25 documents finished")).to_be_visible()
+    expect(rows(page)).to_have_count(20)
+    page.get_by_role("button", name="Page 2").click()
+    expect(rows(page)).to_have_count(5)
+
+    choose(page, "Order", "Most uncertain first")
+    expect(rows(page)).to_have_count(20)
+    queue = [row.name for row in list_documents(workspace, order="queue", limit=20).rows]
+    expect(page.locator(".st-key-rows a")).to_have_text(queue)
+
+    page.get_by_placeholder("Filter by name").fill("traf2")
+    expect(page.locator(".st-key-rows a")).to_have_text([SECOND])
+    expect(rows(page)).to_contain_text(["Disputed"])
+    page.get_by_role("radio", name="Finished").click()
+    expect(page.get_by_text("No document matches")).to_be_visible()
+    page.get_by_placeholder("Filter by name").fill("")
+    page.get_by_role("link", name=FIRST).click()
+    expect(page.locator('[data-id="E1"]').first).to_be_visible()
+    assert page.url == app.link("review", doc=FIRST)
+
+
+def test_deletion_can_be_undone_at_once_or_later(app, page):
+    visit(page, app)
+    for undo_at_once in (True, False):
+        tick(page, FIRST)
+        page.get_by_role("button", name="Delete", exact=True).click()
+        expect(page.get_by_text("0 of 24 documents finished")).to_be_visible()
+        if undo_at_once:
+            page.get_by_role("button", name="Undo").click()
+        else:
+            visit(page, app)
+            page.get_by_role("radio", name="Deleted").click()
+            expect(rows(page)).to_have_count(1)
+            tick(page, FIRST)
+            page.get_by_role("button", name="Restore").click()
+        expect(page.get_by_text("1 of 25 documents finished")).to_be_visible()
+        settle(page)
+
+
+def test_a_search_result_opens_at_its_event(app, page):
+    visit(page, app, "search")
+    page.get_by_role("textbox", name="Entity").fill("socs1")
+    page.keyboard.press("Enter")
+    choose(page, "Event type", "Binding")
+    expect(page.locator(".app-sentence")).to_have_text(["SOCS1 binds JAK2 and inhibits it."])
+    assert "binds" in page.locator(".app-sentence mark").all_inner_texts()
+    page.get_by_role("link", name="sample-09-ifn-stat1").click()
+    page.wait_for_url(app.link("review", doc="sample-09-ifn-stat1", event="E10"))
+    expect(page.locator('[data-id="E10"]').first).to_be_in_viewport()
+
+    visit(page, app, "search", text="no such words")
+    expect(page.get_by_text("Nothing found")).to_be_visible()
+
+
+def click_in_graph(page, point):
+    """`point` is JavaScript for a place in the network's own coordinates."""
+    network = page.locator(".network")
+    page.wait_for_function("holder => holder.network", arg=network.element_handle())
+    place = network.evaluate(f"({{ network }}) => network.canvasToDOM({point})")
+    network.click(position=place)
+
+
+def test_the_graph_joins_synonyms_and_its_edges_lead_to_evidence(app, page):
+    visit(page, app, "graph", protein="Interleukin-4")
+    expect(page.get_by_text("includes IL-4")).to_be_visible()
+    click_in_graph(
+        page, "Object.values(network.body.edges).find((edge) => edge.toId === 'CD40').edgeType.getPoint(0.6)"
+    )
+    expect(page.locator(".app-sentence")).to_have_text(["In contrast, IL-4 did not affect the expression of CD40."])
+    click_in_graph(page, "network.getPosition('CD40')")
+    expect(page.get_by_role("textbox", name="Protein")).to_have_value("CD40")
+    expect(page.locator(".app-sentence").first).to_contain_text("TRAF2")
+
+
+def test_export_leaves_out_unfinished_work_unless_asked(app, page, sample_docs):
+    visit(page, app, "export")
+    files = download_export(page)
+    assert files == {path.name: path.read_text() for path in sample_docs.glob(f"{FIRST}.*")}
+    expect(page.get_by_text("left out 24")).to_be_visible()
+
+    page.get_by_text("Add unfinished documents").click()
+    expect(page.get_by_text("Download the zip")).to_have_count(0)
+    files = download_export(page)
+    assert sum(name.endswith(".a2") for name in files) == 25
+    assert THIRD in files["UNFINISHED"]
+
+    page.get_by_text("corrections", exact=True).click()
+    expect(page.get_by_text("Download the zip")).to_have_count(0)
+    assert {"manifest.json", f"{FIRST}.a2"} <= download_export(page).keys()
+
+
+def test_one_documents_a2_file_can_be_downloaded(app, page, sample_docs):
+    visit(page, app)
+    tick(page, FIRST)
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_text("1 chosen document")).to_be_visible()
+    download_export(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name=f"{FIRST}.a2").click()
+    assert download.value.suggested_filename == f"{FIRST}.a2"
+    assert download.value.path().read_text() == (sample_docs / f"{FIRST}.a2").read_text()
+
+
+def test_the_curators_name_survives_a_reload(app, page):
+    visit(page, app)
+    corner = page.locator(".st-key-curator-corner")
+    corner.get_by_role("button").first.click()
+    page.get_by_role("textbox", name="Curator").fill("Zoë; the *second*")
+    page.keyboard.press("Enter")
+    page.wait_for_function("document.cookie.includes('eventmine_curator')")
+    visit(page, app, "search")
+    expect(corner).to_contain_text("Zoë; the *second*")
+
+
+def test_two_curators_see_their_agreement_and_settle_it(app, page, workspace):
+    visit(page, app, "agreement")
+    # Ada has 10 events and Ben 9 of them.
+    expect(page.get_by_test_id("stMetric")).to_have_text("ada and benF 94.7")
+    expect(page.get_by_text("kept by ada")).to_have_count(1)
+    page.get_by_role("button", name="Settle in the text").click()
+    page.locator('[data-id="E1"]').first.click()
+    page.keyboard.press("Delete")
+    eventually(lambda: "E1" not in {each.id for each in view(workspace, SECOND, "ada").document.events})
+    apply(workspace, SECOND, "ada", Finish())
+
+    visit(page, app, "agreement")
+    expect(page.get_by_text("No differences are left")).to_be_visible()
+    visit(page, app, "export", doc=SECOND)
+    assert "\nE1\t" not in download_export(page)[f"{SECOND}.a2"]
+    apply(workspace, SECOND, "ada", Reopen())
