@@ -22,7 +22,7 @@ from eventmine.document import (
 )
 from eventmine.formats import limits
 from eventmine.formats.adoption import adopt, model_fields, ncbi_identifiers, ncbi_type, number_roles, word
-from eventmine.formats.serialization import Json, string
+from eventmine.formats.serialization import Json, offset, string
 from eventmine.formats.standoff import alike
 
 _IDENTIFIER_KEYS = ("identifier", "Identifier", "NCBI Gene", "MESH")
@@ -79,10 +79,10 @@ def _relation(each: Annotation, id: str) -> Json:
 def from_json(name: str, data: Mapping[str, Any]) -> Document:
     text, parts = _lay_out(data)
     annotations: list[Annotation] = []
-    for part, offset, start in parts:
+    for part, claimed, start in parts:
         for each in part.get("annotations") or ():
             if each.get("locations"):  # those with none describe the whole document
-                annotations += _span(each, text, offset, start, len(annotations))
+                annotations += _span(each, text, claimed, start, len(annotations))
     for part, _, _ in parts:
         for each in part.get("relations") or ():
             annotations += _related(each)
@@ -100,28 +100,28 @@ def _lay_out(data: Mapping[str, Any]) -> tuple[str, list[tuple[Mapping[str, Any]
             if part is not passage and passage.get("text"):  # its sentences only repeat the passage's text
                 parts.append((part, *parts[home][1:]))
                 continue
-            offset, piece = int(part["offset"]), string(part.get("text") or "")
-            if offset > limits.TEXT_CHARACTERS:
+            claimed, piece = offset(part["offset"]), string(part.get("text") or "")
+            if claimed > limits.TEXT_CHARACTERS:
                 raise ValueError(f"a passage starts past the limit of {limits.TEXT_CHARACTERS:,} characters")
-            start = offset if offset >= length else length + (part is passage)  # some tools start every passage at 0
+            start = claimed if claimed >= length else length + (part is passage)  # some tools start every passage at 0
             pieces.append(("\n" if part is passage else " ") * (start - length) + piece)
             length = start + len(piece)
-            parts.append((part, offset, start))
+            parts.append((part, claimed, start))
     return "".join(pieces), parts
 
 
-def _span(item: Mapping[str, Any], text: str, offset: int, start: int, number: int) -> Iterator[Annotation]:
+def _span(item: Mapping[str, Any], text: str, claimed: int, start: int, number: int) -> Iterator[Annotation]:
     infons = item.get("infons") or {}
     id, fields = str(item.get("id") or f"annotation {number}"), model_fields(infons)
-    written = [(int(each["offset"]), int(each["offset"]) + int(each["length"])) for each in item["locations"]]
-    fragments = _locate([(first - offset, last - offset) for first, last in written], item.get("text"), text, start)
+    written = [(offset(each["offset"]), offset(each["offset"]) + offset(each["length"])) for each in item["locations"]]
+    fragments = _locate([(first - claimed, last - claimed) for first, last in written], item.get("text"), text, start)
     if fragments is None:
-        found = " ".join(text[start + first - offset : start + last - offset] for first, last in written)
+        found = " ".join(text[start + first - claimed : start + last - claimed] for first, last in written)
         raise ValueError(f"annotation {id} quotes {item['text'][:60]!r}, but the text at its offset is {found[:60]!r}")
     type = word(infons.get("type") or "Entity")
     if fields:
         first, _, last = infons.get("head", "").partition(" ")
-        yield Span(id, type, fragments, (int(first), int(last)) if last else None, **fields)
+        yield Span(id, type, fragments, (offset(first), offset(last)) if last else None, **fields)
         return
     yield (span := Span(id, ncbi_type(type), fragments))
     yield from ncbi_identifiers(span, next((str(infons[key]) for key in _IDENTIFIER_KEYS if infons.get(key)), ""))

@@ -21,13 +21,15 @@ from eventmine.formats.adoption import with_standoff_ids
 from eventmine.formats.brat_conf import storable, storable_value
 from eventmine.schema import Schema, base_role
 
+# The brat_parser library joins a line that it does not know (M, N, *) to the one before, and it skips events.
+_ORDER = "TEMN*AR#"
 _ONE_LINE = re.compile(r"[^\r\n]+")
 
 
 def conform(document: Document) -> Document:
     """The document as brat can hold it."""
     annotations = [one for each in document.annotations for one in _conform(document, each)]
-    return document.with_annotations(with_standoff_ids(annotations))
+    return document.with_annotations(sorted(with_standoff_ids(annotations), key=lambda each: _ORDER.index(each.id[0])))
 
 
 def _conform(document: Document, each: Annotation) -> Iterator[Annotation]:

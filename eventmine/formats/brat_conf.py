@@ -43,7 +43,8 @@ def read_schema(*inputs: Input, on_error: OnError | None = None) -> Schema | Non
                     if on_error is None:
                         raise
                     on_error(error)
-    return reduce(or_, schemas) if schemas else None
+    schema = reduce(or_, schemas, Schema())
+    return None if schema == Schema() else schema
 
 
 def parse(file: File) -> Schema:

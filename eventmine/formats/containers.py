@@ -31,7 +31,9 @@ def read_collection(stem: str, suffix: str, file: File) -> Iterator[Document | I
     """Documents are named within the file's folder by their own ids, or by the file where they have none."""
     folder = stem[: stem.rfind("/") + 1]
     records = _SYNTAXES[suffix.removesuffix(".gz")](stem.removeprefix(folder), file)
+    empty = True
     for line, name, build in records:
+        empty = False
         try:
             document = validate(build(), file.label, line)
         except InputError as error:
@@ -41,6 +43,8 @@ def read_collection(stem: str, suffix: str, file: File) -> Iterator[Document | I
         else:
             # Our own files hold a nested document's whole name, and lie at that path.
             yield replace(document, name=stem if f"/{stem}".endswith(f"/{document.name}") else folder + document.name)
+    if empty and not suffix.startswith(".xml"):  # PubMed's XML may rightly hold only deletions
+        raise UnknownFormat(file.label, None, "holds no documents")
 
 
 def _json(stem: str, file: File) -> Iterator[_Record]:
@@ -127,9 +131,11 @@ def _elements(file: File) -> Iterator[etree._Element]:
     tags = ("document", *pubmed.ARTICLES)
     parser = etree.XMLPullParser(tag=tags, resolve_entities="internal", remove_comments=True, remove_pis=True)
 
-    def finished() -> Iterator[etree._Element]:
+    def finished(broken: bool = False) -> Iterator[etree._Element]:
         for _, element in parser.read_events():
-            if (parent := element.getparent()) is not None and parent.tag in _XML_ROOTS:
+            # At a fault the parser closes what is open, so only an element with another after it is known to be whole.
+            whole = not broken or element.getnext() is not None
+            if whole and (parent := element.getparent()) is not None and parent.tag in _XML_ROOTS:
                 yield element
                 element.clear()
                 del parent[: parent.index(element)]
@@ -140,7 +146,7 @@ def _elements(file: File) -> Iterator[etree._Element]:
             yield from finished()
         root = parser.close()
     except etree.XMLSyntaxError as error:
-        yield from finished()
+        yield from finished(broken=True)
         raise InputError(file.label, error.lineno or None, f"is not well-formed XML: {error.msg}") from None
     yield from finished()
     if root.tag not in _XML_ROOTS:

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 from typing import IO, cast
 
@@ -50,12 +51,14 @@ class File:
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends, for a file too large to hold whole."""
         with self.open() as stream:
-            for number, line in enumerate(iter(lambda: stream.readline(LINE_BYTES), b""), 1):
-                if len(line) == LINE_BYTES:
-                    raise InputError(self.label, number, f"a line is over the limit of {LINE_BYTES // MB} MB")
+            numbers = count(1)
+            while chunk := stream.readline(LINE_BYTES):
+                if len(chunk) == LINE_BYTES:
+                    raise InputError(self.label, next(numbers), f"a line is over the limit of {LINE_BYTES // MB} MB")
                 if stream.tell() > STREAM_BYTES:
                     raise self._too_large(STREAM_BYTES)
-                yield number, self._decode(line, "utf-8-sig", number).rstrip("\r\n")
+                for line, number in zip(chunk.splitlines(), numbers, strict=False):
+                    yield number, self._decode(line, "utf-8-sig", number)
 
     def _decode(self, content: bytes, encoding: str, first_line: int) -> str:
         try:

@@ -13,6 +13,7 @@ from typing import IO
 from eventmine.errors import EventMineError, InputError
 
 LEDGER = ".eventmine-written"
+_NEVER_WRITTEN = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _LONGEST_PART = 200  # bytes; most file systems allow 255
 _UNSAFE = re.compile(r"^\.|[\\\x00-\x1f\ud800-\udfff" + (r':*?"<>|]|[. ]$' if os.name == "nt" else "]"))
 
@@ -50,7 +51,7 @@ def guard_output(out: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
     for given in inputs:
         path = Path(given)
         folder = path.resolve() if path.is_dir() else path.parent.resolve()
-        if folder == target and (path.is_dir() or path.suffix.lower() in (".txt", ".a1", ".a2", ".ann")):
+        if folder == target and (path.is_dir() or path.suffix.lower() not in _NEVER_WRITTEN):
             raise EventMineError(f"--out {out} holds the input {given}, which would be overwritten; choose another")
 
 
@@ -92,9 +93,7 @@ class OutputFolder:
         path = self.path / name
         present = path.read_bytes() if os.path.lexists(path) else None
         if present is not None and present != content and self._digest(name, present) not in self._ours:
-            cause = (
-                "is already there, and is not this command's own unchanged output, so it is kept; choose another folder"
-            )
+            cause = "is not this command's own unchanged output, so it is not overwritten; choose another folder"
             raise InputError(str(path), None, cause)
         return present != content
 

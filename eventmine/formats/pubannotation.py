@@ -29,7 +29,7 @@ from eventmine.document import (
     Span,
 )
 from eventmine.formats.adoption import adopt, model_fields, number_roles, word
-from eventmine.formats.serialization import Json, string
+from eventmine.formats.serialization import Json, offset, string
 from eventmine.schema import base_role
 
 ANNOTATION_KEYS = ("denotations", "relations", "attributes", "modifications", "tracks")
@@ -181,7 +181,7 @@ class _Track:
                 arguments = tuple(self._arguments.get(id, ()))
                 yield Event(id, type, trigger, arguments if "trigger" in each else number_roles(arguments), **fields)
             else:
-                head = (int(each["head"][0]), int(each["head"][1])) if fields and "head" in each else None
+                head = (offset(each["head"][0]), offset(each["head"][1])) if fields and "head" in each else None
                 yield Span(id, type, fragments, head, **fields)
 
     def _chain(self, id: str) -> list[Range]:
@@ -220,7 +220,7 @@ class _Track:
 
 
 def _ranges(span: Any) -> list[Range]:
-    return [(int(each["begin"]), int(each["end"])) for each in (span if isinstance(span, list) else [span])]
+    return [(offset(each["begin"]), offset(each["end"])) for each in (span if isinstance(span, list) else [span])]
 
 
 def _is_event_id(id: object) -> bool:

@@ -29,7 +29,18 @@ def records(lines: Iterable[Line]) -> Iterator[list[Line]]:
 
 
 def from_lines(label: str, record: Sequence[Line]) -> Document:
-    """Offsets run through the title, one separator, and the abstract."""
+    """Offsets run through the title, one separator, and the abstract.
+
+    The quoted mentions tell whether spaces at the end of the title count.
+    """
+    try:
+        return _assemble(label, record)
+    except InputError:
+        (number, title), *others = record
+        return _assemble(label, [(number, title.rstrip()), *others])
+
+
+def _assemble(label: str, record: Sequence[Line]) -> Document:
     title = _PASSAGE.match(record[0][1])
     if not title or title[2] != "t":
         raise InputError(label, record[0][0], "a PubTator document starts with a line such as 123|t|Title")

@@ -14,7 +14,7 @@ from eventmine.formats.files import File
 from eventmine.formats.listing import COLLECTIONS, Input, OnError, Root, is_paperwork, roots, split_suffix, stop
 from eventmine.formats.output import LEDGER
 from eventmine.formats.serialization import Json
-from eventmine.formats.standoff import SUFFIXES, read_standoff
+from eventmine.formats.standoff import SUFFIXES, plain_text, read_standoff
 from eventmine.formats.validity import validate
 from eventmine.progress import Progress, silent
 
@@ -165,7 +165,7 @@ def read_sources(
 
 def pasted(text: str, name: str | None = None) -> Document:
     """A document of typed or pasted text. With no name it is called after its first words and its digest."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+    text = plain_text(text)
     if not text.strip():
         raise EventMineError("There is no text.")
     digest = hashlib.sha256(text.encode(errors="replace")).hexdigest()[:6]

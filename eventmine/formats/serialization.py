@@ -106,13 +106,20 @@ def string(value: object) -> str:
     return value
 
 
+def offset(value: object) -> int:
+    """A JSON or XML value that must be a whole number, which some writers quote or give a decimal point."""
+    if not (digits := str(value).strip().removesuffix(".0")).removeprefix("-").isdecimal() or len(digits) > 12:
+        raise ValueError(f"{value!r:.40} is not an offset")
+    return int(digits)
+
+
 def _strings(values: Iterable[object]) -> tuple[str, ...]:
     return tuple(map(string, values))
 
 
 def _range(pair: Iterable[int]) -> Range:
     start, end = pair
-    return int(start), int(end)
+    return offset(start), offset(end)
 
 
 def _ranges(pairs: Iterable[Iterable[int]]) -> tuple[Range, ...]:

@@ -42,6 +42,10 @@ def read_standoff(name: str, files: Mapping[str, File], answers: bool = True) ->
     raise InputError(files[".ann"].label, None, "has annotations that the .a1 and .a2 beside it lack; keep one kind")
 
 
+def plain_text(saved: str) -> str:
+    return saved.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def inferred_layers(annotations: Sequence[Annotation]) -> Iterator[Layer]:
     """Where one file holds everything, spans that trigger no event, and what describes them, are the entities."""
     triggers = {each.trigger for each in annotations if isinstance(each, Event)}
@@ -130,7 +134,7 @@ def _countings(saved: str) -> Iterator[Callable[[int], int]]:
 
 
 def _assemble(name: str, text_label: str, saved: str, parts: Iterable[tuple[File, Layer]]) -> Document:
-    text = saved.removeprefix(_BOM).replace("\r\n", "\n")
+    text = plain_text(saved)
     contents = [(file.label, LINE_BREAK.split(file.text(limits.STANDOFF_BYTES)), layer) for file, layer in parts]
     failures = []
     for counting in _countings(saved):
@@ -138,15 +142,15 @@ def _assemble(name: str, text_label: str, saved: str, parts: Iterable[tuple[File
         for content in contents:
             reading.add(*content)
         document = Document(name, text, tuple(reading.annotations))
-        for each, cause in faults(document):
+        for each, cause in faults(document, reading.unread):
             if each is None:
                 raise InputError(text_label, None, cause)
-            if reading.unread.isdisjoint(each.references):  # else it only follows from a line already reported
-                reading.errors.append(InputError(*reading.places[id(each)], cause))
+            reading.errors.append(InputError(*reading.places[id(each)], cause))
         if not reading.errors:
             return document
         failures.append(reading.errors)
-    raise BrokenDocument.of(sorted(min(failures, key=len), key=lambda error: (error.file, error.line)))
+    fewest = min(failures, key=len)
+    raise BrokenDocument.of(sorted(fewest, key=lambda error: (error.file, error.line)))
 
 
 def format_lines(document: Document, annotations: Iterable[Annotation]) -> str:

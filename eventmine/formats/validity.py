@@ -1,7 +1,7 @@
 """What every document must satisfy, whichever format it came from and whatever its schema."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from eventmine.document import (
     Annotation,
@@ -55,8 +55,8 @@ def validate(document: Document, file: str | None = None, line: int | None = Non
     return document
 
 
-def faults(document: Document) -> Iterator[Fault]:
-    """Each fault, with the annotation that has it."""
+def faults(document: Document, unread: Collection[str] = ()) -> Iterator[Fault]:
+    """Each fault, with the annotation that has it. Ids in `unread` are on lines already reported as broken."""
     if len(document.text) > limits.TEXT_CHARACTERS:
         yield None, f"the text is over the limit of {limits.TEXT_CHARACTERS:,} characters; split it"
     if not document.name or _NOT_TEXT.search(document.name):
@@ -70,12 +70,14 @@ def faults(document: Document) -> Iterator[Fault]:
             yield each, f"{each.id} is defined twice"
         defined.setdefault(each.id, each)
     for each in document.annotations:
-        for cause in _own_faults(each, defined, len(document.text)):
+        for cause in _own_faults(each, defined, len(document.text), unread):
             yield each, cause
     yield from _nesting_faults(defined)
 
 
-def _own_faults(each: Annotation, defined: Mapping[str, Annotation], length: int) -> Iterator[str]:
+def _own_faults(
+    each: Annotation, defined: Mapping[str, Annotation], length: int, unread: Collection[str]
+) -> Iterator[str]:
     prefixes = PREFIXES[type(each)]
     if not _ID.fullmatch(each.id) or each.id[0] not in prefixes:
         yield f"{each.id!r} is not a usable id: it must be one word that starts with {' or '.join(prefixes)}"
@@ -101,11 +103,13 @@ def _own_faults(each: Annotation, defined: Mapping[str, Annotation], length: int
         yield f"{each.type} has no members"
     elif isinstance(each, Normalization):
         words.append(each.identifier)
+    if isinstance(each, Attribute | Normalization | Note) and any("\0" in str(value) for value in vars(each).values()):
+        yield f"{each.id} has U+0000 in it, so it is not UTF-8 text"
     for word in words:
         if not _WORD.fullmatch(word):
             yield f"{each.id} has {word!r} where one word is needed"
     for target in each.references:
-        if target not in defined or target == "*":
+        if (target not in defined and target not in unread) or target == "*":
             yield f"{each.type if each.id == '*' else each.id} refers to {target}, which is not defined"
 
 

@@ -46,7 +46,7 @@ _pace = _Pace()
 def parse_ids(given: str | Iterable[str]) -> list[str]:
     """The distinct ids in a list as people paste it: bare, as `PMID: 123`, or as links to PubMed."""
     text = given if isinstance(given, str) else " ".join(map(str, given))
-    ids = {}
+    ids: dict[str, None] = {}
     for word in re.findall(r"[^\s,;\"'\ufeff]+", text):
         if found := _ID.fullmatch(word):
             ids[found[1]] = None

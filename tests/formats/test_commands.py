@@ -1,0 +1,41 @@
+from eventmine.formats import FORMATS, read
+from tests.formats.examples import A1, A2, example, files, save
+
+
+def test_check_reports_every_problem(cli, tmp_path):
+    broken = files("b", a1=A1.replace("STAT1", "STAT2"), a2=A2.replace("Theme2:T5", "Theme2:T99") + "M2\n")
+    conf = b"[entities]\nProtein\n[events]\nBinding Theme+:<ANY>\n"
+    result = cli("check", save(tmp_path, {**files(), **broken, "c.a1": b"", "annotation.conf": conf}))
+    assert result.returncode == 1
+    for place in (
+        "b.a1:3: T3 quotes",
+        "b.a2:7: E3 refers",
+        "b.a2:12: M2 has a field",
+        "c.a1: has no text",
+        "4 problems",
+    ):
+        assert place in result.stderr
+    assert "a: warning: E1 goes against annotation.conf" in result.stderr
+    assert result.stdout == "Sound documents: 1, with 5 entities and 3 events.\n"
+
+
+def test_convert_goes_on_past_a_bad_document_and_says_what_is_lost(cli, tmp_path):
+    save(tmp_path / "in", {**files(), **files("b", a2="E1\n")})
+    result = cli("convert", tmp_path / "in", "--out", tmp_path / "out", "--format", "pubtator")
+    assert result.returncode == 1
+    assert "b.a2:1:" in result.stderr
+    assert "The pubtator format cannot hold events: 3." in result.stderr
+    assert [each.name for each in read(tmp_path / "out")] == ["a"]
+
+
+def test_convert_there_and_back_but_never_in_place(cli, tmp_path):
+    save(tmp_path / "0", files())
+    for step, format in enumerate(["bioc-xml", "pubannotation", "standoff"]):
+        assert cli("convert", tmp_path / str(step), "--out", tmp_path / str(step + 1), "--to", format).returncode == 0
+    assert set(next(read(tmp_path / "3")).annotations) == set(example().annotations)
+    assert "holds the input" in cli("convert", tmp_path / "3", "--out", tmp_path / "3").stderr
+
+
+def test_the_help_names_every_format(cli):
+    help = cli("convert", "--help").stdout
+    assert [name for name in FORMATS if name not in help] == []
