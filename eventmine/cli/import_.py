@@ -1,5 +1,6 @@
 """`eventmine import`: add documents to the workspace."""
 
+import gc
 from typing import Annotated
 
 import typer
@@ -18,6 +19,7 @@ def command(
     from eventmine.curation.location import system_user
     from eventmine.curation.workspace import Workspace
 
+    gc.set_threshold(100_000)  # by default, collecting cycles takes a seventh of a large import
     with Workspace(workspace) as opened, batch() as on_error:
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from eventmine.curation.sheet import reach
-from eventmine.document import Document, Event, Layer
+from eventmine.document import Document, Event, Layer, Span
 from eventmine.extraction.manifest import fingerprint
 from eventmine.phrasing import Phrases
 from eventmine.scoring import Scores, matches, score
@@ -64,7 +64,9 @@ def hold_out(lessons: Sequence[Document], learned: Collection[str]) -> list[Docu
 
 def question(lesson: Document) -> Document:
     """A reviewed document without its answers."""
-    return replace(lesson, annotations=lesson.entities, coverage=None)
+    context = lesson.coverage.context if lesson.coverage else ()
+    unreviewed = (each for each in context if isinstance(each, Span) and each.layer is Layer.ENTITIES)
+    return replace(lesson, annotations=(*lesson.entities, *unreviewed), coverage=None)
 
 
 def compare(held: Sequence[Document], old_model: str, old: Iterable[Document], new: Iterable[Document]) -> Comparison:

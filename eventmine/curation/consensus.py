@@ -16,6 +16,7 @@ from eventmine.document import Equivalence, Normalization, Note, Range
 
 # Which of several entries with one content speaks for them, when nobody has judged it or within one review.
 _ORDER = (State.ADDED, State.ACCEPTED, State.GIVEN, State.SUGGESTED, State.REJECTED, State.NEAR_MISS, State.UNUSED)
+_CHOSEN = (State.ADDED, State.ACCEPTED)
 
 
 class Status(StrEnum):
@@ -60,16 +61,12 @@ def combine(sheets: Mapping[str, Sheet], sentences: Sequence[Range]) -> Settled:
     identities = Identities()
     numbered = {name: identities(sheet.annotations) for name, sheet in sheets.items()}
     opinions = {name: by_content(sheet, numbered[name]) for name, sheet in sheets.items()}
-    first = next(iter(sheets))
-    draft, disputes = Draft(sheets[first]), {}
-    known = {number: entry.annotation.id for number, entry in opinions[first].items()}
-    for name, sheet in sheets.items():
-        ids = {id: id for id in sheet.entries} if name == first else {}
-        for id, number in numbered[name].items():
-            if number not in known:
-                known[number] = draft.add(repointed(sheet.annotations[id], ids)).id
-            ids.setdefault(id, known[number])
-
+    draft, disputes = _union(sheets, numbered, next(iter(opinions.values()))), {}
+    # To build on a given entity is to keep it.
+    chosen = {
+        name: {numbered[name][id] for id in sheet.dependencies(each.id for each in sheet.having(*_CHOSEN))}
+        for name, sheet in sheets.items()
+    }
     union = draft.sheet
     for id, number in identities(union.annotations).items():
         each, start = union.annotations[id], union.anchor(id).start
@@ -78,7 +75,10 @@ def combine(sheets: Mapping[str, Sheet], sentences: Sequence[Range]) -> Settled:
         state, source = best.state, best.source
         # One curator's note, identifier or Equiv is no quarrel with another who has none.
         if not isinstance(each, Note | Normalization | Equivalence):
-            votes = {name: _vote(entries.get(name), sheet.covers(start)) for name, sheet in sheets.items()}
+            votes = {
+                name: _vote(entries.get(name), number in chosen[name], sheet.covers(start))
+                for name, sheet in sheets.items()
+            }
             kept_by, not_by = (tuple(name for name in votes if votes[name] is side) for side in (True, False))
             if kept_by and not_by:
                 state, source, disputes[id] = State.SUGGESTED, IMPORTED, Dispute(kept_by, not_by)
@@ -106,8 +106,24 @@ def combine(sheets: Mapping[str, Sheet], sentences: Sequence[Range]) -> Settled:
     return Settled(draft.sheet, status, disputes)
 
 
-def _vote(entry: Entry | None, reviewed: bool) -> bool | None:
+def _union(sheets: Mapping[str, Sheet], numbered: Mapping[str, dict[str, int]], first: Mapping[int, Entry]) -> Draft:
+    """One entry for each content that any review has."""
+    known = {number: entry.annotation.id for number, entry in first.items()}
+    entries = sorted(first.values(), key=lambda entry: entry.rank)
+    draft = Draft(Sheet({entry.annotation.id: entry for entry in entries}))
+    for place, (name, sheet) in enumerate(sheets.items()):
+        ids: dict[str, str] = {}
+        for id, number in numbered[name].items():
+            each = repointed(sheet.annotations[id], ids)
+            if number not in known:
+                known[number] = draft.add(each).id
+            elif place == 0 and known[number] == id:
+                draft.put(each)
+            ids[id] = known[number]
+    return draft
+
+
+def _vote(entry: Entry | None, chosen: bool, reviewed: bool) -> bool | None:
     """Whether a curator keeps an annotation, or None if they have not said."""
-    if entry and entry.state in (State.ACCEPTED, State.ADDED, State.REJECTED):
-        return entry.state is not State.REJECTED
-    return bool(entry and entry.state in KEPT) if reviewed else None
+    kept = entry is not None and entry.state in KEPT
+    return kept if reviewed or (kept and chosen) or (entry and entry.state is State.REJECTED) else None

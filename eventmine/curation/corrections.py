@@ -10,7 +10,7 @@ from eventmine.curation.consensus import Status, by_content
 from eventmine.curation.identity import Identities
 from eventmine.curation.index import current
 from eventmine.curation.records import stream_records
-from eventmine.curation.sheet import KEPT, STANDING, Sheet, State, as_filed
+from eventmine.curation.sheet import KEPT, Sheet, State, as_filed
 from eventmine.curation.tables import documents, summaries
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.document import Annotation, Attribute, Coverage, Document, Event, Layer, Link, Span
@@ -44,15 +44,12 @@ def corrections(workspace: Workspace) -> Iterator[Document]:
 
 
 def lesson(paper: Document, sheet: Sheet, schema: Schema) -> Document:
-    """What was kept, and every entity that stands. Only the unreviewed entities still have a confidence."""
-    unfit = sheet.dependents(sheet.faults(schema))
-    unreviewed = sheet.dependents(each.id for each in sheet.having(State.SUGGESTED))
-    kept = [
-        each
-        for each in sheet.having(*STANDING)
-        if (isinstance(each, Span) and each.layer is Layer.ENTITIES) or not (each.id in unfit or each.id in unreviewed)
-    ]
-    found = coverage(paper, sheet, {each.id for each in kept})
+    """What was kept. Entities that nobody has reviewed are context: they shape the parse and teach nothing."""
+    unfit, suggested = sheet.dependents(sheet.faults(schema)), sheet.having(State.SUGGESTED)
+    left_out = unfit | sheet.dependents(each.id for each in suggested)
+    kept = [each for each in sheet.having(*KEPT) if each.id not in left_out]
+    entities = [each.id for each in suggested if isinstance(each, Span) and each.layer is Layer.ENTITIES]
+    found = coverage(paper, sheet, {each.id for each in kept}, entities)
     # A sentence with a half-built event is missing something, whatever the curator said of it before.
     gaps = [sheet.anchor(id).start for id in unfit]
     complete = tuple(each for each in found.complete if not any(each[0] <= gap < each[1] for gap in gaps))
@@ -60,14 +57,16 @@ def lesson(paper: Document, sheet: Sheet, schema: Schema) -> Document:
     return replace(paper, annotations=annotations, entities_given=True, coverage=replace(found, complete=complete))
 
 
-def coverage(paper: Document, sheet: Sheet, present: Collection[str]) -> Coverage:
-    """What the sheet says beyond the annotations with these ids, which the document itself holds."""
+def coverage(paper: Document, sheet: Sheet, present: Collection[str], shown: Collection[str] = ()) -> Coverage:
+    """What the sheet says beyond the annotations with the ids `present`. Those in `shown` join the context."""
     rejected = []
     if sheet.having(State.REJECTED):
         entries = by_content(sheet, Identities()(sheet.annotations)).values()
         wrong = {each.annotation.id for each in entries if each.state is State.REJECTED}
         rejected = [each for each in sheet.having(State.REJECTED) if each.id in wrong and _teaches(each)]
-    context = sheet.dependencies(each.id for each in rejected).difference(present, (each.id for each in rejected))
+    context = sheet.dependencies((*shown, *(each.id for each in rejected))).difference(
+        present, (each.id for each in rejected)
+    )
     complete = ((0, len(paper.text)),) if sheet.finished else tuple(sorted(sheet.reviewed))
     return Coverage(complete, tuple(rejected), tuple(each for id, each in sheet.annotations.items() if id in context))
 

@@ -33,7 +33,7 @@ class Draft:
     def get(self, id: str, kind: type[_Kind]) -> _Kind:
         """The standing annotation that an edit names."""
         entry = self._entries.get(id)
-        if entry is None or entry.state not in STANDING:
+        if entry is None or entry.state not in STANDING or isinstance(entry.annotation, Equivalence):
             raise EventMineError(f"{id} is not in the document.")
         if not isinstance(entry.annotation, kind):
             raise EventMineError(f"That cannot be done to {id}.")

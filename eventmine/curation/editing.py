@@ -9,7 +9,7 @@ from typing import NamedTuple
 from eventmine.curation import edits
 from eventmine.curation.arguments import Arguments, with_argument, without
 from eventmine.curation.draft import Draft
-from eventmine.curation.sheet import Sheet, State
+from eventmine.curation.sheet import STANDING, Sheet, State
 from eventmine.curation.view import View
 from eventmine.document import (
     ANAPHOR,
@@ -66,7 +66,13 @@ class _Editor:
     def _(self, edit: edits.Accept) -> tuple[str, ...]:
         if edit.id not in self.draft.entries:
             raise EventMineError(f"{edit.id} is not in the document.")
-        ids = [event.id for event in self._events_on(edit.id)] or [edit.id]
+        each, state, *_ = self.draft.entries[edit.id]
+        ids = [edit.id]
+        if isinstance(each, Span) and each.type in self.schema.events and each.layer is Layer.ANSWERS:
+            # A trigger stands for its events.
+            alike = (event for event in self.view.sheet.having(state) if isinstance(event, Event))
+            ids = [event.id for event in self._events_on(edit.id) or alike if event.trigger == edit.id]
+            ids = ids or [edit.id] * (state in STANDING)
         self.draft.accept(ids)
         return f"Accepted {self.view.label(edit.id)}", edit.id
 

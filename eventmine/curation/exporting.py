@@ -64,10 +64,10 @@ def export(
         # An earlier export may have left unfinished documents in the folder.
         unfinished = chosen.unfinished({path.relative_to(out).as_posix().rpartition(".")[0] for path in out.rglob("*")})
         if unfinished:
-            OutputFolder(out).write({UNFINISHED: _lines(unfinished)})
+            OutputFolder(out, "export").write({UNFINISHED: _lines(unfinished)})
         written = formats.write(chosen, out, chosen.format, chosen.schema, chosen.states.__getitem__, on_error)
     if not unfinished:
-        OutputFolder(out).write({UNFINISHED: None})
+        OutputFolder(out, "export").write({UNFINISHED: None})
     return chosen.result(written, unfinished)
 
 

@@ -99,6 +99,9 @@ class _Action(Enum):
     NOTHING = auto()
 
 
+_NEW_CONTENT = (_Action.ADD, _Action.REPLACE, _Action.SET_ASIDE)
+
+
 class _Importer:
     def __init__(self, workspace: Workspace, curator: str, reviewed: bool, on_error: OnError) -> None:
         self.workspace, self.curator, self.reviewed, self.on_error = workspace, curator, reviewed, on_error
@@ -107,24 +110,36 @@ class _Importer:
     def add(self, batch: list[Document]) -> None:
         digests = {each.name: _digest(each) for each in batch}
         named = documents.c.name.in_(digests)
+
+        def decide(connection: Connection) -> list[tuple[Document, Record | None, _Action | str]]:
+            known = {record.row.name: record for record in load_records(connection, named)}
+            pairs = ((each, known.get(each.name)) for each in batch)
+            return [(each, record, self._action(each, digests[each.name], record)) for each, record in pairs]
+
         with self.workspace.reading() as connection:
-            known = {record.row.name: record for record in load_records(connection, named)}
+            planned = decide(connection)
         # Models run outside the transaction, so what to do is decided again inside it.
-        actions = {each.name: self._action(each, digests[each.name], known.get(each.name)) for each in batch}
-        new = [each for each in batch if actions[each.name] in (_Action.ADD, _Action.REPLACE, _Action.SET_ASIDE)]
-        prepared = dict(self._prepared(new))
-        errors, taken = [], []
+        prepared = self._prepared([each for each, _, action in planned if action in _NEW_CONTENT])
+        errors, taken = [], {}
         with self.workspace.writing() as connection:
-            known = {record.row.name: record for record in load_records(connection, named)}
-            for each in batch:
-                action = self._action(each, digests[each.name], known.get(each.name))
-                if isinstance(action, str) or action not in (actions[each.name], _Action.NOTHING):
-                    cause = action if isinstance(action, str) else "was changed by someone else meanwhile; try again"
-                    errors.append(InputError(each.name, None, cause))
-                elif self._store(connection, action, each, digests[each.name], known.get(each.name), prepared):
-                    taken.append(each)
-            widen_schema(connection, Schema.learn(taken))
-            self._add_reviews(connection, {each.name: each for each in taken if self.reviewed}, digests)
+            for each, record, action in decide(connection):
+                if action in _NEW_CONTENT and each.name not in prepared:
+                    action = "was changed by someone else meanwhile; try again"
+                if isinstance(action, str):
+                    errors.append(InputError(each.name, None, action))
+                    continue
+                if record:
+                    self._make_way(connection, record, action)
+                else:
+                    self.result.added.append(each.name)
+                if action in _NEW_CONTENT:
+                    old = record if action is _Action.REPLACE else None
+                    self._store(connection, each, digests[each.name], prepared[each.name], old)
+                if action is not _Action.NOTHING:
+                    taken[each.name] = each
+            widen_schema(connection, Schema.learn(taken.values()))
+            if self.reviewed:
+                self._add_reviews(connection, taken, digests)
             reindex(connection, load_records(connection, named & documents.c.stale))
         for error in errors:
             self.on_error(error)
@@ -158,79 +173,65 @@ class _Importer:
         answered = document.answers_given or any(each.layer is Layer.ANSWERS for each in document.annotations)
         return not (self.reviewed or answered)
 
-    def _prepared(self, batch: list[Document]) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each document's row of `contents`. Sentences are found now, so that browsing needs no parser."""
-        if not batch:
-            return
-        from eventmine.syntax.abbreviations import abbreviations
-        from eventmine.syntax.parser import segment
-
+    def _prepared(self, batch: list[Document]) -> dict[str, dict[str, Any]]:
         wanted = [each for each in batch if self._extracts(each)]
-        extracted = {each.name: each for each in load_model(self.workspace, self.model).pipe(wanted)} if wanted else {}
-        for given in batch:
-            document = extracted.get(given.name, given)
-            if given.name in extracted:
-                sentences = list(document.sentences)
-            else:
-                tokens = segment(document)
-                sentences = [tokens.offsets(each) for each in tokens.sentences]
-            yield (
-                given.name,
-                {
-                    "text": given.text,
-                    "entities_given": given.entities_given,
-                    "sentences": sentences or [(0, len(given.text))],
-                    "abbreviations": abbreviations(given.text),
-                    "suggestions": dump_sheet(
-                        Sheet.suggested(document, self.model if given.name in extracted else IMPORTED)
-                    ),
-                },
-            )
+        extracted = load_model(self.workspace, self.model).pipe(wanted) if wanted else ()
+        rows = {each.name: _contents(each, IMPORTED) for each in batch if not self._extracts(each)}
+        for given, each in zip(wanted, extracted, strict=True):
+            rows[given.name] = _contents(replace(each, entities_given=given.entities_given), self.model)
+        return rows
+
+    def _make_way(self, connection: Connection, record: Record, action: _Action) -> None:
+        """Deal with the document that has the name already. To import a deleted one is to restore it."""
+        name, update = record.row.name, documents.update().where(documents.c.id == record.row.id)
+        if not record.row.deleted:
+            (self.result.unchanged if action is _Action.NOTHING else self.result.replaced).append(name)
+            return
+        self.result.added.append(name)
+        if action is _Action.SET_ASIDE:
+            connection.execute(update.values(name=f"{name} (deleted, no. {record.row.id})"))
+        else:
+            connection.execute(update.values(deleted=False, stale=True))
 
     def _store(
-        self,
-        connection: Connection,
-        action: _Action,
-        document: Document,
-        digest: str,
-        record: Record | None,
-        prepared: dict[str, dict[str, Any]],
-    ) -> bool:
-        """Returns whether the document's annotations were taken."""
-        name, result = document.name, self.result
-        old = documents.update().where(documents.c.name == name) if record else None
-        if record and old is not None:
-            if action is _Action.NOTHING:
-                if record.row.deleted:
-                    connection.execute(old, {"deleted": False, "stale": True})
-                (result.added if record.row.deleted else result.unchanged).append(name)
-                return False
-            if action is _Action.REVIEW:
-                result.replaced.append(name)
-                return True
-            if action is _Action.SET_ASIDE:
-                connection.execute(old.values(name=f"{name} (deleted {now():%Y-%m-%d %H.%M.%S.%f})"))
-
-        content, revision = prepared[name], record.row.revision + 1 if record else 0
+        self, connection: Connection, document: Document, digest: str, content: dict[str, Any], old: Record | None
+    ) -> None:
         title = " ".join(document.text[slice(*content["sentences"][0])][:200].split())
-        row = {"title": title, "digest": digest, "extracted": self._extracts(document), "deleted": False}
-        row |= {"revision": revision, "baseline": revision, "stale": True, "updated": now()}
-        if record and old is not None and action is _Action.REPLACE:
-            connection.execute(old, row)
-            connection.execute(contents.update().where(contents.c.document_id == record.row.id), content)
+        revision = old.row.revision + 1 if old else 0
+        row = {"name": document.name, "title": title, "digest": digest, "extracted": self._extracts(document)}
+        row |= {"deleted": False, "revision": revision, "baseline": revision, "stale": True, "updated": now()}
+        if old:
+            connection.execute(documents.update().where(documents.c.id == old.row.id), row)
+            connection.execute(contents.update().where(contents.c.document_id == old.row.id), content)
         else:
-            id = connection.execute(documents.insert().returning(documents.c.id), {"name": name, **row}).scalar_one()
+            id = connection.execute(documents.insert().returning(documents.c.id), row).scalar_one()
             connection.execute(contents.insert(), {"document_id": id, **content})
-        (result.replaced if record and not record.row.deleted else result.added).append(name)
-        if self._extracts(document):
-            result.extracted.append(name)
-        return True
+        if row["extracted"]:
+            self.result.extracted.append(document.name)
 
     def _add_reviews(self, connection: Connection, taken: dict[str, Document], digests: dict[str, str]) -> None:
         for record in load_records(connection, documents.c.name.in_(taken)):
             name = record.row.name
             sheet = _reviewed(replace(taken[name], sentences=record.paper.sentences))
             Review(connection, record, self.curator).begin(sheet, "Imported as reviewed", digests[name])
+
+
+def _contents(document: Document, source: str) -> dict[str, Any]:
+    """A row of `contents`. Sentences and abbreviations are found now, so that browsing needs no parser."""
+    from eventmine.syntax.abbreviations import abbreviations
+    from eventmine.syntax.parser import segment
+
+    sentences = list(document.sentences)
+    if source == IMPORTED:
+        tokens = segment(document)
+        sentences = [tokens.offsets(each) for each in tokens.sentences]
+    return {
+        "text": document.text,
+        "entities_given": document.entities_given,
+        "sentences": sentences or [(0, len(document.text))],
+        "abbreviations": abbreviations(document.text),
+        "suggestions": dump_sheet(Sheet.suggested(document, source)),
+    }
 
 
 def _reviewed(document: Document) -> Sheet:

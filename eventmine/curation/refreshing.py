@@ -15,7 +15,7 @@ from eventmine.curation.location import resolve_model
 from eventmine.curation.records import SHARED, Record, batches, load_record, load_records
 from eventmine.curation.reviews import Outcome, Review, view
 from eventmine.curation.sheet import StaleEdit
-from eventmine.curation.suggestions import extract, merged
+from eventmine.curation.suggestions import merged, model_input
 from eventmine.curation.tables import contents, documents, summaries
 from eventmine.curation.workspace import Workspace, widen_schema
 from eventmine.document import Document
@@ -44,7 +44,7 @@ def refresh(workspace: Workspace, name: str, curator: str, model: str | None = N
     """Extract again with the curator's entities and links. Decisions stay, and it is one undo step."""
     model = model or workspace.active_model
     before = view(workspace, name, curator)
-    extracted = extract(load_model(workspace, model), before.paper, before.sheet)
+    extracted = load_model(workspace, model)(model_input(before.paper, before.sheet))
     with workspace.writing() as connection:
         review = Review(connection, load_record(connection, name), curator)
         changed = review.view.sheet != before.sheet
@@ -66,14 +66,15 @@ def refresh_all(workspace: Workspace, curator: str, progress: Progress = silent)
         with workspace.reading() as connection:
             records = load_records(connection, which)
         # The model runs outside any transaction, so that curators keep working.
-        results = {
-            (record.row.id, record.row.digest, owner): extract(model, record.paper, sheet)
+        inputs = {
+            (record.row.id, record.row.digest, owner): model_input(record.paper, sheet)
             for record in records
             for owner, sheet in (*record.sheets.items(), (None, record.suggestions))
             if not sheet.finished
         }
+        results = list(model.pipe(inputs.values()))
         with workspace.writing() as connection:
-            for (id, digest, owner), extracted in results.items():
+            for (id, digest, owner), extracted in zip(inputs, results, strict=True):
                 for record in load_records(connection, (documents.c.id == id) & (documents.c.digest == digest)):
                     if SHARED in record.reviews:
                         continue

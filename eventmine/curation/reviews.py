@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from eventmine.curation.codec import dump_sheet, load_sheet
 from eventmine.curation.editing import Edited, edited
@@ -15,6 +16,11 @@ from eventmine.curation.tables import documents, now, reviews, steps
 from eventmine.curation.view import View
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.errors import EventMineError
+from eventmine.schema import Schema
+
+# Built once, since an import runs them for every document.
+_ADD_REVIEW, _ADD_STEP = reviews.insert().returning(reviews), steps.insert().returning(steps.c.id)
+_UPDATE_REVIEW, _UPDATE_DOCUMENT = (each.update().where(each.c.id == bindparam("row")) for each in (reviews, documents))
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,8 @@ def apply(workspace: Workspace, name: str, curator: str, edit: Edit, revision: i
 
 def history(workspace: Workspace, name: str, curator: str | None = None, limit: int = 100) -> list[Step]:
     """Who changed what, newest first. With `curator`, others' independent reviews are left out."""
-    query = select(steps.c.curator, steps.c.time, steps.c.action, steps.c.summary).join(reviews).join(documents)
+    query = select(steps.c.curator, steps.c.time, steps.c.action, steps.c.summary)
+    query = query.select_from(steps.join(reviews).join(documents))
     query = query.where(documents.c.name == storable(name)).order_by(steps.c.id.desc()).limit(limit)
     if curator is not None:
         query = query.where(reviews.c.curator.in_([signature(curator), SHARED]))
@@ -71,24 +78,26 @@ def history(workspace: Workspace, name: str, curator: str | None = None, limit: 
 
 
 class Review:
-    """The review that a curator works on, inside a transaction. It is first stored with its first change."""
+    """The review that a curator works on, for one change inside a transaction. Its first change creates it.
+
+    `owner` picks another review than the curator's own.
+    """
 
     def __init__(self, connection: Connection, record: Record, curator: str, owner: str | None = None) -> None:
-        self._connection, self._document, self._curator = connection, record.row, signature(curator)
+        self._connection, self._record, self._curator = connection, record, signature(curator)
         self._owner = SHARED if SHARED in record.reviews else self._curator if owner is None else owner
         self._row = row = record.reviews.get(self._owner)
         self._tops = {"undo": row.undo if row else None, "redo": row.redo if row else None}
-        self.view = View(
-            record.paper,
-            load_sheet(row.sheet) if row else record.suggestions,
-            read_schema(connection),
-            record.row.revision,
-            *(top is not None for top in self._tops.values()),
-            settling=self._owner == SHARED,
-        )
+        self._revision = record.row.revision
+
+    @cached_property
+    def view(self) -> View:
+        """As it was before the change."""
+        sheet = load_sheet(self._row.sheet) if self._row else self._record.suggestions
+        return self._view(sheet, read_schema(self._connection))
 
     def changes_since(self, revision: int) -> list[Change]:
-        if revision < (self._row or self._document).baseline:
+        if revision < (self._row or self._record.row).baseline:
             raise StaleEdit("This document has new suggestions, so that edit was not made. Check it and try again.")
         if self._row is None:
             return []
@@ -101,7 +110,8 @@ class Review:
         if not change:
             return Outcome(self.view, "Nothing changed", result.ids)
         self._tops["redo"] = None
-        return self._write("edit", result, change, "undo")
+        self._write("edit", result, change, "undo")
+        return self._outcome("edit", result)
 
     def retrace(self, action: str) -> Outcome:
         """Undo or redo: take back the step on top of one stack, by a new step that goes on the other."""
@@ -109,25 +119,26 @@ class Review:
         if step is None:
             return Outcome(self.view, f"Nothing to {action}")
         change = Change(load_sheet(step.after), load_sheet(step.before))
-        self._tops[action] = step.below
         result = Edited(change.applied_to(self.view.sheet), step.summary, tuple(step.selection))
-        return self._write(action, result, change, "redo" if action == "undo" else "undo")
+        self._tops[action] = step.below
+        self._write(action, result, change, "redo" if action == "undo" else "undo")
+        return self._outcome(action, result)
 
     def begin(self, sheet: Sheet, summary: str, digest: str | None = None) -> None:
         """Start the review afresh from this sheet, with nothing to undo."""
         self._tops = {"undo": None, "redo": None}
-        start = {"baseline": self.view.revision + 1, "digest": digest}
+        start = {"baseline": self._revision + 1, "digest": digest}
         self._write("start", Edited(sheet, summary, ()), Change(Sheet(), Sheet()), None, **start)
 
-    def _write(self, action: str, result: Edited, change: Change, stack: str | None, **start: Any) -> Outcome:
-        execute, revision, sheet = self._connection.execute, self.view.revision + 1, result.sheet
+    def _write(self, action: str, result: Edited, change: Change, stack: str | None, **start: Any) -> None:
+        execute, document = self._connection.execute, self._record.row
+        self._revision += 1
         if self._row is None:
-            fresh = {"document_id": self._document.id, "curator": self._owner, "baseline": self._document.baseline}
-            fresh |= {"active": False, "finished": False, "sheet": ""}
-            self._row = execute(reviews.insert().returning(reviews), fresh).one()
+            fresh = {"document_id": document.id, "curator": self._owner, "baseline": document.baseline}
+            self._row = execute(_ADD_REVIEW, fresh | {"active": False, "finished": False, "sheet": ""}).one()
         step = {
             "review_id": self._row.id,
-            "revision": revision,
+            "revision": self._revision,
             "curator": self._curator,
             "time": now(),
             "action": action,
@@ -137,18 +148,22 @@ class Review:
             "before": dump_sheet(change.before),
             "after": dump_sheet(change.after),
         }
-        step_id = execute(steps.insert().returning(steps.c.id), step).scalar_one()
+        step_id = execute(_ADD_STEP, step).scalar_one()
         if stack:
             self._tops[stack] = step_id
+        active = bool(self._tops["undo"] or start.get("digest", self._row.digest) or self._owner == SHARED)
+        state = {"sheet": dump_sheet(result.sheet), "finished": result.sheet.finished, "active": active}
+        execute(_UPDATE_REVIEW, {"row": self._row.id, **state, **self._tops, **start})
+        execute(_UPDATE_DOCUMENT, {"row": document.id, "revision": self._revision, "stale": True, "updated": now()})
+
+    def _view(self, sheet: Sheet, schema: Schema) -> View:
         can_undo, can_redo = (top is not None for top in self._tops.values())
-        active = can_undo or bool(start.get("digest", self._row.digest)) or self._owner == SHARED
-        state = {"sheet": dump_sheet(sheet), "finished": sheet.finished, "active": active, **self._tops, **start}
-        execute(reviews.update().where(reviews.c.id == self._row.id), state)
-        changed = {"revision": revision, "stale": True, "updated": step["time"]}
-        execute(documents.update().where(documents.c.id == self._document.id), changed)
-        self.view = replace(self.view, sheet=sheet, revision=revision, can_undo=can_undo, can_redo=can_redo)
-        ids = tuple(id for id in result.ids if id in sheet.entries and sheet.entries[id].state in STANDING)
-        return Outcome(self.view, _message(action, result.summary), ids)
+        return View(self._record.paper, sheet, schema, self._revision, can_undo, can_redo, self._owner == SHARED)
+
+    def _outcome(self, action: str, result: Edited) -> Outcome:
+        entries = result.sheet.entries
+        ids = tuple(id for id in result.ids if id in entries and entries[id].state in STANDING)
+        return Outcome(self._view(result.sheet, self.view.schema), _message(action, result.summary), ids)
 
 
 def signature(curator: str) -> str:

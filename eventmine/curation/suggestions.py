@@ -1,6 +1,5 @@
 """Extracts again for a review, and merges the result without touching any decision."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from eventmine.curation.consensus import by_content
@@ -8,41 +7,52 @@ from eventmine.curation.corrections import coverage
 from eventmine.curation.draft import Draft
 from eventmine.curation.identity import Identities
 from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, Entry, Sheet, State, as_filed, repointed
-from eventmine.document import Annotation, Document, Event, Layer, Span
+from eventmine.document import Document, Event, Layer, Span
 
 
-def extract(model: Callable[[Document], Document], paper: Document, sheet: Sheet) -> Document:
-    """Run a model on the entities and coreference links as the curator has them."""
+def model_input(paper: Document, sheet: Sheet) -> Document:
+    """The text with the entities and coreference links that the curator has, and with those that they rejected."""
     chosen = (each.annotation for each in sheet.entries.values() if each.state in STANDING and not _replaceable(each))
     ids = sheet.dependencies(each.id for each in chosen if each.layer is not Layer.ANSWERS)
-    given = [as_filed(each) for each in sheet.having(*STANDING) if each.id in ids]
-    document = replace(paper, annotations=tuple(given), coverage=coverage(paper, sheet, ids))
-    extracted = model(document)
-    if paper.entities_given:
-        return extracted
-
-    # The tagger may have found again what the curator rejected. Then the events are found anew without it.
-    def content(each: Annotation) -> object:
-        return isinstance(each, Span) and (each.type, each.fragments)
-
-    rejected = {content(each) for each in sheet.having(State.REJECTED)} - set(map(content, given))
-    tagged = [span for span in extracted.entities if span.id not in ids]
-    if not rejected.intersection(map(content, tagged)):
-        return extracted
-    allowed = (span for span in tagged if content(span) not in rejected)
-    fresh = document.fresh_ids("T")
-    annotations = (*given, *(replace(span, id=next(fresh)) for span in allowed))
-    return model(replace(document, annotations=annotations, entities_given=True))
+    given = tuple(as_filed(each) for each in sheet.having(*STANDING) if each.id in ids)
+    return replace(paper, annotations=given, coverage=coverage(paper, sheet, ids))
 
 
 def merged(sheet: Sheet, extracted: Document, model: str) -> Sheet:
     """The sheet with a model's new suggestions in place of the unreviewed old ones. Those that recur keep their ids."""
-    identities, draft = Identities(), Draft(sheet)
+    draft = Draft(sheet)
+    recurring = _enter(draft, Sheet.suggested(extracted, model))
+    both = draft.sheet
+
+    def standing_on(ids: set[str]) -> set[str]:
+        return both.dependencies(id for id in ids if both.entries[id].state in STANDING)
+
+    lasting = {id for id, entry in sheet.entries.items() if not _replaceable(entry) or _builds_on_edits(sheet, entry)}
+    # A trigger, site or mention lasts only with an event or a link, and those may have been rejected.
+    lasting |= {
+        id for id in recurring if not isinstance(each := both.annotations[id], Span) or each.layer is Layer.ENTITIES
+    }
+    # A trigger that must stay, say for a note on it, is never left without its events.
+    standing, events = standing_on(lasting), [each for each in both.having(*STANDING) if isinstance(each, Event)]
+    bare = standing - {event.trigger for event in events if event.id in standing}
+    lasting |= {event.id for event in events if event.trigger in bare}
+
+    standing, held = standing_on(lasting), both.dependencies(lasting)
+    missed = both.dependencies(id for id in lasting if both.entries[id].state is State.NEAR_MISS)
+    draft.mark((id for id in standing if both.entries[id].state not in KEPT), State.SUGGESTED)
+    draft.mark(missed - lasting - standing, State.NEAR_MISS)
+    draft.mark(held - missed - lasting - standing, State.UNUSED)
+    draft.drop(both.entries.keys() - held)
+    return draft.sheet
+
+
+def _enter(draft: Draft, new: Sheet) -> set[str]:
+    """Add the new suggestions that neither are nor rest on something rejected. Returns their ids on the draft."""
+    sheet, identities = draft.sheet, Identities()
     known = by_content(sheet, identities(sheet.annotations))
-    new = Sheet.suggested(extracted, model)
     ids: dict[str, str] = {}
     for id, number in identities(new.annotations).items():
-        each, state, *_ = new.entries[id]
+        each, state, model, _ = new.entries[id]
         old = known.get(number)
         if (old and old.state is State.REJECTED) or not ids.keys() >= set(each.references):
             continue
@@ -59,28 +69,19 @@ def merged(sheet: Sheet, extracted: Document, model: str) -> Sheet:
             else:
                 each = draft.add(each, state, model)
             ids[id] = each.id
-
-    def built_on_corrections(entry: Entry) -> bool:
-        """No model can suggest this again, for it rests on an event or trigger of the curator's."""
-        needed = (sheet.entries[id] for id in sheet.dependencies(entry.annotation.references))
-        events = (each.annotation for each in needed if isinstance(each.annotation, Event))
-        parts = {
-            id for each in (entry.annotation, *events) if isinstance(each, Event) for id in (each.id, each.trigger)
-        }
-        return entry.state is State.SUGGESTED and any(sheet.entries[id].state is State.ADDED for id in parts)
-
-    lasting = {id for id, entry in sheet.entries.items() if not _replaceable(entry) or built_on_corrections(entry)}
-    lasting |= set(ids.values())
-    result = draft.sheet
-    standing = result.dependencies(id for id in lasting if result.entries[id].state in STANDING)
-    held = result.dependencies(lasting)
-    draft.mark((id for id in standing if result.entries[id].state not in KEPT), State.SUGGESTED)
-    draft.mark(held - lasting - standing, State.UNUSED)
-    draft.drop(result.entries.keys() - held)
-    return draft.sheet
+    return set(ids.values())
 
 
 def _replaceable(entry: Entry) -> bool:
     """Whether it is only a model's opinion. Imported suggestions stay, since nothing could bring them back."""
     unjudged = entry.state is State.SUGGESTED and entry.source != IMPORTED
     return unjudged or entry.state in (State.NEAR_MISS, State.UNUSED)
+
+
+def _builds_on_edits(sheet: Sheet, entry: Entry) -> bool:
+    """Whether a suggestion now rests on a curator's own event or trigger, so that no model could make it again."""
+    if entry.state is not State.SUGGESTED:
+        return False
+    needed = (sheet.annotations[id] for id in sheet.dependencies([entry.annotation.id]))
+    parts = (id for each in needed if isinstance(each, Event) for id in (each.id, each.trigger))
+    return any(sheet.entries[id].state is State.ADDED for id in parts)

@@ -96,7 +96,8 @@ class View:
     def _near_misses(self) -> tuple[Annotation, ...]:
         """Those that neither repeat a decision nor rest on something rejected."""
         entries = self.sheet.entries
-        if not self.sheet.having(State.NEAR_MISS):
+        misses = {each.id for each in self.sheet.having(State.NEAR_MISS)}
+        if not misses:
             return ()
         numbers = Identities()(self.sheet.annotations)
         known = {numbers[id] for id, entry in entries.items() if entry.state not in (State.NEAR_MISS, State.UNUSED)}
@@ -106,5 +107,7 @@ class View:
             fresh = state is State.NEAR_MISS and not (isinstance(each, Event) and number in known)
             if state in STANDING or ((fresh or state is State.UNUSED) and possible.issuperset(each.references)):
                 possible.add(id)
-        offered = self.sheet.dependencies(id for id in possible if entries[id].state is State.NEAR_MISS)
+        offered = self.sheet.dependencies(
+            id for id in possible & misses if not isinstance(entries[id].annotation, Span)
+        )
         return tuple(each for each in self.sheet.having(State.NEAR_MISS, State.UNUSED) if each.id in offered)
