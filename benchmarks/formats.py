@@ -32,9 +32,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--documents", type=int, default=10_000)
     documents = [with_sentences(each) for each in workloads.abstracts(parser.parse_args().documents)]
-    print(
-        f"{len(documents):,} annotated abstracts\n\n| Format | Write | Read | Both, against standoff |\n|---|---|---|---|"
-    )
+    print(f"{len(documents):,} annotated abstracts\n")
+    print("| Format | Write | Read | Both, against standoff |\n|---|---|---|---|")
     totals = []
     for format in FORMATS:
         with tempfile.TemporaryDirectory() as folder:

@@ -22,7 +22,7 @@ OnError = Callable[[InputError], None]
 ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar", ".tar.bz2", ".tar.xz")
 COLLECTIONS = tuple(suffix + packed for suffix in (".json", ".jsonl", ".xml", ".pubtator") for packed in ("", ".gz"))
 _KNOWN = (*SUFFIXES, *ARCHIVES, *COLLECTIONS)
-_PAPERWORK = re.compile(r"(readme|licen[cs]e|copying|copyright|notice|changelog|changes|citation)([._-].*)?", re.I)
+_PAPERWORK = re.compile(r"(readme([._-].*)?|licen[cs]e|copying|copyright|notice|changelog|changes)(\.\w+)?", re.I)
 
 
 def stop(error: InputError) -> None:

@@ -122,6 +122,11 @@ def test_earlier_output_inside_the_input_is_not_input(tmp_path):
     assert [each.name for each in sources(tmp_path, out=tmp_path / "out")] == ["a"]
 
 
+def test_a_document_is_not_taken_for_paperwork(tmp_path):
+    save(tmp_path, {"changes_in_IL2.txt": b"a", "License-to-kill.txt": b"b", **files("README")})
+    assert list(read_all(tmp_path)[0]) == ["License-to-kill", "README", "changes_in_IL2"]
+
+
 def test_pasted_text():
     document = pasted("IL-4 acts\r\non STAT6.")
     assert document.text == "IL-4 acts\non STAT6."
