@@ -225,3 +225,14 @@ class Document:
         numbers = (id.removeprefix(prefix) for id in self._by_id if id.startswith(prefix))
         highest = max((int(number) for number in numbers if number.isdecimal() and len(number) < 10), default=0)
         return (id for number in count(highest + 1) if (id := f"{prefix}{number}") not in self)
+
+
+def without_dangling(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
+    """Drop whatever refers, however indirectly, to an id that is not among these."""
+    kept = tuple(annotations)
+    while True:
+        ids = {each.id for each in kept}
+        whole = tuple(each for each in kept if ids.issuperset(each.references))
+        if len(whole) == len(kept):
+            return whole
+        kept = whole

@@ -57,6 +57,10 @@ class Parse(Tokens):
 
     trees: tuple[Tree, ...]
 
+    @classmethod
+    def of(cls, tokens: Tokens, trees: list[Tree]) -> "Parse":
+        return cls(tokens.text, tokens.starts, tokens.ends, tokens.words, tokens.entities, tokens.sentences, (*trees,))
+
     @property
     def tree(self) -> Tree:
         return self.trees[0]

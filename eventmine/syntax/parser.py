@@ -114,6 +114,11 @@ def segment(document: Document) -> Tokens:
     return tokens
 
 
+def _has_lemma(word: str) -> bool:
+    """CRAFT's lemmas turn every digit into 0, so symbols keep their own form."""
+    return word.isalpha() or word.replace("-", "").isalpha()
+
+
 def _trees(name: str, documents: list[Tokens], wanted: Wanted | None) -> list[Tree]:
     trees, jobs = [], []
     for tokens in documents:
@@ -134,7 +139,9 @@ def _trees(name: str, documents: list[Tokens], wanted: Wanted | None) -> list[Tr
             place = slice(sentence.start, sentence.stop)
             lemmas, tags, labels, heads = doc.to_array(["LEMMA", "TAG", "DEP", "HEAD"]).T
             known = zip(lemmas.tolist(), tree.lemmas[place], strict=True)
-            tree.lemmas[place] = [strings[lemma].lower() or word for lemma, word in known]
+            tree.lemmas[place] = [
+                strings[lemma].lower() if lemma and _has_lemma(word) else word for lemma, word in known
+            ]
             tree.tags[place] = [strings[tag] for tag in tags.tolist()]
             tree.labels[place] = [strings[label] for label in labels.tolist()]
             tree.heads[place] = (heads.astype("int64") + sentence).tolist()
@@ -149,7 +156,4 @@ def parse(documents: Sequence[Document], parsers: Sequence[str] = (), wanted: Wa
     segmented = [segment(document) for document in documents]
     with _LOCK:
         readings = [_trees(name, segmented, wanted) for name in (str(BUNDLED), *parsers)]
-    return [
-        Parse(tokens.text, tokens.starts, tokens.ends, tokens.words, tokens.entities, tokens.sentences, tuple(trees))
-        for tokens, *trees in zip(segmented, *readings, strict=True)
-    ]
+    return [Parse.of(tokens, trees) for tokens, *trees in zip(segmented, *readings, strict=True)]

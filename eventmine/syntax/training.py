@@ -93,10 +93,10 @@ def evaluate_parser(nlp: Language, paths: Iterable[Path]) -> ParserScores:
 def train_parser(
     paths: Iterable[Path],
     out: Path,
-    passes: int = 8,
+    passes: int = 12,
     seed: int = 0,
     after_pass: Callable[[Language], None] = lambda nlp: None,
-) -> Language:
+) -> None:
     """Train a pipeline, saving it to `out` after every pass."""
     fix_random_seed(seed)
     shuffle = random.Random(seed).shuffle
@@ -111,13 +111,14 @@ def train_parser(
         for batch in minibatch(passages, 8):
             nlp.get_pipe("senter").update(batch, drop=0.1, sgd=optimizer)  # type: ignore[attr-defined]
 
+    optimizer.averages = {}  # the running average of the weights parses better than the last ones
     seen, total = 0, passes * len(examples)
     for _ in range(passes):
         shuffle(examples)
         for batch in minibatch(examples, 32):
-            optimizer.learn_rate = 0.002 * min(1.0, 0.03 + 1.4 * (1 - seen / total))
+            optimizer.learn_rate = 0.0015 * min(1.0, 0.1 + 1.2 * (1 - seen / total))
             nlp.update(batch, drop=0.1, sgd=optimizer, exclude=["senter"])
             seen += len(batch)
-        nlp.to_disk(out)
-        after_pass(nlp)
-    return nlp
+        with nlp.use_params(optimizer.averages):
+            nlp.to_disk(out)
+            after_pass(nlp)

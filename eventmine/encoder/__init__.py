@@ -1,0 +1,1 @@
+"""A small transformer that gives the detectors a second opinion: ONNX inference, and its optional training."""

@@ -1,0 +1,114 @@
+"""Runs a trained encoder with ONNX Runtime."""
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from eventmine.encoder.inputs import Splitter, shown
+from eventmine.errors import EventMineError
+from eventmine.learning.hashing import Floats
+
+if TYPE_CHECKING:
+    from eventmine.extraction.batch import Text
+    from eventmine.extraction.candidates import Candidates
+
+_ROWS = 2048  # candidates in one run of a head
+
+
+def _session(path: Path, threads: int | None) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads or 0
+    # Idle threads would otherwise spin while the parser needs the cores.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
+
+
+class Encoder:
+    """A folder with `body.onnx`, a head for each detector, `tokenizer.json` and `encoder.json`."""
+
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        onnxruntime.disable_telemetry_events()
+        self.folder = folder
+        description = json.loads((folder / "encoder.json").read_bytes())
+        self.labels: dict[str, list[str]] = description["labels"]
+        self.tasks: dict[str, dict[str, list[str]]] = description["tasks"]
+        self.categories = {name: number for number, name in enumerate(description["categories"])}
+        self._width = description["width"]
+        try:
+            self._splitter = Splitter(Tokenizer.from_file(str(folder / "tokenizer.json")))
+            self._body = _session(folder / "body.onnx", threads)
+            self.heads = {stage: _session(folder / f"{stage}.onnx", threads) for stage in self.labels}
+        except Exception as error:  # both libraries raise exceptions with no common base but this
+            raise EventMineError(f"The encoder in {folder} is damaged or incomplete: {error}") from error
+
+    def vectors(self, text: "Text") -> Floats:
+        """One for each token. Each sentence runs alone: int8 scales depend on all of a batch, and results must not."""
+        if self not in text.vectors:
+            vectors = np.zeros((len(text.words), self._width), np.float32)
+            for sentence in text.active:
+                words, marks = shown(text, sentence)
+                for seen, answered in self._splitter.windows(words):
+                    pieces = self._splitter.pieces(words[seen.start : seen.stop], marks[seen.start : seen.stop])
+                    inputs = {"ids": np.array([pieces.ids], np.int64), "marks": np.array([pieces.marks], np.int64)}
+                    firsts = pieces.firsts[answered.start - seen.start : answered.stop - seen.start]
+                    place = slice(sentence.start + answered.start, sentence.start + answered.stop)
+                    vectors[place] = self._body.run(None, inputs)[0][0, firsts]
+            text.vectors[self] = vectors
+        return text.vectors[self]
+
+
+@lru_cache(maxsize=2)
+def _cached(folder: Path, threads: int | None, version: int) -> Encoder:
+    return Encoder(folder, threads)
+
+
+def load_encoder(folder: Path, threads: int | None = None) -> Encoder:
+    """Models that share an encoder share its memory."""
+    return _cached(folder, threads, (folder / "body.onnx").stat().st_mtime_ns)
+
+
+@dataclass(frozen=True)
+class Heads:
+    """An encoder answering for one of the tasks that it learned."""
+
+    encoder: Encoder
+    task: str
+
+    def _run(self, candidates: "Candidates") -> tuple[Floats, Floats]:
+        encoder = self.encoder
+        tokens, names = candidates.questions()
+        task, known = encoder.categories[f"task {self.task}"], encoder.categories
+        head = encoder.heads[candidates.stage]
+        categories = np.array([(task, *(known.get(name, 0) for name in row)) for row in names], np.int64)
+        vectors = encoder.vectors(candidates.batch)
+        logits, summaries = ([np.zeros((0, output.shape[1]), np.float32)] for output in head.get_outputs())
+        for start in range(0, len(tokens), _ROWS):
+            # A lone row takes another kernel, which rounds differently, so the first is always sent twice.
+            rows = np.r_[start, start : min(start + _ROWS, len(tokens))]
+            logit, summary = head.run(None, {"vectors": vectors[tokens[rows]], "categories": categories[rows]})
+            logits.append(logit[1:])
+            summaries.append(summary[1:])
+        return np.vstack(logits), np.vstack(summaries)
+
+    def logits(self, candidates: "Candidates") -> Floats:
+        """Log-odds for the candidates' labels; NaN for those that this task does not have."""
+        logits = np.full((len(candidates), len(candidates.labels)), np.nan)
+        if candidates.stage in self.encoder.heads:
+            own, all_labels = self.encoder.tasks[self.task][candidates.stage], self.encoder.labels[candidates.stage]
+            shared = [label for label in candidates.labels if label in own]
+            answers = self._run(candidates)[0][:, [all_labels.index(label) for label in shared]]
+            logits[:, [candidates.labels.index(label) for label in shared]] = answers
+        return logits
+
+    def summary(self, candidates: "Candidates") -> Floats:
+        """What the encoder makes of each candidate, as a unit vector: features for a model that stacks on it."""
+        if candidates.stage not in self.encoder.heads:
+            return np.zeros((len(candidates), 0))
+        summaries = self._run(candidates)[1]
+        return summaries / np.maximum(np.linalg.norm(summaries, axis=1, keepdims=True), 1e-6)

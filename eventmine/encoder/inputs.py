@@ -1,0 +1,81 @@
+"""How a sentence is shown to the encoder, in training and in use."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from tokenizers import Tokenizer
+
+if TYPE_CHECKING:
+    from eventmine.extraction.batch import Text
+
+# A mark tells what the word pieces cannot: an entity, the letter case, and whether a space came before.
+MARKS = 10
+_ENTITY, _PLAIN = 1, 2
+_MOST_PIECES = 8  # of one word; a longer one is a sequence or a formula, and its start says enough
+LONGEST = 192  # pieces in one run of the encoder
+
+
+def _case(word: str) -> int:
+    if not any(map(str.isupper, word)):
+        return 0
+    return 1 if word.isupper() else 2 if word.istitle() else 3
+
+
+def shown(text: "Text", sentence: range) -> tuple[list[str], list[int]]:
+    """A sentence's words and marks. An entity is shown as the first word of its type, so that no name is learned."""
+    words, marks = [], []
+    for token in sentence:
+        spans, word = text.entities.get(token), text.words[token]
+        words.append(re.split("[-_]", spans[0].type.lower())[0] if spans else word)
+        marks.append(_ENTITY if spans else _PLAIN + 2 * _case(word) + text.glued(token))
+    return words, marks
+
+
+class Pieces(NamedTuple):
+    """`firsts` is where each word starts."""
+
+    ids: list[int]
+    marks: list[int]
+    firsts: list[int]
+
+
+class Splitter:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self._opening, *self._closing = tokenizer.encode("").ids
+
+        @lru_cache(maxsize=100_000)
+        def split(word: str) -> list[int]:
+            return tokenizer.encode(f" {word}", add_special_tokens=False).ids[:_MOST_PIECES] or split("?")
+
+        self._split = split
+
+    def pieces(self, words: Sequence[str], marks: Sequence[int]) -> Pieces:
+        ids, spread, firsts = [self._opening], [0], []
+        for word, mark in zip(words, marks, strict=True):
+            parts = self._split(word)
+            firsts.append(len(ids))
+            ids += parts
+            spread += [mark] * len(parts)
+        return Pieces(ids + self._closing, spread + [0] * len(self._closing), firsts)
+
+    def windows(self, words: Sequence[str]) -> list[tuple[range, range]]:
+        """Cover a sentence with runs of words that fit the encoder, each with the middle part that it answers for."""
+        sizes = [len(self._split(word)) for word in words]
+        found, done = [], 0
+        while done < len(words):
+            start, room = done, LONGEST // 4
+            while start > 0 and sizes[start - 1] <= room:
+                start -= 1
+                room -= sizes[start]
+            stop, room = start, LONGEST - 1 - len(self._closing)
+            while stop < len(words) and sizes[stop] <= room:
+                room -= sizes[stop]
+                stop += 1
+            answered = stop if stop == len(words) else stop - (stop - done) // 3
+            found.append((range(start, stop), range(done, answered)))
+            done = answered
+        return found

@@ -1,0 +1,148 @@
+"""Several documents laid end to end, so that features are computed for all of them at once."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, chain
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from eventmine.coreference import referents
+from eventmine.document import Document, Span
+from eventmine.extraction.config import Config
+from eventmine.learning.hashing import Codes, Floats, Indices, codes
+from eventmine.syntax.graph import Graph
+from eventmine.syntax.parse import Parse, Tokens, Tree
+
+ENTITY = "<entity>"
+_Item = TypeVar("_Item")
+
+
+class Node(NamedTuple):
+    """A typed token: a trigger, a secondary span, or, with a `rank`, one of the entities on that token."""
+
+    token: int
+    type: str
+    rank: int = -1
+
+
+def _flat(lists: Iterable[list[_Item]]) -> list[_Item]:
+    return list(chain.from_iterable(lists))
+
+
+class Text:
+    """Tokens and sentences, numbered through all the documents."""
+
+    def __init__(self, documents: Sequence[Document], tokens: Sequence[Tokens]) -> None:
+        self.documents, self.tokens = documents, tokens
+        self.bases = [0, *accumulate(len(each.words) for each in tokens)]
+        self.words = _flat(each.words for each in tokens)
+        self.starts = _flat(each.starts for each in tokens)
+        self.ends = _flat(each.ends for each in tokens)
+        self.sentences: list[range] = []
+        self.entities: dict[int, tuple[Span, ...]] = {}
+        for base, each in zip(self.bases, tokens, strict=False):
+            self.sentences += [range(base + sentence.start, base + sentence.stop) for sentence in each.sentences]
+            self.entities |= {base + token: spans for token, spans in each.entities.items()}
+        lengths = np.array([len(sentence) for sentence in self.sentences], np.int64)
+        self.sentence_of: Indices = np.repeat(np.arange(len(lengths)), lengths)
+        self.stop: Indices = np.cumsum(lengths)[self.sentence_of]
+        self.first: Indices = self.stop - lengths[self.sentence_of]
+        self.vectors: dict[object, Floats] = {}  # each encoder's reading, kept for all the detectors
+
+    def document_of(self, token: int) -> int:
+        return bisect_right(self.bases, token) - 1
+
+    def sentence(self, token: int) -> range:
+        return self.sentences[self.sentence_of[token]]
+
+    def overlapping(self, document: int, start: int, end: int) -> range:
+        tokens, base = self.tokens[document].overlapping(start, end), self.bases[document]
+        return range(base + tokens.start, base + tokens.stop)
+
+    def glued(self, token: int) -> bool:
+        """Whether no space parts this token from the one before."""
+        return token > 0 and self.starts[token] == self.ends[token - 1]
+
+    @cached_property
+    def active(self) -> list[range]:
+        """The sentences in which to look."""
+        return self.sentences
+
+    @cached_property
+    def active_tokens(self) -> Indices:
+        return np.fromiter(chain.from_iterable(self.active), np.int64)
+
+
+class Reading(NamedTuple):
+    """One parser's view of a batch."""
+
+    tree: Tree
+    graph: Graph
+    lemmas: Codes
+    tags: Codes
+
+
+class Batch(Text):
+    """Parsed text, with its entities and what anaphors refer to."""
+
+    def __init__(self, documents: Sequence[Document], parses: Sequence[Parse], config: Config, everywhere: bool):
+        """`everywhere` is for schemas with events that need no entity."""
+        super().__init__(documents, parses)
+        self.parses, self.config, self._everywhere = parses, config, everywhere
+        self.anaphors: dict[int, list[int]] = defaultdict(list)  # of each antecedent
+        # Each sentence's possible arguments, with the token that stands for each: its own, or an anaphor.
+        self.mentions: dict[int, dict[Node, int]] = defaultdict(dict)
+        for token in self.entities:
+            self._mention(token, token)
+        links = []
+        for base, document, parse in zip(self.bases, documents, parses, strict=False):
+            for anaphor, antecedent in referents(document, parse) if config.coreference else ():
+                anaphor, antecedent = base + anaphor, base + antecedent
+                self.anaphors[antecedent].append(anaphor)
+                if self.sentence_of[anaphor] != self.sentence_of[antecedent]:
+                    self._mention(antecedent, anaphor)
+                elif config.parse_modification:
+                    links.append((anaphor, antecedent))
+        self.readings = [self._reading(trees, links) for trees in zip(*(each.trees for each in parses), strict=True)]
+        self.lemmas, self.tags = self.readings[0].tree.lemmas, self.readings[0].tree.tags
+
+    def _mention(self, token: int, place: int) -> None:
+        for rank, span in enumerate(self.entities.get(token, ())):
+            self.mentions[int(self.sentence_of[place])].setdefault(Node(token, span.type, rank), place)
+
+    def _reading(self, trees: Sequence[Tree], links: list[tuple[int, int]]) -> Reading:
+        tree = Tree(
+            _flat(tree.lemmas for tree in trees),
+            _flat(tree.tags for tree in trees),
+            [base + head for base, tree in zip(self.bases, trees, strict=False) for head in tree.heads],
+            _flat(tree.labels for tree in trees),
+        )
+        for token in self.entities:
+            tree.lemmas[token] = ENTITY
+        return Reading(tree, Graph(tree, links), codes(tree.lemmas), codes(tree.tags))
+
+    @cached_property
+    def active(self) -> list[range]:
+        return self.sentences if self._everywhere else [self.sentences[number] for number in sorted(self.mentions)]
+
+    def head_of(self, document: int, span: Span) -> int | None:
+        """The token that stands for a trigger or a secondary span; None if it lies wholly inside an entity."""
+        parse = self.parses[document]
+        tokens = parse.overlapping(*max(span.fragments))
+        free = [token for token in tokens if token not in parse.entities]
+        if not free:
+            return None
+        head = parse.head_of(tokens)
+        if head not in free or not parse.tree.tags[head].startswith(("NN", "VB", "JJ")):
+            content = [token for token in free if parse.tree.tags[token].startswith(("NN", "VB", "JJ", "RB"))]
+            head = (content or free)[-1]
+        return self.bases[document] + head
+
+    def name(self, node: Node) -> str:
+        """The words of a node, as a curator reads them."""
+        if node.rank < 0:
+            return self.words[node.token]
+        return self.documents[self.document_of(node.token)].quote(self.entities[node.token][node.rank])

@@ -1,0 +1,24 @@
+"""The training options. Each method of the paper is a switch, so that its effect can be measured."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Config:
+    trigger_filtering: bool = True  # only words that were triggers in training are candidates
+    dictionary_expansion: bool = True  # related words are candidates and features too
+    type_generalisation: bool = True  # features also name a type's class, such as REGULATION
+    cross_validation: bool = True  # each detector learns from the previous one's out-of-fold output
+    folds: int = 5
+    parse_modification: bool = True  # PR: anaphors and antecedents share their dependencies
+    feature_extension: bool = True  # FE: an argument also has the features of its anaphors
+    instance_weighting: bool = True  # without it, source corpora are simply concatenated
+    parsers: tuple[str, ...] = ()  # spaCy pipelines to use beside the bundled one
+    tag_entities: bool = True  # also learn to find entities in raw text
+    cost: float = 1.0  # the SVMs' C
+    positive_weight: float = 2.0  # where Equation 1 does not set it
+    seed: int = 0
+
+    @property
+    def coreference(self) -> bool:
+        return self.parse_modification or self.feature_extension

@@ -1,0 +1,196 @@
+"""The extraction pipeline: entities, syntax, coreference, then the four detectors of the paper's Figure 3."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eventmine.document import Document, Layer, without_dangling
+from eventmine.errors import EventMineError
+from eventmine.extraction import decoding, writing
+from eventmine.extraction.arguments import Pairs
+from eventmine.extraction.batch import Batch
+from eventmine.extraction.candidates import Candidates, Structure
+from eventmine.extraction.config import Config
+from eventmine.extraction.decoding import NEAR_MISS, Calibration
+from eventmine.extraction.entities import Entities
+from eventmine.extraction.events import Structures
+from eventmine.extraction.explanations import Explainer
+from eventmine.extraction.memory import Memory
+from eventmine.extraction.modifications import Modifications
+from eventmine.extraction.preparation import as_raw_text, prepare
+from eventmine.extraction.triggers import Dictionary, Triggers, word_tokens
+from eventmine.formats import validate
+from eventmine.learning.hashing import Floats, Indices, Mask
+from eventmine.learning.linear import Linear, sigmoid
+from eventmine.schema import Schema
+
+if TYPE_CHECKING:
+    from eventmine.encoder.inference import Heads
+
+_BATCH_CHARACTERS = 60_000
+_ENCODER_SHARE = 0.65  # of the log-odds; the rest is the linear detector's
+_WORTH_SCORING = -4.5  # the encoder's log-odds below which a word is no trigger candidate
+_ABSENT = -8.0
+
+
+def in_batches(documents: Iterable[Document], characters: int = _BATCH_CHARACTERS) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text) + 100
+        if size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def aligned(scores: Floats, labels: Sequence[str], wanted: Sequence[str]) -> Floats:
+    """The columns for the wanted labels; NaN where there is none."""
+    padded = np.column_stack([scores, np.full(len(scores), np.nan)])
+    return padded[:, [labels.index(label) if label in labels else -1 for label in wanted]]
+
+
+@dataclass(frozen=True, repr=False)
+class Model:
+    """Call it on a text or a Document, or stream many through `pipe`.
+
+    Each detector's log-odds come from its linear weights, averaged with the `encoder`'s or added to the `base`
+    model's. The scores of the `stack` and of the base are among the linear features.
+    """
+
+    schema: Schema
+    config: Config
+    dictionary: Dictionary
+    detectors: Mapping[str, Linear]
+    calibration: Calibration = field(default_factory=Calibration)
+    encoder: "Heads | None" = None
+    stack: tuple["Model", ...] = ()
+    base: "Model | None" = None
+    memory: Memory = field(default_factory=Memory)
+    corpora: tuple[str, ...] = ()
+    texts: frozenset[str] = frozenset()
+
+    def __repr__(self) -> str:
+        return f"<Model of {len(self.schema.events)} event types>"
+
+    def __call__(self, document: Document | str, threshold: float | None = None) -> Document:
+        return next(self.pipe([document], threshold))
+
+    def pipe(self, documents: Iterable[Document | str], threshold: float | None = None) -> Iterator[Document]:
+        """Extract from each document, in order. Events below the threshold become near misses."""
+        if isinstance(documents, str):
+            raise TypeError("pipe takes many documents; call the model itself on one text")
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise EventMineError(f"The threshold is a confidence from 0 to 1, not {threshold}")
+        for batch in in_batches(map(_unanswered, documents)):
+            yield from self.extract(prepare(self.with_entities(batch), self.schema, self.config), threshold)
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model, with all that it builds on, to a folder."""
+        from eventmine.extraction.storage import save
+
+        save(self, Path(folder))
+
+    def with_entities(self, documents: list[Document]) -> list[Document]:
+        """Tag the documents that bring no entities."""
+        raw = [document for document in documents if not document.entities_given]
+        if not raw:
+            return documents
+        if Entities.stage not in self.detectors:
+            raise EventMineError(f"{raw[0].name} has no entities, and this model was trained without a tagger")
+        entities = Entities(as_raw_text(raw), self.schema)
+        tagged = iter(entities.tagged(self.probabilities(entities)))
+        return [document if document.entities_given else next(tagged) for document in documents]
+
+    def extract(self, batch: Batch, threshold: float | None = None) -> Iterator[Document]:
+        findings = self.find(batch)
+        return writing.documents(findings, self.calibration.threshold if threshold is None else threshold)
+
+    def find(self, batch: Batch) -> writing.Findings:
+        triggers = Triggers(batch, self.schema, self.trigger_candidates(batch))
+        pairs = Pairs(batch, self.schema, triggers.nodes(self.probabilities(triggers)))
+        structures = Structures(pairs, self.probabilities(pairs))
+        chances = self.probabilities(structures)
+        readings = decoding.readings(structures, chances)
+        self.calibration.apply(readings)
+        shown = dict.fromkeys(each.structure for each in readings if each.confidence >= NEAR_MISS)
+        modifications = Modifications(batch, self.schema, list(shown))
+        marks: defaultdict[Structure, dict[str, float]] = defaultdict(dict)
+        for row, label, chance in modifications.likely(self.probabilities(modifications)):
+            marks[modifications.items[row]][label] = chance
+        attachments = decoding.attachments(structures, chances)
+        explain = Explainer(triggers, structures, self._shares(triggers), self._shares(pairs))
+        return writing.Findings(batch, self.schema, self.dictionary, pairs.nodes, readings, attachments, marks, explain)
+
+    def trigger_candidates(self, batch: Batch) -> Indices:
+        tokens = word_tokens(batch)
+        return tokens[self._admits(batch, tokens)]
+
+    def _admits(self, batch: Batch, tokens: Indices) -> Mask:
+        if self.encoder:
+            logits = self.encoder.logits(Triggers(batch, self.schema, tokens))
+            return np.nan_to_num(logits, nan=_ABSENT).max(axis=1, initial=_ABSENT) > _WORTH_SCORING
+        admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
+        return admitted | self.base._admits(batch, tokens) if self.base else admitted
+
+    def probabilities(self, candidates: Candidates) -> Floats:
+        logits = aligned(self.logits(candidates), self.detectors[candidates.stage].labels, candidates.labels)
+        return sigmoid(self.memory.overrule(candidates, np.nan_to_num(logits, nan=_ABSENT)))
+
+    def logits(self, candidates: Candidates) -> Floats:
+        """Log-odds for this model's own labels, whatever schema the candidates come from."""
+        linear = self.detectors.get(candidates.stage)
+        if linear is None:
+            return np.zeros((len(candidates), 0))
+        dense, offsets = self.evidence(candidates, linear.labels)
+        logits = dense @ linear.dense + linear.bias + np.nan_to_num(offsets)
+        for group in candidates.features.values():
+            logits += (group @ linear.hashed).toarray()
+        if self.encoder:
+            opinion = aligned(candidates.ask(self.encoder.logits), candidates.labels, linear.labels)
+            logits = np.where(np.isnan(opinion), logits, logits + _ENCODER_SHARE * (opinion - logits))
+        return logits
+
+    def evidence(self, candidates: Candidates, labels: Sequence[str]) -> tuple[Floats, Floats]:
+        """The dense features, and the base model's log-odds for these labels."""
+        columns = [candidates.confidences]
+        offsets: Floats = np.full((len(candidates), len(labels)), np.nan)
+        for source in (*self.stack, *([self.base] if self.base else [])):
+            logits = source.logits(candidates)
+            columns.append(sigmoid(logits / 2) * source._allows(candidates))
+            if source.encoder:
+                columns.append(source.encoder.summary(candidates))
+            if source is self.base and candidates.stage in source.detectors:
+                offsets = aligned(logits, source.detectors[candidates.stage].labels, labels)
+        return np.column_stack(columns), offsets
+
+    def _allows(self, candidates: Candidates) -> Floats:
+        """A score means nothing for a label that the candidate cannot have."""
+        labels = self.detectors[candidates.stage].labels if candidates.stage in self.detectors else ()
+        return np.nan_to_num(aligned(candidates.allowed, candidates.labels, labels), nan=1.0)
+
+    def _shares(self, candidates: Candidates) -> dict[str, Floats]:
+        """What each group of features adds to the linear detectors' log-odds."""
+        linear = self.detectors[candidates.stage]
+        below = self.base._shares(candidates) if self.base else {}
+        return {
+            name: np.nan_to_num(aligned((group @ linear.hashed).toarray(), linear.labels, candidates.labels))
+            + below.get(name, 0)
+            for name, group in candidates.features.items()
+        }
+
+
+def _unanswered(document: Document | str) -> Document:
+    if isinstance(document, str):
+        document = Document("text", document)
+    else:
+        kept = without_dangling([each for each in document.annotations if each.layer is not Layer.ANSWERS])
+        document = replace(document, annotations=kept, near_misses=())
+    validate(document)
+    return document

@@ -1,0 +1,122 @@
+"""Fits a `Linear` model label by label, with out-of-fold log-odds for its own training instances."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_matrix, csr_matrix, hstack
+
+from eventmine.learning.hashing import COLUMNS, Floats, Indices, Mask
+from eventmine.learning.instance_weighting import instance_weights
+from eventmine.learning.linear import STEP, Linear
+from eventmine.learning.solvers import fit_correction, fit_svm
+from eventmine.progress import Progress, silent
+
+Truth = NDArray[np.int8]
+YES, NO, UNKNOWN = 1, 0, -1
+
+_CERTAIN = 6.0  # log-odds for a label that was always, or never, right
+_USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
+_NEW_LABEL = -3.0  # log-odds of a label that the corrected model does not have
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Training instances. `folds` are by document; `source` marks those of a source corpus.
+
+    `offsets` are the log-odds of a model to correct, NaN for the labels that it lacks.
+    """
+
+    labels: tuple[str, ...]
+    hashed: csr_matrix
+    dense: Floats
+    truth: Truth
+    folds: Indices
+    source: Mask
+    offsets: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Options:
+    """`cost` is the SVM's C. The first `held_out` folds are each predicted from the others."""
+
+    cost: float
+    positive_weight: float
+    instance_weighting: bool
+    held_out: int
+    seed: int
+
+
+def _design(problem: Problem) -> tuple[csr_matrix, Indices]:
+    """Drop the columns that say nothing, and append the dense features and a bias."""
+    seen = np.bincount(problem.hashed.indices, minlength=COLUMNS)
+    columns = np.flatnonzero(seen >= (2 if problem.hashed.shape[0] > 20_000 else 1))
+    dense = np.hstack([problem.dense, np.ones((len(problem.dense), 1))])
+    return hstack([problem.hashed[:, columns], csr_matrix(dense)], format="csr", dtype=np.float64), columns
+
+
+def _weights(positive: Mask, source: Mask, options: Options) -> Floats:
+    if options.instance_weighting and source.any():
+        return instance_weights(positive, source)
+    return np.where(positive, options.positive_weight, 1.0)
+
+
+def _fit_label(design: csr_matrix, problem: Problem, label: int, rows: Mask, options: Options) -> Floats:
+    """One label's weights from these rows, the bias last."""
+    rows = rows & (problem.truth[:, label] != UNKNOWN)
+    positive = problem.truth[rows, label] == YES
+    weights = _weights(positive, problem.source[rows], options)
+    features = design if rows.all() else design[rows]
+    if problem.offsets is not None:
+        # Weighting the positives up shifts the odds by a known amount, which is not the correction's to learn.
+        shift = np.log(weights[positive].mean() / weights[~positive].mean()) if 0 < positive.sum() < rows.sum() else 0
+        offsets = np.nan_to_num(problem.offsets[rows, label], nan=_NEW_LABEL) + shift
+        fitted = fit_correction(features, positive, options.cost * weights / np.exp(shift / 2), offsets)
+        fitted[-1] += _NEW_LABEL * np.isnan(problem.offsets[:, label]).all()
+        return fitted
+    if positive.all() or not positive.any():
+        return np.append(np.zeros(design.shape[1] - 1), (1 if positive.any() else -1) * _CERTAIN / _USUAL_SLOPE)
+    return fit_svm(features, positive, options.cost * weights, options.seed)
+
+
+def _platt(margins: Floats, truth: Truth) -> tuple[Floats, Floats]:
+    """Each label's slope and intercept from margins to log-odds: shared first, then moved as its evidence allows."""
+
+    def fit(margins: Floats, positive: Mask, prior: Floats) -> Floats:
+        design = np.column_stack([margins, np.ones(len(margins))])
+        return prior + fit_correction(design, positive, np.ones(len(margins)), design @ prior)
+
+    known = truth != UNKNOWN
+    shared = fit(margins[known], truth[known] == YES, np.array([_USUAL_SLOPE, 0.0]))
+    each = np.array([fit(m[k], t[k] == YES, shared) for m, t, k in zip(margins.T, truth.T, known.T, strict=True)])
+    return np.maximum(each[:, 0], 1.0), each[:, 1]
+
+
+def fit(problem: Problem, options: Options, progress: Progress = silent) -> tuple[Linear, Floats, Floats]:
+    """The model, the training instances' log-odds out of fold, and the same from the model itself."""
+    size, width = problem.truth.shape
+    if not width:
+        empty = Linear((), csr_matrix((COLUMNS, 0)), np.zeros((problem.dense.shape[1], 0)), np.zeros(0))
+        return empty, np.zeros((size, 0)), np.zeros((size, 0))
+    design, columns = _design(problem)
+    fitted = np.zeros((design.shape[1], width), np.float32)
+    margins = np.zeros((size, width))
+    for label in range(width):
+        progress("", label / width)
+        fitted[:, label] = _fit_label(design, problem, label, np.ones(size, bool), options)
+        margins[:, label] = design @ fitted[:, label]
+        for fold in range(options.held_out):
+            if (inside := problem.folds == fold).any():
+                margins[inside, label] = (design @ _fit_label(design, problem, label, ~inside, options))[inside]
+
+    if problem.offsets is None:
+        judged = (problem.folds < options.held_out) & ~problem.source
+        slopes, intercepts = _platt(margins[judged], problem.truth[judged])
+        fitted *= slopes
+        fitted[-1] += intercepts
+        margins = margins * slopes + intercepts
+    offsets = 0 if problem.offsets is None else np.nan_to_num(problem.offsets)
+    logits = margins + offsets
+    kept = csc_matrix(np.round(fitted[: len(columns)] / STEP) * np.float32(STEP))
+    hashed = csc_matrix((kept.data, columns[kept.indices], kept.indptr), shape=(COLUMNS, width)).tocsr()
+    return Linear(problem.labels, hashed, fitted[len(columns) : -1], fitted[-1]), logits, design @ fitted + offsets
