@@ -50,7 +50,8 @@ def restore(source: Path, folder: Path | None = None, url: str | None = None) ->
 
 def _copy_models(source: Path, target: Path) -> None:
     for model in (source / MODELS_FOLDER).glob("v*"):
-        if not (copy := target / MODELS_FOLDER / model.name).exists():
-            shutil.copytree(model, copy)
-        elif dircmp(model, copy).diff_files:
+        copy = target / MODELS_FOLDER / model.name
+        if copy.exists() and dircmp(model, copy).diff_files:
             raise EventMineError(f"{copy} is another model of the same name. Restore into a new --workspace.")
+        if not source.samefile(target):
+            shutil.copytree(model, copy, dirs_exist_ok=True)

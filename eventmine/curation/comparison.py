@@ -45,8 +45,9 @@ class Comparison:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Comparison":
-        examples = {side: [Example(*each) for each in data[side]] for side in ("gained", "lost")}
-        return cls(**data | examples | {"by_type": {type: tuple(row) for type, row in data["by_type"].items()}})
+        gained, lost = (list(map(Example._make, data[side])) for side in ("gained", "lost"))
+        by_type = {type: tuple(row) for type, row in data["by_type"].items()}
+        return replace(cls(**data), by_type=by_type, gained=gained, lost=lost)
 
 
 def hold_out(lessons: Sequence[Document], learned: Collection[str]) -> list[Document]:

@@ -44,7 +44,8 @@ class Database:
         if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
             raise EventMineError("The database URL must look like postgresql://user:password@host/database.")
         try:
-            engine = create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, max_overflow=40)
+            driver = url.set(drivername="postgresql+psycopg")
+            engine = create_engine(driver, client_encoding="utf8", pool_pre_ping=True, max_overflow=40)
         except ImportError:
             raise EventMineError("PostgreSQL needs its driver: pip install 'eventmine[postgres]'.") from None
         return cls(engine, url.set(query={}).render_as_string(hide_password=True))
@@ -83,4 +84,4 @@ def _advice(error: DatabaseError) -> str:
         return "The workspace is read-only. Make it writable, or copy it and give --workspace; earlier work is intact."
     if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return "The file is damaged. Restore a backup into a new workspace with `eventmine restore`."
-    return "Nothing was changed."
+    return "Earlier work is intact."

@@ -48,7 +48,7 @@ def _content(annotation: Annotation, numbers: Mapping[str, int]) -> Hashable:
             details = numbers[annotation.target], annotation.identifier
         case Note():
             details = numbers[annotation.target], annotation.text
-    return type(annotation), annotation.type, details
+    return type(annotation).__name__, annotation.type, details
 
 
 def _arguments(event: Event, numbers: Mapping[str, int]) -> Hashable:

@@ -12,6 +12,7 @@ from eventmine import formats
 from eventmine.curation.codec import dump_sheet, dumps
 from eventmine.curation.draft import Draft
 from eventmine.curation.index import reindex
+from eventmine.curation.location import resolve_model
 from eventmine.curation.records import BATCH, SHARED, Record, load_records
 from eventmine.curation.refreshing import load_model
 from eventmine.curation.reviews import Review, signature
@@ -20,6 +21,7 @@ from eventmine.curation.tables import contents, documents, now
 from eventmine.curation.workspace import Workspace, widen_schema
 from eventmine.document import Document, Layer
 from eventmine.errors import InputError
+from eventmine.extraction.manifest import read_manifest
 from eventmine.formats.listing import Input, OnError, stop
 from eventmine.formats.reading import read_sources
 from eventmine.formats.serialization import document_to_json
@@ -80,8 +82,9 @@ def add_documents(
     """
     total = total or (len(documents) if isinstance(documents, Sequence) else None)
     importer = _Importer(workspace, signature(curator), reviewed, on_error or stop)
+    models_types = read_manifest(resolve_model(workspace.folder, importer.model)).schema
     with workspace.writing() as connection:
-        widen_schema(connection, schema or Schema())
+        widen_schema(connection, models_types | (schema or Schema()))
     done = 0
     progress("Importing", 0)
     for batch in _batches(documents):

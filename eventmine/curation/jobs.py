@@ -8,7 +8,7 @@ import os
 import subprocess
 import sys
 import threading
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
@@ -86,8 +86,9 @@ def register(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path |
         if (row := _last(connection)) and row.state == JobState.RUNNING:
             return _job(row), False
         corpus = str(Path(base_corpus).resolve()) if base_corpus else None
-        values = {"kind": kind, "curator": signature(curator), "base_corpus": corpus, "state": JobState.RUNNING.value}
-        values |= {"claimed": False, "stage": "Starting", "fraction": 0, "message": "", "started": now()}
+        values: dict[str, Any] = {"kind": kind, "curator": signature(curator), "base_corpus": corpus}
+        values |= {"state": JobState.RUNNING.value, "claimed": False, "started": now()}
+        values |= {"stage": "Starting", "fraction": 0, "message": ""}
         return _job(connection.execute(jobs.insert().returning(jobs), values).one()), True
 
 
@@ -137,4 +138,4 @@ def _last(connection: Connection) -> Row[Any] | None:
 
 
 def _job(row: Row[Any]) -> Job:
-    return Job(**{field.name: getattr(row, field.name) for field in fields(Job)} | {"state": JobState(row.state)})
+    return replace(Job(*(getattr(row, field.name) for field in fields(Job))), state=JobState(row.state))

@@ -18,6 +18,8 @@ FORMAT = "0001"
 def stored_format(database: Database) -> str | None:
     """None for an empty database. One from a newer EventMine, or from another program, is refused."""
     with database.reading() as connection:
+        if not database.is_sqlite and connection.scalar(text("SHOW server_encoding")) != "UTF8":
+            raise EventMineError(f"{database.place} cannot hold all characters. Create it with ENCODING 'UTF8'.")
         tables = inspect(connection).get_table_names()
         found = (
             connection.scalar(text("SELECT version_num FROM alembic_version")) if "alembic_version" in tables else None

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 import eventmine
+from eventmine import formats
 from eventmine.curation.comparison import FEWEST_EVENTS, Comparison, compare, hold_out, question
 from eventmine.curation.corrections import corrections
 from eventmine.curation.location import resolve_model, version_folder
@@ -47,6 +48,7 @@ def retrain(workspace: Workspace, curator: str, base_corpus: str | None, progres
     unfinished = version_folder(workspace.folder, ".unfinished")
     shutil.rmtree(unfinished, ignore_errors=True)
     model.save(unfinished)
+    formats.write(lessons, unfinished / "corrections", "documents")
     _flush(unfinished)
     unfinished.rename(version_folder(workspace.folder, name))
     with workspace.writing() as connection:

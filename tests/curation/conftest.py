@@ -17,12 +17,14 @@ def new_url(request):
         yield lambda: None
         return
     server = make_url(os.environ["EVENTMINE_TEST_POSTGRES"])
-    engine = create_engine(server.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
+    engine = create_engine(
+        server.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT", client_encoding="utf8"
+    )
     names = []
 
     def create():
         names.append(f"eventmine_{secrets.token_hex(6)}")
-        connection.exec_driver_sql(f"CREATE DATABASE {names[-1]}")
+        connection.exec_driver_sql(f"CREATE DATABASE {names[-1]} ENCODING 'UTF8' TEMPLATE template0")
         return server.set(database=names[-1]).render_as_string(hide_password=False)
 
     with engine.connect() as connection:
