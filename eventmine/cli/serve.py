@@ -41,6 +41,7 @@ def command(
     )
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each answer's body waits for an ACK
         address = f"[{host}]" if ":" in host else host
         print(f"The annotator is at http://{address}:{listener.getsockname()[1]}/", flush=True)
         say("Press Ctrl+C to stop it.")
