@@ -25,9 +25,9 @@ class Exchange:
         self.tab: str | None = None
         self.answers: dict[int, Json] = {}
         self.history_limit = 0
-        # What the last message left for the page to pick up.
+        # What the last message left for the page: the document that it finished, and the view after its edits.
         self.finished: str | None = None
-        self._latest: View | None = None
+        self.latest: View | None = None
         self._applied = 0
         self._own_changes: dict[tuple[str, int], int] = {}
         # An interrupted run of the page may still be at work when the next one starts.
@@ -50,7 +50,7 @@ class Exchange:
 
     def view(self, name: str, curator: str) -> View:
         """The view that the last edit returned serves once, and saves reading it again."""
-        latest, self._latest = self._latest, None
+        latest, self.latest = self.latest, None
         return latest if latest and latest.paper.name == name else reviews.view(self._workspace, name, curator)
 
     def _answer(self, name: str, curator: str, edit: Json, revision: int) -> Json:
@@ -62,12 +62,12 @@ class Exchange:
             # The curator must learn that this edit is not saved, and the edits behind it must go on.
             _log.exception("An edit of %s failed", name)
             message = "Something went wrong, and this edit was not saved. The details are in the server's log."
-        self._latest = None
+        self.latest = None
         return {"message": message, "ids": [], "refused": True, "unsaved": True}
 
     def _apply(self, name: str, curator: str, data: Json, revision: int) -> Json:
         if data["kind"] in ("AddType", "AddRole"):
-            self._latest = None
+            self.latest = None
             if data["kind"] == "AddType":
                 self._workspace.add_type(data["name"], data["sort"])
             else:
@@ -86,5 +86,5 @@ class Exchange:
                 self.finished = name
         if not outcome.merged and outcome.view.revision > revision:
             self._own_changes[name, revision] = outcome.view.revision
-        self._latest = outcome.view
+        self.latest = outcome.view
         return {"message": outcome.message, "ids": outcome.ids}

@@ -13,18 +13,22 @@ from eventmine.ui.frame import Visit
 from eventmine.ui.text import plain
 
 _KEY = "editor"
+_UNFINISHED = "editor-document"  # to come back to from another page
 
 
 def review(visit: Visit) -> None:
     if not st.query_params.get("doc"):
-        name = next_document(visit.workspace, visit.curator)
+        name = st.session_state.get(_UNFINISHED) or next_document(visit.workspace, visit.curator)
         if name is None:
             _nothing_to_review(visit)
             return
         st.query_params["doc"] = name
     if "exchange" not in st.session_state:
         st.session_state["exchange"] = Exchange(visit.workspace)
-    _editor(visit, st.session_state["exchange"], vis_network_path())
+    exchange = st.session_state["exchange"]
+    # These could be left over from before a visit to another page.
+    exchange.latest = exchange.finished = None
+    _editor(visit, exchange, vis_network_path())
 
 
 @st.fragment
@@ -39,6 +43,7 @@ def _editor(visit: Visit, exchange: Exchange, vis: str) -> None:
         if following:
             st.query_params.from_dict({"doc": following})
     name = st.query_params["doc"]
+    st.session_state[_UNFINISHED] = None
     try:
         view = exchange.view(name, visit.curator)
     except EventMineError as error:
@@ -46,6 +51,8 @@ def _editor(visit: Visit, exchange: Exchange, vis: str) -> None:
         st.page_link("pages/documents.py", label="Choose a document", icon=":material/description:")
         return
 
+    if not view.finished:
+        st.session_state[_UNFINISHED] = name
     data = snapshot(view) | {
         "curator": visit.curator,
         "open": st.query_params.get("event"),

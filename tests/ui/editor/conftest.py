@@ -6,6 +6,7 @@ from eventmine.curation.exporting import export
 from eventmine.curation.importing import add_documents
 from eventmine.curation.location import system_user
 from eventmine.curation.workspace import Workspace
+from eventmine.formats import read
 from eventmine.schema import Schema
 from tests.ui.editor.desk import Desk
 from tests.ui.editor.paper import paper
@@ -24,10 +25,10 @@ def workspace(app):
     return Workspace(app.workspace)
 
 
-@pytest.fixture
-def add(workspace):
-    speculation = Schema(attributes={"Speculation": frozenset({"Binding", "Regulation"})})
-    return lambda document: add_documents(workspace, [document], system_user(), schema=speculation)
+@pytest.fixture(scope="session")
+def add(workspace, sample_docs):
+    schema = Schema.learn(read(sample_docs))
+    return lambda document: add_documents(workspace, [document], system_user(), schema=schema)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 # Asks the browser, not the editor's own layout, where some words are.
 _FIND = """([words, occurrence]) => {
-    for (const run of document.querySelectorAll(".em-words > span")) {
+    for (const run of document.querySelectorAll(".rv-words > span")) {
         const node = run.firstChild;
         for (let at = node.data.indexOf(words); at >= 0; at = node.data.indexOf(words, at + 1)) {
             if (occurrence-- > 0) continue;
@@ -16,9 +16,9 @@ _FIND = """([words, occurrence]) => {
     }
 }"""
 
-_COLLISIONS = """() => [...document.querySelectorAll(".em-sentence")].flatMap((sentence) => {
+_COLLISIONS = """() => [...document.querySelectorAll(".rv-sentence")].flatMap((sentence) => {
     const frame = sentence.getBoundingClientRect();
-    const nodes = [...sentence.querySelectorAll(".em-label, .em-bracket, .em-words > span")];
+    const nodes = [...sentence.querySelectorAll(".rv-label, .rv-bracket, .rv-words > span")];
     const boxes = nodes.map((node) => node.getBoundingClientRect());
     const name = (node) => `${node.dataset.key ?? "text"} ${node.textContent}`;
     const overlap = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]) > 1;
@@ -28,7 +28,7 @@ _COLLISIONS = """() => [...document.querySelectorAll(".em-sentence")].flatMap((s
         const covered = nodes.filter((_, other) => other < index && meet(box, boxes[other]));
         const found = covered.map((other) => `${name(node)} covers ${name(other)}`);
         const outside = box.left < frame.left || box.right > frame.right + 1 || box.top < frame.top;
-        const narrow = node.matches(".em-label") && node.scrollWidth > node.clientWidth + 1;
+        const narrow = node.matches(".rv-label") && node.scrollWidth > node.clientWidth + 1;
         if (outside || narrow) found.push(`${name(node)} is cut off`);
         return found;
     });
@@ -48,25 +48,25 @@ class Desk:
 
     def open(self, address):
         self.page.goto(address)
-        self.page.locator(".em-sentence").first.wait_for()
+        self.page.locator(".rv-sentence").first.wait_for()
 
     def label(self, id):
         return self.page.locator(f'[data-id="{id}"]')
 
     def arc(self, event, index):
-        return self.page.locator(f'.em-role[data-key="{event}"][data-arc="{index}"]')
+        return self.page.locator(f'.rv-role[data-key="{event}"][data-arc="{index}"]')
 
     @property
     def selected(self):
-        return self.page.locator("[data-id].em-selected")
+        return self.page.locator("[data-id].rv-selected")
 
     @property
     def notice(self):
-        return self.page.locator(".em-notice")
+        return self.page.locator(".rv-notice")
 
     @property
     def options(self):
-        return self.page.locator(".em-option > span").all_text_contents()
+        return self.page.locator(".rv-option > span").all_text_contents()
 
     def press(self, *keys):
         """Each is a key such as `Control+z`, or else text to type. Nothing waits between them."""
@@ -75,7 +75,7 @@ class Desk:
             (self.page.keyboard.press if named else self.page.keyboard.type)(key)
 
     def saved(self):
-        self.page.locator('.em-saved[data-state="saved"]').wait_for()
+        self.page.locator('.rv-saved[data-state="saved"]').wait_for()
 
     def find(self, words, occurrence=0):
         """The x just inside the first and the last letter, and their y."""
@@ -95,7 +95,7 @@ class Desk:
         self.drag(centre(self.label(source)), centre(self.label(target)))
 
     def pick(self, option):
-        self.page.locator(".em-option", has_text=option).first.click()
+        self.page.locator(".rv-option", has_text=option).first.click()
         self.saved()
 
 

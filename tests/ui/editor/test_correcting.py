@@ -39,7 +39,7 @@ def test_words_become_entities_and_triggers_and_a_drag_adds_arguments(desk, expo
     desk.page.mouse.dblclick(left + 9, y)
     desk.pick("Positive regulation")
     event = desk.selected.get_attribute("data-id")
-    expect(desk.page.locator(".em-fault")).to_contain_text("needs a Theme")
+    expect(desk.page.locator(".rv-fault")).to_contain_text("needs a Theme")
     desk.press("Shift+F")
     expect(desk.notice).to_contain_text("Complete or remove it")
     desk.join(event, protein)
@@ -59,7 +59,8 @@ def test_arcs_types_and_modifications_change_within_the_schema(desk, exported):
     desk.press("Delete")
     desk.saved()
     desk.label("E5").dblclick()
-    assert {"Negative regulation", "Binding"} & set(desk.options) == {"Negative regulation"}
+    assert desk.options[:2] == ["Negative regulation", "Positive regulation"]
+    expect(desk.page.locator(".rv-option", has_text="Binding")).to_contain_text("no Theme, Cause")
     desk.pick("Negative regulation")
     desk.press("n")
     desk.label("E3").click()
@@ -95,19 +96,22 @@ def test_a_spans_ends_move_by_mouse_and_by_keyboard(desk, exported):
 
 
 def test_links_equiv_and_identifiers(desk, exported):
+    def linked():
+        lines = exported(".a2", "coref")
+        spans = {line.split()[0]: line.split(" ", 4)[4] for line in lines if line[0] == "T"}
+        return [[spans[end.split(":")[1]] for end in line.split()[2:4]] for line in lines if line[0] == "R"]
+
     desk.join("T14", "T4")
-    desk.saved()
-    expect(desk.label("R1")).to_have_count(0)
-    lines = exported(".a2", "coref")
-    spans = {line.split()[0]: line.split(" ", 4)[4] for line in lines if line[0] == "T"}
-    (link,) = (line.split() for line in lines if line[0] == "R")
-    assert [spans[end.split(":")[1]] for end in link[2:4]] == ["This protein", "CD40"]
+    assert linked() == [["This protein", "CD40"]]
+    desk.selected.dblclick()
+    desk.pick("Protein: CD30")
+    assert linked() == [["This protein", "CD30"]]
 
     desk.label("T1").click()
     desk.press("l", "equiv inter", "Enter", "i", "UniProt:P05112", "Enter")
     assert "* Equiv T1 T7" in exported(".a2")
     assert "N1 Reference T1 UniProt:P05112 IL-4" in exported(".ann", "brat")
-    expect(desk.page.locator(".em-inspector")).to_contain_text("UniProt:P05112")
+    expect(desk.page.locator(".rv-inspector")).to_contain_text("UniProt:P05112")
     desk.label("*").click()
     desk.press("Delete")
     assert "* Equiv T1 T7" not in exported(".a2")
@@ -115,7 +119,7 @@ def test_links_equiv_and_identifiers(desk, exported):
 
 def test_a_curator_adds_a_type_and_a_role(desk, exported):
     desk.choose("resting cells")
-    desk.press("Cell type", "Enter")
+    desk.press("Cell type", "Enter", "ArrowDown", "Enter")
     assert f"Cell_type {at('resting cells')} resting cells" in without_ids(exported(".a1"))
     cells = desk.selected.get_attribute("data-id")
     desk.join("E4", "T5")  # the only role is taken without asking
@@ -123,7 +127,7 @@ def test_a_curator_adds_a_type_and_a_role(desk, exported):
     desk.press("Control+z")
     desk.saved()
     desk.join("E4", "T10")
-    desk.press("Where", "Enter")
+    desk.press("Where", "ArrowDown", "Enter")
     assert "E4 Gene_expression:T12 Theme:T6 Where:T10" in exported(".a2")
     expect(desk.label(cells)).to_have_text("Cell type")
 
@@ -159,10 +163,10 @@ def test_markup_stays_text(blank_desk, app, add):
     desk.open(app.link("review", doc=name, event="E1"))
     desk.press("y", "h", "a")
     desk.label("E1").click()
-    for part in (".em-words", ".em-why", ".em-inspector h2", ".em-events", ".em-fact:has-text('Note')"):
+    for part in (".rv-words", ".rv-why", ".rv-inspector h2", ".rv-events", ".rv-fact:has-text('Note')"):
         expect(page.locator(part)).to_contain_text(markup)
-    expect(page.locator(".em-about h1")).to_have_text(name)
-    expect(page.locator(".em-history")).to_contain_text("<b>binds</b>")
+    expect(page.locator(".rv-about h1")).to_have_text(name)
+    expect(page.locator(".rv-history")).to_contain_text("<b>binds</b>")
     desk.press("l")
-    expect(page.locator(".em-menu")).to_contain_text(markup)
-    expect(page.locator(".em-review").locator("img, u, script")).to_have_count(0)
+    expect(page.locator(".rv-menu")).to_contain_text(markup)
+    expect(page.locator(".rv-review").locator("img, u, script")).to_have_count(0)

@@ -43,7 +43,7 @@ def tangle(seed):
 def assert_drawn_cleanly(page, documents, width):
     page.set_viewport_size({"width": width, "height": 900})
     page.set_content("".join(map(html, documents)))
-    expect(page.locator(".em-drawing:has(.em-sentence)")).to_have_count(len(documents))
+    expect(page.locator(".rv-drawing:has(.rv-sentence)")).to_have_count(len(documents))
     drawn = page.locator("[data-id]").evaluate_all("nodes => nodes.map((node) => node.dataset.id)")
     assert sorted(drawn) == sorted(each.id for document in documents for each in document.annotations)
     assert collisions(page) == []
@@ -68,7 +68,7 @@ def test_no_label_covers_another_in_the_public_corpora(page, shared):
 def test_markup_stays_text_in_a_notebook(page):
     text = "</script><!-- <img src=x> & binds"
     page.set_content(html(Document("name", text, (Span("T1", "<b>", ((0, 9),)),))))
-    expect(page.locator(".em-words")).to_have_text(text)
+    expect(page.locator(".rv-words")).to_have_text(text)
     expect(page.locator('[data-id="T1"]')).to_have_text("<b>")
     expect(page.locator("img, b")).to_have_count(0)
 

@@ -21,7 +21,7 @@ FIND_NODE = """(label) => {
     swatch.fillStyle = getComputedStyle(label).backgroundColor;
     swatch.fillRect(0, 0, 1, 1);
     const pixels = (context, ...size) => new Uint32Array(context.getImageData(0, 0, ...size).data.buffer);
-    const canvas = document.querySelector(".em-network canvas");
+    const canvas = document.querySelector(".rv-network canvas");
     const at = pixels(canvas.getContext("2d"), canvas.width, canvas.height).indexOf(pixels(swatch, 1, 1)[0]);
     const { left, top } = canvas.getBoundingClientRect();
     return at >= 0 && [left + (at % canvas.width) + 3, top + Math.floor(at / canvas.width) + 3];
@@ -61,7 +61,7 @@ def test_keys_pressed_in_a_row_all_count_and_reach_the_right_annotation(desk, ex
     assert "E2 Negative_regulation:T8 Theme:E1 Cause:T1" in answers
     assert "#1 AnnotatorNotes E2 check it" in exported(".ann", "brat")
     assert states(workspace, name, "E1", "E3", "E4", "R1", "E5") == ["accepted"] * 4 + ["rejected"]
-    expect(desk.page.locator(".em-progress")).to_have_text("No suggestions left")
+    expect(desk.page.locator(".rv-progress")).to_have_text("No suggestions left")
 
 
 def test_a_review_is_finished_from_the_keyboard_and_the_next_document_opens(desk, add, exported, workspace, name):
@@ -71,7 +71,7 @@ def test_a_review_is_finished_from_the_keyboard_and_the_next_document_opens(desk
     expect(desk.selected).to_have_attribute("data-id", "E6")
     desk.press("a", "Shift+F", "reject", "Enter")
     expect(desk.notice).to_contain_text(f"Finished {name}")
-    expect(desk.page.locator(".em-about h1")).not_to_have_text(name)
+    expect(desk.page.locator(".rv-about h1")).not_to_have_text(name)
     expect(desk.page).not_to_have_url(re.compile(name))
     assert reviews.view(workspace, name, system_user()).finished
     assert ids(exported(".a2")) == ["E1", "E2", "E6"]
@@ -81,24 +81,24 @@ def test_the_text_the_list_and_the_graph_share_one_selection(desk, app, name):
     page = desk.page
     desk.open(app.link("review", doc=name, event="E1"))
     expect(desk.selected).to_have_attribute("data-id", "E1")
-    expect(page.locator(".em-row[aria-selected]")).to_have_text("?phosphorylation of STAT6 at Tyr64197%")
-    expect(page.locator(".em-graph")).to_have_attribute("data-selected", "E1")
+    expect(page.locator(".rv-row[aria-selected]")).to_have_text("?phosphorylation of STAT6 at Tyr64197%")
+    expect(page.locator(".rv-graph")).to_have_attribute("data-selected", "E1")
     opacity = "node => getComputedStyle(node).opacity"
-    assert [page.locator(f'.em-wire[data-key="{id}"]').first.evaluate(opacity) for id in ("E1", "E3")] == ["1", "0.3"]
+    assert [page.locator(f'.rv-wire[data-key="{id}"]').first.evaluate(opacity) for id in ("E1", "E3")] == ["1", "0.3"]
     desk.press("y")
-    expect(page.locator(".em-why")).to_have_text("Path: phosphorylation –of→ STAT6")
+    expect(page.locator(".rv-why")).to_have_text("Path: phosphorylation –of→ STAT6")
 
-    page.locator(".em-row", has_text="TRAF2 → binds → CD40").click()
+    page.locator(".rv-row", has_text="TRAF2 → binds → CD40").click()
     expect(desk.selected).to_have_attribute("data-id", "E3")
 
     desk.press("a", "Escape")
     desk.saved()
-    expect(page.locator(".em-graph")).to_have_attribute("data-selected", "")
+    expect(page.locator(".rv-graph")).to_have_attribute("data-selected", "")
     page.mouse.click(*page.wait_for_function(FIND_NODE, arg=desk.label("E3").element_handle()).json_value())
     expect(desk.selected).to_have_attribute("data-id", "E3")
 
     desk.press("?")
-    expect(page.locator(".em-help")).to_contain_text("Accept the rest of the sentence")
+    expect(page.locator(".rv-help")).to_contain_text("Accept the rest of the sentence")
     desk.press("Delete", "Escape")
     expect(desk.selected).to_have_attribute("data-id", "E3")
 
@@ -111,11 +111,11 @@ def test_an_edit_keeps_the_scroll_position_and_redraws_only_its_sentence(blank_d
     add(Document(name, text, (*first.annotations, last), entities_given=True))
     desk.open(app.link("review", doc=name, event="T99"))
     expect(desk.label("T99")).to_be_in_viewport()
-    scroll = page.locator(".em-text").evaluate("pane => pane.scrollTop")
+    scroll = page.locator(".rv-text").evaluate("pane => pane.scrollTop")
     desk.label("E1").evaluate("label => { label.untouched = true }")
     desk.press("c", "a note", "Enter")
     expect(desk.label("#1")).to_be_visible()
-    assert page.locator(".em-text").evaluate("pane => pane.scrollTop") == scroll > 0
+    assert page.locator(".rv-text").evaluate("pane => pane.scrollTop") == scroll > 0
     assert desk.label("E1").evaluate("label => label.untouched")
     expect(desk.selected).to_have_attribute("data-id", "T99")
 
@@ -125,14 +125,15 @@ def test_another_tabs_edit_is_merged_or_refused_in_words(desk, workspace, name, 
     desk.label("E2").click()
     desk.press("Delete")
     expect(desk.notice).to_contain_text("changed meanwhile")
-    expect(desk.page.locator(".em-saved")).to_have_text("Last edit not saved")
+    expect(desk.page.locator(".rv-saved")).to_have_text("1 edit not saved")
     expect(desk.label("E2")).to_have_text("Regulation")
 
     reviews.apply(workspace, name, system_user(), edits.Remove("E3"))
+    desk.press("Escape")
     desk.label("E5").click()
     desk.press("Delete", "h")
     assert ids(exported(".a2")) == ["E1", "E2", "E4"]
-    expect(desk.page.locator(".em-step").first).to_contain_text(f'Rejected Regulation "alter"{system_user()}')
+    expect(desk.page.locator(".rv-step").first).to_contain_text(f'Rejected Regulation "alter"{system_user()}')
 
 
 def test_edits_made_while_the_server_is_down_show_as_unsaved_and_are_saved_once(start_app, page):
@@ -144,7 +145,7 @@ def test_edits_made_while_the_server_is_down_show_as_unsaved_and_are_saved_once(
     desk.saved()
     app.stop()
     desk.press("x")
-    expect(page.locator(".em-saved")).to_have_text("1 edit not saved yet: waiting for the server")
+    expect(page.locator(".rv-saved")).to_have_text("1 edit not saved yet: waiting for the server")
     app.start()
     desk.saved()
     assert states(workspace, "paper", "E1", "E2") == ["accepted", "rejected"]
@@ -154,6 +155,33 @@ def test_edits_made_while_the_server_is_down_show_as_unsaved_and_are_saved_once(
     desk.press("Control+z", "Control+z")
     desk.saved()
     assert states(workspace, "paper", "E1", "E2") == ["suggested", "suggested"]
+
+
+def test_leaving_the_page_at_once_loses_nothing_and_coming_back_resumes(desk, workspace, name):
+    page = desk.page
+    desk.press("jaaa")
+    page.get_by_role("link", name="Search").first.click()
+    expect(page.locator(".rv-review")).to_have_count(0)
+    desk.press("x")
+    page.get_by_role("link", name="Review").first.click()
+    expect(page.locator(".rv-about h1")).to_have_text(name)
+    expect(desk.selected).to_have_attribute("data-id", "R1")
+    desk.saved()
+    assert states(workspace, name, "E1", "E2", "E3", "R1") == ["accepted"] * 3 + ["suggested"]
+
+
+def test_refreshing_uses_a_new_entity_and_keeps_decisions(blank_desk, app, add, name, exported):
+    desk, text = blank_desk, "The phosphorylation of STAT6 rose. The expression of GATA3 fell."
+    add(Document(name, text, (Span("T1", "Protein", ((23, 28),), layer=Layer.ENTITIES),), entities_given=True))
+    desk.open(app.link("review", doc=name))
+    rows = desk.page.locator(".rv-row")
+    rows.get_by_text("phosphorylation of STAT6", exact=True).click()
+    desk.press("Delete")
+    desk.choose("GATA3")
+    desk.pick("Protein")
+    desk.press("r")
+    expect(rows.get_by_text("expression of GATA3", exact=True)).to_be_visible()
+    assert not any("Phosphorylation" in line for line in exported(".a2"))
 
 
 def test_a_wrong_address_says_what_to_do(desk, app, name):

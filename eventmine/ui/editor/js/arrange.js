@@ -1,7 +1,7 @@
 // Places a graph's nodes without simulating forces, so that it appears at once and an edit hardly moves it.
 // Each connected group reads from left to right, from outer events to entities. Groups follow the text, in columns.
 
-const LAYER = 150;
+export const LAYER = 150;
 const ROW = 46;
 
 /** The connected groups of ids, in the order of their first members. */

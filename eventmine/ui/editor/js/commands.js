@@ -1,5 +1,6 @@
 // Every command, with its keys. The keyboard, the buttons and the ? sheet all read this table.
 
+import { ACCEPT_FIRST } from "./linking.js";
 import { moved, wordFrom } from "./words.js";
 
 function arrow(editor, direction, { shiftKey, altKey } = {}) {
@@ -37,11 +38,14 @@ function enter({ review, corrections, linking, decisions }) {
 function escape({ review }) {
   if (review.words) return review.selectWords(null);
   review.select(null);
-  review.tell(null);
+  review.dismiss();
 }
 
-const changeType = ({ review, linking, corrections }) =>
-  review.arc === undefined ? corrections.changeType() : linking.changeArc();
+function changeType({ review, linking, corrections }) {
+  if (review.selected.kind === "link") return linking.changeLink();
+  return review.arc === undefined ? corrections.changeType() : linking.changeArc();
+}
+
 const stepSentence =
   (direction) =>
   ({ review }) =>
@@ -80,7 +84,7 @@ export const GROUPS = [
     needsSelection: true,
     rows: [
       ["remove", ["Delete", "Backspace"], "Remove", ({ decisions }) => decisions.remove()],
-      ["type", ["T"], "Change its type, or an arc's role", changeType],
+      ["type", ["T"], "Change its type, or an arc", changeType],
       ["link", ["L"], "Add an argument, a link or an Equiv", ({ linking }) => linking.chooseTarget()],
       ["arc", ["O"], "Select its next arc", nextArc],
       ["ends", ["E"], "Move its ends", moveEnds],
@@ -122,5 +126,7 @@ export function perform(editor, name, event) {
   // A badge can be removed by itself. Any other correction is meant for what it marks.
   if (needsSelection && name !== "remove" && review.model.isBadge(review.selected))
     review.select(review.selected.references[0]);
+  if (needsSelection && name !== "remove" && review.selected.status === "near")
+    return review.tell({ message: ACCEPT_FIRST });
   return action(editor, event);
 }

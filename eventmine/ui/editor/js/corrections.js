@@ -1,10 +1,9 @@
 // Adding and changing spans, events and what marks them. Menus offer what the schema allows, and ways to widen it.
 
 import { shorten } from "./fonts.js";
-import { readable } from "./model.js";
-import { attributesFor, entityTypes, typesFor } from "./options.js";
+import { MENTION, readable } from "./model.js";
+import { attributesFor, entityTypes, lostRoles } from "./options.js";
 
-export const MENTION = "Exp";
 export const asName = (typed) => typed.trim().replace(/\s+/g, "_");
 
 export class Corrections {
@@ -29,7 +28,7 @@ export class Corrections {
       const { refused } = await this.review.edit(change, { select: false });
       if (!refused) await use();
     };
-    return { label, group: "Add to the schema", run };
+    return { label, group: "Add to the schema (↓, then Enter)", deliberate: true, run };
   }
 
   newType(typed, sort, use) {
@@ -93,18 +92,20 @@ export class Corrections {
     const retype = (type) => this.fix({ kind: "ChangeType", id: selected.id, type }, selected);
     const events = selected.kind === "event" ? [selected] : model.eventsOn(selected);
     const isEntity = selected.kind === "span" && !selected.coreference && !events.length;
-    const isRelation = selected.kind === "link" && !selected.coreference;
-    if (!events.length && !isEntity && !isRelation) return review.tell({ message: "This has no other type." });
-    const types = isEntity
-      ? entityTypes(schema)
-      : isRelation
-        ? Object.keys(schema.relations)
-        : typesFor(schema, model, events);
-    const items = types.filter((type) => type !== selected.type).map((type) => ({ type, run: () => retype(type) }));
-    const invent = isRelation ? null : (typed) => [this.newType(typed, isEntity ? "entity" : "event", retype)];
-    const known = [...entityTypes(schema), ...Object.keys(schema.events)];
-    const hint = events.length ? "Only types that take its arguments are listed." : null;
-    this.menu.open({ title: `Change ${readable(selected.type)} to`, items, invent, known, hint });
+
+    if (!events.length && !isEntity) return review.tell({ message: "This has no other type." });
+    const types = isEntity ? entityTypes(schema) : Object.keys(schema.events);
+    const item = (type) => {
+      const lost = lostRoles(schema, model, events, type);
+      const cost = lost.length && { group: "These lose an argument", detail: `no ${lost.join(", ")}` };
+      return { type, run: () => retype(type), ...cost };
+    };
+    const items = types
+      .filter((type) => type !== selected.type)
+      .map(item)
+      .sort((a, b) => Boolean(a.group) - Boolean(b.group));
+    const invent = (typed) => [this.newType(typed, isEntity ? "entity" : "event", retype)];
+    this.menu.open({ title: `Change ${readable(selected.type)} to`, items, invent });
   }
 
   toggle(type, value = null) {

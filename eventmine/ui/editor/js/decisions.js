@@ -6,8 +6,8 @@ import { awaitsDecision, isOpen } from "./model.js";
 const keysOf = (annotations) => annotations.map((each) => each.key);
 
 export class Decisions {
-  constructor(review, menu, turns) {
-    Object.assign(this, { review, menu, turns });
+  constructor(review, menu) {
+    Object.assign(this, { review, menu });
   }
 
   advance() {
@@ -49,7 +49,7 @@ export class Decisions {
     const others = gone.filter((each) => each !== selected && each.arguments);
     const edit = { kind: "Remove", id: selected.id };
     const notice = {
-      message: `Removed ${selected.phrase ?? `${selected.type} “${model.quote(selected)}”`}${others.length ? ", and with it:" : "."}`,
+      message: `${isOpen(selected) ? "Rejected" : "Removed"} ${selected.phrase ?? `${selected.type} “${model.quote(selected)}”`}${others.length ? ", and with it:" : "."}`,
       lines: others.map((each) => each.phrase),
       offer: this.everywhere(edit, selected),
       undo: true,
@@ -122,8 +122,7 @@ export class Decisions {
       if (refused) return;
       if (review.snapshot.name === name)
         return review.tell({ message: "Finished. No other document is waiting for you.", lasting: true });
-      // Keys pressed meanwhile must not decide on a document that the curator has not seen.
-      this.turns.clear();
+
       review.tell({ message: `Finished ${name}.` });
     };
     const left = review.model.all.filter((each) => each.pending).length;

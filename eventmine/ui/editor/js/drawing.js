@@ -12,8 +12,7 @@ export class Drawing {
   /** `shown` says whether to draw a sentence, given its start and end. */
   constructor(element, rulers, shown = () => true) {
     Object.assign(this, { element, rulers, shown, blocks: [], lit: [], overlays: [], selection: null });
-    this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.resize()));
-    this.observer.observe(element);
+    new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(element);
   }
 
   resize() {
@@ -45,12 +44,12 @@ export class Drawing {
     const layout = layOut(this.model.letters, scene, this.width, this.rulers);
     const canvas = paint(layout);
     const number = html("div", {
-      class: "em-number",
+      class: "rv-number",
       style: `top:${layout.rows[0]?.top ?? 0}px`,
       "data-number": index + 1,
     });
     // The old element stays, so that the browser's scroll anchoring has something to hold on to.
-    const element = this.blocks[index]?.element ?? html("div", { class: "em-sentence", "data-sentence": index });
+    const element = this.blocks[index]?.element ?? html("div", { class: "rv-sentence", "data-sentence": index });
     element.style.height = `${layout.height}px`;
     element.replaceChildren(number, canvas);
     return { element, canvas, signature, rows: layout.rows };
@@ -69,7 +68,7 @@ export class Drawing {
   /** Picks out `{keys, arc, doomed}`, with what they stand on, and dims the rest. Null clears it. */
   light(selection) {
     this.selection = selection;
-    for (const node of this.lit) node.classList.remove("em-lit", "em-selected", "em-doomed");
+    for (const node of this.lit) node.classList.remove("rv-lit", "rv-selected", "rv-doomed");
     this.lit = [];
     const mark = (node, name) => {
       node.classList.add(name);
@@ -79,14 +78,15 @@ export class Drawing {
     const chosen = existing(selection?.keys);
     for (const annotation of chosen) {
       const related = [...this.model.parts(annotation)].flatMap((part) => [part, ...this.model.badges(part)]);
-      for (const node of related.flatMap((each) => this.elementsOf(each))) mark(node, "em-lit");
+      for (const node of related.flatMap((each) => this.elementsOf(each))) mark(node, "rv-lit");
       for (const node of this.elementsOf(annotation)) {
-        if (selection.arc === undefined || node.dataset.arc === String(selection.arc)) mark(node, "em-selected");
+        if (selection.arc === undefined || node.dataset.arc === String(selection.arc)) mark(node, "rv-selected");
       }
     }
-    for (const node of existing(selection?.doomed).flatMap((each) => this.elementsOf(each))) mark(node, "em-doomed");
+    for (const node of existing(selection?.doomed).flatMap((each) => this.elementsOf(each))) mark(node, "rv-doomed");
+    this.element.classList.toggle("rv-one-arc", selection?.arc !== undefined);
     this.element.classList.toggle(
-      "em-dimmed",
+      "rv-dimmed",
       chosen.some((each) => each.arguments),
     );
   }
@@ -108,7 +108,7 @@ export class Drawing {
     for (const node of this.overlays) node.remove();
     this.overlays = ranges.flatMap(({ start, end, name }) =>
       this.rectangles(start, end).map(({ canvas, left, right, top }, index, all) => {
-        const grips = name === "em-ends" && [
+        const grips = name === "rv-ends" && [
           index === 0 && html("i", { "data-grip": `${start} ${end} start`, title: "Drag to move the start" }),
           index === all.length - 1 && html("i", { "data-grip": `${start} ${end} end`, title: "Drag to move the end" }),
         ];
@@ -119,7 +119,7 @@ export class Drawing {
 
   /** The letter nearest to a point on the screen, and whether the point is on its line of text. */
   letterAt(x, y) {
-    const sentence = document.elementsFromPoint(x, y).find((node) => node.matches(".em-sentence"));
+    const sentence = document.elementsFromPoint(x, y).find((node) => node.matches(".rv-sentence"));
     const block = this.blocks[sentence?.dataset.sentence];
     if (!block?.rows.length) return null;
     const corner = block.canvas.getBoundingClientRect();
@@ -134,9 +134,5 @@ export class Drawing {
   /** The element that names an annotation. */
   labelOf(annotation) {
     return this.elementsOf(annotation).find((node) => node.dataset.id);
-  }
-
-  close() {
-    this.observer.disconnect();
   }
 }

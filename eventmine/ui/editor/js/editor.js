@@ -22,15 +22,15 @@ import { Toolbar } from "./toolbar.js";
 import { Turns } from "./turns.js";
 
 class Editor {
-  constructor(parent) {
+  constructor() {
     this.outbox = new Outbox(
-      (message) => this.transmit(message),
+      (message) => this.root.isConnected && this.transmit(message),
       () => this.toolbar.show(),
     );
     this.review = new Review(this.outbox);
     this.turns = new Turns();
     this.menu = new Menu(this);
-    this.decisions = new Decisions(this.review, this.menu, this.turns);
+    this.decisions = new Decisions(this.review, this.menu);
     this.corrections = new Corrections(this.review, this.menu, this.decisions);
     this.linking = new Linking(this.review, this.menu, this.corrections);
     this.text = new TextPane(this.review);
@@ -39,29 +39,29 @@ class Editor {
     this.graph = new Graph(this);
     this.lists = new Lists(this);
     this.help = new Help();
-    const main = html("div", { class: "em-main" }, this.text.element, new Notice(this).element);
-    const side = html("aside", { class: "em-side" }, this.inspector.element, this.lists.element, this.graph.element);
-    this.root = html("div", { class: "em em-review" }, this.toolbar.element, main, side, this.help.element);
-    this.listening = new AbortController();
-    parent.append(this.root);
-    this.ready = this.start();
+    const main = html("div", { class: "rv-main" }, this.text.element, new Notice(this).element);
+    const side = html("aside", { class: "rv-side" }, this.inspector.element, this.lists.element, this.graph.element);
+    this.root = html("div", { class: "rv rv-review" }, this.toolbar.element, main, side, this.help.element);
   }
 
   async start() {
-    const { signal } = this.listening;
     this.text.start(await loadRulers(this.root));
     new Pointer(this);
-    listenToKeys(this, signal);
-    this.review.listen((what) => what === "opening" && this.menu.close());
-    window.addEventListener("pointerdown", ({ target }) => target.closest(".em-menu") || this.menu.cancel(), {
-      capture: true,
-      signal,
+    listenToKeys(this);
+    this.review.listen((what) => {
+      if (what === "opening") this.menu.close();
+      // Keys that are waiting were meant for another document, or for the result of an edit that was not made.
+      if (what === "opening" || what === "refusal") this.turns.clear();
     });
-    window.addEventListener("beforeunload", (event) => this.outbox.waiting.length && event.preventDefault(), {
-      signal,
-    });
+    this.onWindow("pointerdown", ({ target }) => target.closest(".rv-menu") || this.menu.cancel());
+    this.onWindow("beforeunload", (event) => this.outbox.waiting.length && event.preventDefault());
     // Another tab may have edited the document meanwhile.
-    window.addEventListener("focus", () => this.outbox.send(), { signal });
+    this.onWindow("focus", ({ target }) => target === window && this.outbox.send());
+  }
+
+  /** Listens ahead of Streamlit, and only while this page is the one shown. */
+  onWindow(type, listener) {
+    window.addEventListener(type, (event) => this.root.isConnected && listener(event), { capture: true });
   }
 
   /** A button for a command. It gives the focus back to the text, so that Enter does not press it again. */
@@ -72,7 +72,7 @@ class Editor {
       this.turns.take(() => perform(this, name));
     };
     const attributes = {
-      class: classes(primary && "em-primary"),
+      class: classes(primary && "rv-primary"),
       title: `${title} (${keys[0]})`,
       "aria-pressed": pressed?.toString(),
       onclick,
@@ -80,29 +80,22 @@ class Editor {
     return html("button", attributes, label, showKey && html("kbd", { "aria-hidden": "true" }, keys[0]));
   }
 
-  async update({ data, setStateValue }) {
+  async update({ data, parentElement, setStateValue }) {
     this.transmit = (message) => setStateValue("message", message);
-    await this.ready;
+    const arriving = this.root.parentElement !== parentElement;
+    if (arriving) parentElement.append(this.root);
+    await (this.ready ??= this.start());
     this.graph.setTheme(followTheme(this.root));
-    if (data !== this.review.snapshot) this.review.receive(data);
-  }
-
-  close() {
-    this.listening.abort();
-    this.outbox.stopWaiting();
-    this.text.drawing?.close();
-    this.graph.close();
-    this.root.remove();
+    if (arriving) this.text.resume();
+    if (data !== this.review.snapshot) this.review.receive(data, arriving);
+    if (arriving && this.outbox.waiting.length) this.outbox.send();
   }
 }
 
-const editors = new WeakMap();
+// Streamlit may replace the component's element, as it can when it reconnects. Unsaved edits must outlive that.
+let editor;
 
 export function mount(component) {
-  const { parentElement } = component;
-  if (!editors.has(parentElement)) editors.set(parentElement, new Editor(parentElement));
-  const editor = editors.get(parentElement);
+  editor ??= new Editor();
   editor.update(component);
-  // Streamlit also runs the cleanup of a call that a newer one overtook, so only leaving the page may close it.
-  return () => setTimeout(() => parentElement.isConnected || editor.close());
 }

@@ -1,6 +1,6 @@
 // The graph of events and links beside the text, drawn by vis-network. It shares the text's selection.
 
-import { arrange, connectedGroups } from "./arrange.js";
+import { arrange, connectedGroups, LAYER } from "./arrange.js";
 import { html } from "./dom.js";
 import { shorten } from "./fonts.js";
 import { isOpen, readable } from "./model.js";
@@ -11,18 +11,20 @@ const MOST_NODES = 120;
 // The text comes first, and keys pressed in a row need only the last picture.
 const DELAY_MS = 90;
 
+const DIMMED = 0.3;
+
 const OPTIONS = {
   physics: false,
   layout: { improvedLayout: false },
   interaction: { selectConnectedEdges: false, dragNodes: false },
   nodes: { shape: "box", margin: 6, borderWidthSelected: 3, labelHighlightBold: false },
-  edges: { smooth: false, labelHighlightBold: false, selectionWidth: 2 },
+  edges: { labelHighlightBold: false, selectionWidth: 2 },
 };
 
 export class Graph {
   constructor(editor) {
     Object.assign(this, { editor, review: editor.review, large: false, drawn: new Map() });
-    this.canvas = html("div", { class: "em-network", role: "img", "aria-label": "The graph of events and links" });
+    this.canvas = html("div", { class: "rv-network", role: "img", "aria-label": "The graph of events and links" });
     this.title = html(
       "button",
       { "aria-selected": "true", title: "Fit it all in", onclick: () => this.network?.fit() },
@@ -31,8 +33,8 @@ export class Graph {
     this.sizer = html("button", { onclick: () => this.toggleSize() }, "Enlarge");
     this.element = html(
       "section",
-      { class: "em-graph" },
-      html("div", { class: "em-tabs" }, this.title, this.sizer),
+      { class: "rv-graph" },
+      html("div", { class: "rv-tabs" }, this.title, this.sizer),
       this.canvas,
     );
     this.review.listen((what) => (what === "document" || what === "selection") && this.schedule());
@@ -44,7 +46,7 @@ export class Graph {
   }
 
   toggleSize() {
-    this.large = this.element.classList.toggle("em-large");
+    this.large = this.element.classList.toggle("rv-large");
     this.sizer.textContent = this.large ? "Close" : "Enlarge";
     this.framed = null;
     this.editor.text.focus();
@@ -69,6 +71,7 @@ export class Graph {
 
   async show() {
     await (this.loaded ??= this.load());
+    if (!this.element.isConnected) return;
     const { snapshot, model, selected } = this.review;
     const labels = new Map(snapshot.nodes.filter(([id]) => model.get(id)));
     const allEdges = snapshot.edges
@@ -78,21 +81,24 @@ export class Graph {
     const groups = this.nearby(connectedGroups(inOrder, allEdges));
     const positions = arrange(groups, allEdges, this.canvas.clientWidth / this.canvas.clientHeight);
     const style = getComputedStyle(this.element);
-    const theme = { face: style.fontFamily, text: style.color, paper: style.getPropertyValue("--paper") };
-    const nodes = [...positions].map(([id, position]) => ({
-      ...this.node(model.get(id), labels.get(id), theme),
-      ...position,
-    }));
-    const edges = allEdges.filter(({ from }) => positions.has(from)).map((edge) => this.edge(edge, theme));
-    this.replace(this.data.nodes, nodes);
-    this.replace(this.data.edges, edges);
-    this.title.textContent = positions.size < labels.size ? "Graph of this part" : "Graph";
-
+    const theme = { face: style.fontFamily, paper: style.getPropertyValue("--paper") };
     const parts = selected
       ? [...model.parts(selected), ...model.eventsOn(selected)]
           .map(({ key }) => key)
           .filter((key) => positions.has(key))
       : [];
+    const opacity = (id) => (!parts.length || parts.includes(id) ? 1 : DIMMED);
+    const nodes = [...positions].map(([id, position]) => ({
+      ...this.node(model.get(id), labels.get(id), theme, opacity(id)),
+      ...position,
+    }));
+    const edges = allEdges
+      .filter(({ from }) => positions.has(from))
+      .map((edge) => this.edge(edge, theme, positions, Math.min(opacity(edge.from), opacity(edge.to))));
+    this.replace(this.data.nodes, nodes);
+    this.replace(this.data.edges, edges);
+    this.title.textContent = positions.size < labels.size ? "Graph of this part" : "Graph";
+
     const own = positions.has(selected?.key) ? [selected.key] : [];
     this.network.setSelection(
       { nodes: own, edges: edges.filter(({ owner }) => owner === selected?.key).map(({ id }) => id) },
@@ -122,13 +128,15 @@ export class Graph {
     return holding ?? pages.findLast(([[first]]) => model.sentenceOf(model.get(first)) <= sentence) ?? pages[0] ?? [];
   }
 
-  colours(type) {
+  colours(type, opacity) {
     const style = getComputedStyle(this.element);
-    return ["--fill", "--line", "--ink"].map((name) => `oklch(${style.getPropertyValue(name)} ${hue(type)})`);
+    return ["--fill", "--line", "--ink"].map(
+      (name) => `oklch(${style.getPropertyValue(name)} ${hue(type)} / ${opacity})`,
+    );
   }
 
-  node(annotation, label, { face, paper }) {
-    const [fill, line, ink] = this.colours(annotation.type);
+  node(annotation, label, { face, paper }, opacity) {
+    const [fill, line, ink] = this.colours(annotation.type, opacity);
     const isEvent = annotation.kind === "event";
     const marks = this.review.model
       .badges(annotation)
@@ -145,11 +153,12 @@ export class Graph {
     };
   }
 
-  edge({ from, to, label, kind }, { face, text, paper }) {
+  edge({ from, to, label, kind }, { face, paper }, positions, opacity) {
     const { model } = this.review;
     const joins = (user) => user.kind === kind && user.references.includes(to);
     const owner = kind === "argument" ? model.get(from) : model.users.get(from).find(joins);
-    const [, line] = this.colours(owner?.type ?? label);
+    const [start, end] = [positions.get(from), positions.get(to)];
+    const [, line, ink] = this.colours(owner?.type ?? label, opacity);
     return {
       id: JSON.stringify([from, to, label]),
       from,
@@ -157,9 +166,11 @@ export class Graph {
       owner: owner?.key ?? from,
       label,
       arrows: { to: { enabled: kind !== "equivalence", scaleFactor: 0.45 } },
+      // An edge that skips a layer bends around the nodes in it.
+      smooth: { enabled: start.x + LAYER < end.x, type: end.y > start.y ? "curvedCCW" : "curvedCW", roundness: 0.22 },
       dashes: kind !== "argument" && [2, 4],
       color: { color: line, highlight: line },
-      font: { face, size: 9, color: text, strokeColor: paper, strokeWidth: 4, align: "top" },
+      font: { face, size: 9, color: ink, strokeColor: paper, strokeWidth: 4, align: "top" },
     };
   }
 
@@ -174,10 +185,5 @@ export class Graph {
     if (gone.length) dataSet.remove(gone);
     if (changed.length) dataSet.update([...new Map(changed.map((item) => [item.id, item])).values()]);
     this.drawn.set(dataSet, now);
-  }
-
-  close() {
-    clearTimeout(this.timer);
-    this.network?.destroy();
   }
 }

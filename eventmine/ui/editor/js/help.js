@@ -24,11 +24,11 @@ export class Help {
     );
     const mouse = html(
       "section",
-      { class: "em-mouse" },
+      { class: "rv-mouse" },
       html("h2", {}, "With the mouse"),
       MOUSE.map(([how, what]) => line(html("b", {}, how), what)),
     );
-    const attributes = { class: "em-help", "aria-label": "Keys", onclick: () => this.element.close() };
+    const attributes = { class: "rv-help", "aria-label": "Keys", onclick: () => this.element.close() };
     this.element = html("dialog", attributes, html("div", {}, groups, mouse));
   }
 

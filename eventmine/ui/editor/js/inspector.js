@@ -8,29 +8,28 @@ import { hue } from "./palette.js";
 
 export const percent = (confidence) => `${Math.round(confidence * 100)}%`;
 
-const fact = (name, ...value) => html("div", { class: "em-fact" }, html("span", {}, name), html("div", {}, ...value));
+const fact = (name, ...value) => html("div", { class: "rv-fact" }, html("span", {}, name), html("div", {}, ...value));
 const key = (text) => html("kbd", {}, text);
 
 export class Inspector {
   constructor(editor) {
     Object.assign(this, { editor, review: editor.review, why: false });
-    this.element = html("section", { class: "em-inspector", "aria-label": "The selection" });
+    this.element = html("section", { class: "rv-inspector", "aria-label": "The selection" });
     editor.review.listen((what) => (what === "document" || what === "selection") && this.show());
   }
 
   toggleWhy() {
     this.why = !this.why;
     this.show();
-    this.element.querySelector(".em-why")?.scrollIntoView({ block: "nearest" });
+    this.element.querySelector(".rv-why")?.scrollIntoView({ block: "nearest" });
   }
 
   show() {
     const { selected, words, snapshot } = this.review;
-    const card = html(
-      "div",
-      {},
-      words ? this.choosing(words) : selected ? this.describe(selected) : this.welcome(snapshot),
-    );
+    const body = words ? this.choosing(words) : selected ? this.describe(selected) : this.welcome(snapshot);
+    // The decisions keep their place, so that the mouse can rest on Accept.
+    const footer = selected && !words && html("footer", { class: "rv-actions" }, this.decisions(selected));
+    const card = html("div", {}, html("div", { class: "rv-card" }, body), footer);
     // A button must outlive a click on it, so a snapshot that changes nothing here leaves the card alone.
     if (!card.isEqualNode(this.element.firstChild)) this.element.replaceChildren(card);
   }
@@ -39,7 +38,7 @@ export class Inspector {
     const legend = ["suggested", "accepted", "added", "near", "given"].map((status) =>
       html(
         "span",
-        { class: `em-label em-chip em-${status}`, style: "--hue:200" },
+        { class: `rv-label rv-chip rv-${status}`, style: "--hue:200" },
         status === "near" ? "near miss" : status,
       ),
     );
@@ -47,7 +46,7 @@ export class Inspector {
       settling && html("p", {}, "The curators differ on the suggestions here. Select one to see who kept it."),
       html("p", {}, key("J"), " goes to the next suggestion. ", key("A"), " accepts it and ", key("X"), " rejects it."),
       html("p", {}, "Drag over words to mark them. Drag from an event's label to another label to add an argument."),
-      html("div", { class: "em-legend" }, legend),
+      html("div", { class: "rv-legend" }, legend),
     ];
   }
 
@@ -78,12 +77,11 @@ export class Inspector {
       html("header", { style: `--hue:${hue(type)}` }, html("b", {}, kind), html("small", {}, about)),
       html("h2", {}, phrase ?? annotation.text ?? annotation.identifier ?? model.quote(annotation)),
       faults.map((fault) =>
-        html("p", { class: "em-fault" }, `${fault}. Drag from its label, or press `, key("L"), "."),
+        html("p", { class: "rv-fault" }, `${fault}. Drag from its label, or press `, key("L"), "."),
       ),
-      html("div", { class: "em-actions" }, this.decisions(annotation)),
       this.reasons(annotation),
+      html("div", { class: "rv-actions rv-minor" }, status === "near" ? [] : this.corrections(annotation)),
       this.facts(annotation),
-      html("div", { class: "em-actions em-minor" }, this.corrections(annotation)),
     ].flat();
   }
 
@@ -110,7 +108,7 @@ export class Inspector {
       shown &&
       html(
         "ul",
-        { class: "em-why" },
+        { class: "rv-why" },
         reasons.map((reason) => html("li", {}, reason)),
       )
     );
@@ -121,7 +119,7 @@ export class Inspector {
     const onclick = () => editor.turns.take(() => review.select(annotation.key, { reveal: true, ...options }));
     return html(
       "button",
-      { class: "em-link", "data-for": annotation.key, onclick },
+      { class: "rv-link", "data-for": annotation.key, onclick },
       annotation.phrase ?? review.model.quote(annotation),
     );
   }
@@ -138,7 +136,6 @@ export class Inspector {
     const badges = (kind) => model.badges(annotation).filter((each) => each.kind === kind);
     const others = review.removal(annotation).filter((each) => each !== annotation && each.arguments);
     return [
-      ...ends.map(([role, target]) => fact(baseRole(role), this.link(model.get(target)))),
       names.length &&
         fact(
           "Same as",
@@ -148,10 +145,11 @@ export class Inspector {
       ...badges("note").map(({ text }) => fact("Note", text)),
       others.length &&
         fact(
-          "Goes with it",
+          "Removing it removes",
           others.slice(0, 6).map((each) => this.link(each)),
           others.length > 6 && `and ${count(others.length - 6, "other")}`,
         ),
+      ...ends.map(([role, target]) => fact(baseRole(role), this.link(model.get(target)))),
     ];
   }
 
@@ -164,7 +162,8 @@ export class Inspector {
     const stands = kind === "span" || kind === "event";
     const toggles = ["Negation", "Speculation"].filter((type) => allowed.delete(type));
     return [
-      (stands || kind === "link") && !coreference && button("type", review.arc === undefined ? "Type" : "Role"),
+      stands && !coreference && button("type", review.arc === undefined ? "Type" : "Role"),
+      kind === "link" && button("type", "Change"),
       stands && button("link", kind === "event" ? "Argument" : "Link"),
       stands && button("ends", "Ends"),
       ...toggles.map((type) => button(type.toLowerCase(), type, marked(type))),

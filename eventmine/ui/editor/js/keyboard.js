@@ -7,7 +7,9 @@ const BY_KEYS = new Map([...COMMANDS.values()].flatMap(({ name, keys }) => keys.
 const REPEATABLE = new Set(["next", "previous", "left", "right", "up", "down", "undo", "redo"]);
 const ELSEWHERE = "input, textarea, select, [contenteditable], [role=dialog], [role=menu]";
 
-function commandFor({ key, ctrlKey, metaKey, shiftKey, altKey }) {
+function commandFor({ key, code, ctrlKey, metaKey, shiftKey, altKey }) {
+  // On a Greek or Cyrillic keyboard, a letter counts by its place.
+  if (/^\p{L}$/u.test(key) && /\P{Script=Latin}/u.test(key)) key = code.replace("Key", "");
   const control = ctrlKey || metaKey ? "Ctrl+" : "";
   if (!/^[a-z]$/i.test(key)) return BY_KEYS.get(control + (NAMES[key] ?? key));
   return altKey ? undefined : BY_KEYS.get(`${control}${shiftKey ? "Shift+" : ""}${key.toUpperCase()}`);
@@ -34,7 +36,7 @@ function isOurs(editor, event) {
   return Boolean(commandFor(event)) || (editor.turns.busy && [...key].length === 1 && !event.ctrlKey && !event.metaKey);
 }
 
-export function listenToKeys(editor, signal) {
+export function listenToKeys(editor) {
   const onKey = (event) => {
     if (!isOurs(editor, event)) return;
     event.preventDefault();
@@ -50,6 +52,6 @@ export function listenToKeys(editor, signal) {
     event.clipboardData.setData("text/plain", model.slice(words.start, words.end));
     event.preventDefault();
   };
-  window.addEventListener("keydown", onKey, { capture: true, signal });
-  window.addEventListener("copy", onCopy, { signal });
+  editor.onWindow("keydown", onKey);
+  editor.onWindow("copy", onCopy);
 }

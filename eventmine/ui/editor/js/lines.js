@@ -51,14 +51,18 @@ function reserve(all, scene, labelWidth) {
 
 /** Places pieces from `first` until the line is full, and returns the index of the first one left. */
 function fill(all, first, width) {
-  let [x, labelsEnd, lastOpening] = [0, -LABEL_GAP, first];
+  let [x, labelsEnd, lastOpening, lastLabelled] = [0, -LABEL_GAP, first, -1];
   for (let index = first; index < all.length; index++) {
     const piece = all[index];
     if (piece.opens) lastOpening = index;
     let right = x + piece.width;
     if (piece.group) {
       const overhang = (piece.group.label - piece.group.words) / 2;
-      x = Math.max(x, labelsEnd + LABEL_GAP + overhang);
+      const shift = Math.max(0, labelsEnd + LABEL_GAP + overhang - x);
+      x += shift;
+      // The gap goes before an opening bracket or a prefix, unless that has a label too.
+      if (lastOpening > lastLabelled) for (const before of all.slice(lastOpening, index)) before.x += shift;
+      lastLabelled = index;
       labelsEnd = x + piece.group.words + overhang;
       right = overhang > 0 ? labelsEnd : x + piece.width;
     }

@@ -5,6 +5,8 @@ import { shorten } from "./fonts.js";
 import { baseRole, readable } from "./model.js";
 import { relationsFor, rolesFor } from "./options.js";
 
+export const ACCEPT_FIRST = "Accept the near miss first.";
+
 export class Linking {
   constructor(review, menu, corrections) {
     Object.assign(this, { review, menu, corrections });
@@ -14,12 +16,17 @@ export class Linking {
     return annotation.phrase ?? shorten(this.review.model.quote(annotation), 40);
   }
 
+  joinable(annotation) {
+    const { kind, status } = annotation;
+    return status !== "near" && (kind === "event" || (kind === "span" && !this.review.model.isTrigger(annotation)));
+  }
+
   /** The ways to join two annotations, as menu items. */
   ways(source, target) {
     const { review } = this;
     const { model, snapshot } = review;
-    const joinable = (each) => each.kind === "event" || (each.kind === "span" && !model.isTrigger(each));
-    if (source === target || !joinable(source) || !joinable(target)) return [];
+
+    if (source === target || !this.joinable(source) || !this.joinable(target)) return [];
     const way = (label, edit) => ({ label, run: () => review.edit(edit) });
     const ways = relationsFor(snapshot.schema, source, target).map((each) =>
       way(readable(each.type), { kind: "AddRelation", ...each }),
@@ -48,6 +55,9 @@ export class Linking {
   }
 
   join(source, target) {
+    if (source.status === "near" || target.status === "near")
+      return this.review.tell({ message: ACCEPT_FIRST, refused: true });
+    if (!this.joinable(target)) return;
     const items = this.ways(source, target);
     if (items.length === 1) return items[0].run();
     if (source.kind !== "event" && !items.length)
@@ -73,7 +83,7 @@ export class Linking {
     const distance = (each) =>
       Math.abs(model.start(each) - start) + (model.sentenceOf(each) === sentence ? 0 : model.letters.length);
     return model.all
-      .filter((each) => each.kind === "event" || (each.kind === "span" && !model.isTrigger(each)))
+      .filter((each) => this.joinable(each))
       .map((each) => [each, distance(each)])
       .sort((a, b) => a[1] - b[1])
       .map(([each]) => each);
@@ -102,6 +112,34 @@ export class Linking {
       items,
       hint: items.length ? null : "The schema allows no link from here.",
     });
+  }
+
+  /** A link has one arc, so its type and its far end are changed together. */
+  changeLink() {
+    const { review } = this;
+    const { selected: link, model, snapshot } = review;
+    const [source, target] = link.arguments.map(([, key]) => model.get(key));
+    const typesTo = (other) => relationsFor(snapshot.schema, source, other).map(({ type }) => type);
+    const fits = (other) => (link.coreference ? other.kind === "span" : typesTo(other).includes(link.type));
+    const pointing = { kind: "ChangeArgument", id: link.id, role: link.arguments[1][0], target: target.id };
+    const types = link.coreference ? [] : [...new Set(typesTo(target))].filter((type) => type !== link.type);
+    const items = [
+      ...types.map((type) => ({
+        type,
+        group: "Change the type to",
+        run: () => review.edit({ kind: "ChangeType", id: link.id, type }),
+      })),
+      ...this.around(link)
+        .filter((other) => other !== source && other !== target && fits(other))
+        .map((other) =>
+          this.target(other, {
+            label: readable(other.type),
+            group: "Point it at",
+            run: () => review.edit({ ...pointing, new_target: other.id }),
+          }),
+        ),
+    ];
+    this.menu.open({ title: link.phrase, items });
   }
 
   changeArc() {

@@ -13,8 +13,8 @@ export class Lists {
   constructor(editor) {
     const { review } = editor;
     Object.assign(this, { editor, review, rows: new Map() });
-    this.events = html("div", { class: "em-list em-events", role: "listbox", "aria-label": "Events" });
-    this.history = html("div", { class: "em-list em-history", hidden: "" });
+    this.events = html("div", { class: "rv-list rv-events", role: "listbox", "aria-label": "Events" });
+    this.history = html("div", { class: "rv-list rv-history", hidden: "" });
     const tab = (label, history) =>
       html(
         "button",
@@ -24,8 +24,8 @@ export class Lists {
     this.tabs = [tab("Events", false), tab("History", true)];
     this.element = html(
       "section",
-      { class: "em-lists" },
-      html("div", { class: "em-tabs", role: "tablist" }, this.tabs),
+      { class: "rv-lists" },
+      html("div", { class: "rv-tabs", role: "tablist" }, this.tabs),
       this.events,
       this.history,
     );
@@ -51,7 +51,7 @@ export class Lists {
     return html(
       "div",
       {
-        class: `em-row em-${status}`,
+        class: `rv-row rv-${status}`,
         role: "option",
         style: `--hue:${hue(type)}`,
         title: `${type} ${key}, ${statusName(status)}`,
@@ -81,7 +81,7 @@ export class Lists {
     const steps = snapshot.history.map(({ curator, time, summary }) =>
       html(
         "div",
-        { class: "em-step" },
+        { class: "rv-step" },
         html("span", {}, summary),
         html("small", {}, `${curator} · ${WHEN.format(new Date(time))}`),
       ),

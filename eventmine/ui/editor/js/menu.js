@@ -23,17 +23,17 @@ export class Menu {
     return Boolean(this.element);
   }
 
-  /** `invent` makes items from a typed name that is neither an item nor `known`. */
+  /** `invent` makes items from a typed name that no item has. */
   open({ title, items = [], hint, placeholder, value = "", ...options }) {
     this.close();
     Object.assign(this, { items, options });
     placeholder ??= options.invent ? "Type to filter, or a new name" : "Type to filter";
     this.input = html("input", { placeholder, "aria-label": title, spellcheck: "false", oninput: () => this.filter() });
     this.input.value = value;
-    this.list = html("div", { class: "em-options", role: "listbox" });
+    this.list = html("div", { class: "rv-options", role: "listbox" });
     this.element = html(
       "div",
-      { class: "em-menu", role: "dialog" },
+      { class: "rv-menu", role: "dialog" },
       html("header", {}, title),
       this.input,
       this.list,
@@ -65,17 +65,17 @@ export class Menu {
   }
 
   filter() {
-    const { invent, known = [] } = this.options;
-    const typed = readable(this.input.value).trim().toLowerCase();
+    const { invent } = this.options;
+    const typed = this.input.value.replaceAll("_", " ").trim().toLowerCase();
     this.shown = [2, 1]
       .flatMap((score) => this.items.filter((item) => match(item, typed) === score))
       .slice(0, MOST_SHOWN);
-    const names = [...this.items.map(labelOf), ...known.map(readable)];
-    if (typed && invent && !names.some((name) => name.toLowerCase() === typed))
+
+    if (typed && invent && !this.items.some((item) => labelOf(item).toLowerCase() === typed))
       this.shown.push(...invent(this.input.value));
     this.rows = this.shown.map((item, index) => {
       const attributes = {
-        class: classes("em-option", item.danger && "em-danger"),
+        class: classes("rv-option", item.danger && "rv-danger"),
         role: "option",
         style: item.type && `--hue:${hue(item.type)}`,
         onclick: () => this.editor.turns.take(() => this.pick(item)),
@@ -84,7 +84,7 @@ export class Menu {
       return html(
         "div",
         attributes,
-        item.type && html("i", { class: "em-dot" }),
+        item.type && html("i", { class: "rv-dot" }),
         html("span", {}, labelOf(item)),
         item.detail && html("small", {}, item.detail),
       );
@@ -93,7 +93,8 @@ export class Menu {
     this.list.replaceChildren(
       ...this.shown.flatMap((item, index) => [heading(item, index), this.rows[index]]).filter(Boolean),
     );
-    this.highlight(0);
+    // A slip of the finger and Enter must not add to the schema, so such an item has to be moved to.
+    this.highlight(this.shown[0]?.deliberate ? -1 : 0);
   }
 
   highlight(index) {
@@ -116,7 +117,7 @@ export class Menu {
     if (key === "Enter") return this.pick(submit ? { run: () => submit(value) } : this.shown[this.index]);
     if (!this.rows.length) return;
     const step = key === "ArrowUp" || shiftKey ? -1 : 1;
-    this.highlight((this.index + step + this.rows.length) % this.rows.length);
+    this.highlight((Math.max(this.index, step < 0 ? 0 : -1) + step + this.rows.length) % this.rows.length);
     this.rows[this.index].scrollIntoView({ block: "nearest" });
   }
 

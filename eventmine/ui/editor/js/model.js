@@ -4,7 +4,8 @@
 const BADGES = new Set(["attribute", "normalization", "note"]);
 
 export const baseRole = (role) => role.replace(/(?<=\D)\d+$/, "");
-export const readable = (type) => type.replaceAll("_", " ");
+export const MENTION = "Exp";
+export const readable = (type) => (type === MENTION ? "Mention" : type.replaceAll("_", " "));
 export const isOpen = (annotation) => annotation.status === "suggested" || annotation.status === "near";
 
 /** Whether the next-suggestion key stops here. */

@@ -8,7 +8,7 @@ const MOST_LINES = 5;
 export class Notice {
   constructor(editor) {
     this.editor = editor;
-    this.element = html("div", { class: "em-notices", "aria-live": "polite" });
+    this.element = html("div", { class: "rv-notices", "aria-live": "polite" });
     editor.review.listen((what) => (what === "notice" || what === "opening") && this.show(editor.review.notice));
   }
 
@@ -16,6 +16,9 @@ export class Notice {
     const { editor } = this;
     clearTimeout(this.timer);
     this.element.replaceChildren();
+    const { lost } = editor.review;
+    if (lost.length)
+      notice = { message: lost.at(-1).message, lines: lost.map(({ about }) => `Not saved: ${about}`), refused: true };
     if (!notice?.message) return;
     const { message, lines = [], offer, undo, refused, lasting } = notice;
     const shown =
@@ -26,7 +29,7 @@ export class Notice {
     this.element.append(
       html(
         "div",
-        { class: classes("em-notice", refused && "em-refused"), role: refused && "alert" },
+        { class: classes("rv-notice", refused && "rv-refused"), role: refused && "alert" },
         html(
           "div",
           {},
@@ -40,7 +43,7 @@ export class Notice {
         ),
         offer && html("button", { onclick: take }, offer.label, offer.keys && html("kbd", {}, offer.keys)),
         undo && editor.button("undo", "Undo"),
-        html("button", { class: "em-close", "aria-label": "Close", onclick: () => editor.review.tell(null) }, "×"),
+        html("button", { class: "rv-close", "aria-label": "Close", onclick: () => editor.review.dismiss() }, "×"),
       ),
     );
     if (!lasting && !refused && !offer && !lines.length)

@@ -12,13 +12,14 @@ export function rolesFor(schema, event, target) {
   return roles.sort(([, a], [, b]) => b[1] - a[1]).map(([role]) => role);
 }
 
-/** The event types that could take all of these events' arguments. */
-export function typesFor(schema, model, events) {
-  const fits = (type) =>
-    events.every((event) =>
-      event.arguments.every(([role, key]) => rolesFor(schema, { type }, model.get(key)).includes(baseRole(role))),
-    );
-  return Object.keys(schema.events).filter(fits);
+/** The roles of these events' arguments that another type has no place for. */
+export function lostRoles(schema, model, events, type) {
+  const fits = ([role, key]) => rolesFor(schema, { type }, model.get(key)).includes(baseRole(role));
+  return [
+    ...new Set(
+      events.flatMap((event) => event.arguments.filter((each) => !fits(each)).map(([role]) => baseRole(role))),
+    ),
+  ];
 }
 
 /** Each `{type, arguments}` that the schema's two-ended relations allow from one annotation to another. */

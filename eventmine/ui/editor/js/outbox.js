@@ -23,7 +23,11 @@ export class Outbox {
   send() {
     const edits = this.waiting.map(({ number, document, revision, edit }) => ({ number, document, revision, edit }));
     this.transmit({ tab: this.tab, session: this.session, count: ++this.messages, history: this.historyLimit, edits });
-    if (edits.length) this.timer ??= setTimeout(() => this.retry(), RETRY_MS);
+    this.watch();
+  }
+
+  watch() {
+    if (this.waiting.length) this.timer ??= setTimeout(() => this.retry(), RETRY_MS);
   }
 
   retry() {
@@ -39,16 +43,21 @@ export class Outbox {
     this.session = snapshot.session;
     const answers = snapshot.tab === this.tab ? snapshot.answers : {};
     // A new session does not know what the old one applied. Sending again is safe only if nothing was.
-    const unsure = restarted && snapshot.revision !== before.revision && { refused: true, message: UNSURE, ids: [] };
+    const unsure = restarted &&
+      (snapshot.name !== before.name || snapshot.revision !== before.revision) && {
+        refused: true,
+        unsaved: true,
+        message: UNSURE,
+        ids: [],
+      };
     const answered = this.waiting.filter(({ number }) => answers[number] || unsure);
     this.waiting = this.waiting.slice(answered.length);
     for (const { number, resolve } of answered) resolve(answers[number] ?? unsure);
-    if (!this.waiting.length) this.stopWaiting();
-    else if (restarted) this.send();
-  }
-
-  stopWaiting() {
-    clearTimeout(this.timer);
-    Object.assign(this, { timer: null, late: false });
+    if (answered.length) {
+      clearTimeout(this.timer);
+      Object.assign(this, { timer: null, late: false });
+    }
+    if (restarted && this.waiting.length) this.send();
+    this.watch();
   }
 }

@@ -19,12 +19,12 @@ const tint = (owner) => `--hue:${hue(owner.type)};`;
 
 function paintMark(row, { span, left, right }) {
   const style = place(left - 1, row.top + 1, right - left + 2, TEXT - 2) + tint(span);
-  return html("div", { class: `em-mark em-${span.status}`, "data-key": span.key, style });
+  return html("div", { class: `rv-mark rv-${span.status}`, "data-key": span.key, style });
 }
 
 function paintBracket(row, { span, left, right, parts, bottom, named }) {
   const attributes = {
-    class: classes("em-bracket", parts.length > 1 && "em-broken"),
+    class: classes("rv-bracket", parts.length > 1 && "rv-broken"),
     "data-key": span.key,
     "data-id": named && span.id,
     title: named && `Trigger ${span.id}`,
@@ -43,10 +43,10 @@ function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, nam
   const negated = kind === "chip" && badges.some((badge) => badge.type === "Negation");
   const attributes = {
     class: classes(
-      `em-label em-${kind} em-${owner.status}`,
-      owner.style && `em-${owner.style}`,
-      owner.faulty && "em-faulty",
-      negated && "em-negated",
+      `rv-label rv-${kind} rv-${owner.status}`,
+      owner.style && `rv-${owner.style}`,
+      owner.faulty && "rv-faulty",
+      negated && "rv-negated",
     ),
     "data-key": owner.key,
     "data-id": (kind === "chip" || named) && owner.id,
@@ -58,7 +58,7 @@ function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, nam
   const marks = badges.map(({ key, id, kind, label, title, width }) => {
     const style = place(x, top, width, LABEL);
     x += width + 2;
-    return html("div", { class: `em-label em-badge em-${kind}`, "data-key": key, "data-id": id, title, style }, label);
+    return html("div", { class: `rv-label rv-badge rv-${kind}`, "data-key": key, "data-id": id, title, style }, label);
   });
   return [html("div", attributes, label), ...marks];
 }
@@ -85,11 +85,11 @@ function paintWire(row, { structure, hub, boxes }) {
         "g",
         { "data-arc": structure.isEvent && box.arc.index },
         stroke(drop(box)),
-        structure.style !== "equivalence" && svg("path", { class: "em-head", d: head }),
+        structure.style !== "equivalence" && svg("path", { class: "rv-head", d: head }),
       );
     });
   const attributes = {
-    class: `em-wire em-${structure.status} em-${structure.style}`,
+    class: `rv-wire rv-${structure.status} rv-${structure.style}`,
     "data-key": structure.key,
     style: tint(structure),
   };
@@ -99,28 +99,28 @@ function paintWire(row, { structure, hub, boxes }) {
     "g",
     attributes,
     svg("g", { "data-arc": only }, stroke(track)),
-    stem && svg("path", { class: "em-line", d: stem }),
+    stem && svg("path", { class: "rv-line", d: stem }),
     arrows,
   );
 }
 
 /** A line, over a wider invisible one that is easy to click. */
 function stroke(d) {
-  return [svg("path", { class: "em-reach", d }), svg("path", { class: "em-line", d })];
+  return [svg("path", { class: "rv-reach", d }), svg("path", { class: "rv-line", d })];
 }
 
 function paintText(row) {
   const runs = row.line.runs.map(({ x, text }) => html("span", { style: `left:${x.toFixed(1)}px` }, text));
-  return html("div", { class: "em-words", style: `top:${row.top}px` }, runs);
+  return html("div", { class: "rv-words", style: `top:${row.top}px` }, runs);
 }
 
 export function paint({ rows, height }) {
   const wires = rows.flatMap((row) => row.wires.map((wire) => paintWire(row, wire)));
   return html(
     "div",
-    { class: "em-canvas", style: `height:${height}px` },
+    { class: "rv-canvas", style: `height:${height}px` },
     rows.flatMap((row) => row.marks.toReversed().map((mark) => paintMark(row, mark))),
-    wires.length && svg("svg", { class: "em-wires", height }, wires),
+    wires.length && svg("svg", { class: "rv-wires", height }, wires),
     rows.map(paintText),
     rows.flatMap((row) => row.brackets.map((bracket) => paintBracket(row, bracket))),
     rows.flatMap((row) => row.boxes.flatMap((box) => paintBox(row, box))),

@@ -29,6 +29,6 @@ export function followTheme(root) {
     .color.match(/[\d.]+/g)
     .map(Number);
   const dark = red + green + blue > 384;
-  root.classList.toggle("em-dark", dark);
+  root.classList.toggle("rv-dark", dark);
   return dark;
 }

@@ -1,6 +1,7 @@
 // The mouse in the text: a click selects, a drag over words marks them, a drag from a label links, and a drag on
 // a selected span's end moves it.
 
+import { perform } from "./commands.js";
 import { svg } from "./dom.js";
 import { between } from "./words.js";
 
@@ -64,7 +65,7 @@ export class Pointer {
       const [start, end, side] = grip.split(" ");
       return this.choosingWords(side === "start" ? end - 1 : Number(start), [Number(start), Number(end)]);
     }
-    if (down.target.closest(".em-chip, .em-bracket")) return this.linking(this.annotationOf(down.target), down);
+    if (down.target.closest(".rv-chip, .rv-bracket")) return this.linking(this.annotationOf(down.target), down);
     return letter?.onText ? this.choosingWords(letter.offset) : null;
   }
 
@@ -98,7 +99,7 @@ export class Pointer {
   linking(source, down) {
     const { review, editor } = this;
     const line = svg("path");
-    const band = svg("svg", { class: "em-band" }, line);
+    const band = svg("svg", { class: "rv-band" }, line);
     const scrolled = this.scroller.scrollTop;
     const targetAt = ({ clientX, clientY }) =>
       this.annotationOf(document.elementFromPoint(clientX, clientY)) ??
@@ -136,17 +137,16 @@ export class Pointer {
     const arc = node.closest("[data-arc]")?.dataset.arc;
     const sentence = Number(node.closest("[data-sentence]")?.dataset.sentence);
     editor.turns.take(() => {
-      if (node.matches(".em-number")) return editor.decisions.toggleSentence(sentence);
+      if (node.matches(".rv-number")) return editor.decisions.toggleSentence(sentence);
       if (!key) return Number.isNaN(sentence) ? review.select(null) : review.selectSentence(sentence);
       review.select(key, { arc: arc && Number(arc) });
-      if (arc && review.selected) editor.linking.changeArc();
+      if (review.arc !== undefined && review.selected) perform(editor, "type");
     });
   }
 
   doubleClick({ target, clientX, clientY }) {
     const { editor, review } = this;
-    if (target.closest(".em-chip, .em-bracket"))
-      return editor.turns.take(() => review.selected && editor.corrections.changeType());
+    if (target.closest(".rv-label[data-id], .rv-bracket")) return editor.turns.take(() => perform(editor, "type"));
     const letter = this.drawing.letterAt(clientX, clientY);
     const words = letter?.onText && between(review.letters, letter.offset, letter.offset, false);
     if (words) editor.turns.take(() => this.annotate(words));

@@ -5,9 +5,11 @@ import { awaitsDecision, compareRanks, isOpen, Model } from "./model.js";
 export class Review {
   constructor(outbox) {
     Object.assign(this, { outbox, listeners: [], nearMisses: false, notice: null });
+    // Decisions that were refused after the curator had moved on. They are shown until they are dismissed.
+    this.lost = [];
   }
 
-  /** Listeners hear "document", "selection", "reveal" and "notice". */
+  /** Listeners hear "opening", "document", "selection", "reveal", "notice" and "refusal". */
   listen(listener) {
     this.listeners.push(listener);
   }
@@ -16,7 +18,8 @@ export class Review {
     for (const listener of this.listeners) listener(what);
   }
 
-  receive(snapshot) {
+  /** `arriving` says that the curator has come from another page. */
+  receive(snapshot, arriving) {
     const before = this.snapshot;
     this.snapshot = snapshot;
     this.outbox.receive(snapshot, before);
@@ -32,7 +35,8 @@ export class Review {
       this.emit("opening");
     }
     this.rebuild();
-    if (snapshot.open && (snapshot.open !== before?.open || snapshot.name !== before.name)) this.open(snapshot.open);
+    if (snapshot.open && (arriving || snapshot.open !== before?.open || snapshot.name !== before.name))
+      this.open(snapshot.open);
   }
 
   open(id) {
@@ -141,9 +145,19 @@ export class Review {
     this.emit("notice");
   }
 
+  dismiss() {
+    this.lost = [];
+    this.tell(null);
+  }
+
   /** Sends an edit whose effect is known, so that the curator need not wait for it. */
   decide(edit, guess) {
-    this.outbox.post(edit, this.snapshot, guess).then((answer) => answer.refused && this.tell(answer));
+    const about = this.selected.phrase ?? this.model.quote(this.selected);
+    this.outbox.post(edit, this.snapshot, guess).then(({ refused, message }) => {
+      if (!refused) return;
+      this.lost.push({ about, message });
+      this.emit("notice");
+    });
     this.tell(null);
     this.rebuild();
   }
@@ -156,6 +170,7 @@ export class Review {
     const found = answer.ids.find((id) => this.model.get(id));
     if (select && found) this.select(found, { reveal: true });
     else this.selectWords(null);
+    if (answer.refused) this.emit("refusal");
     this.tell(answer);
     return answer;
   }

@@ -14,12 +14,18 @@ function badge(annotation) {
 
 function chip(model, annotation) {
   const { key, id, type, status, faults } = annotation;
-  const badges = model.badges(annotation).map(badge);
+  // A trigger has no label of its own, so its first event carries its badges.
+  const trigger = model.get(annotation.trigger);
+  const marked = trigger && model.eventsOn(trigger)[0] === annotation ? [annotation, trigger] : [annotation];
+  const badges = marked.flatMap((each) => model.badges(each)).map(badge);
   return { key, id, type, status, label: shorten(readable(type)), badges, faulty: faults?.length > 0 };
 }
 
 function addSpan(scenes, model, span) {
   const trigger = model.isTrigger(span);
+  // A long type over a short word would pull the text apart.
+  const [[first, end]] = span.fragments;
+  const label = shorten(shorten(readable(span.type)), Math.max(11, Math.round(1.5 * (end - first))));
   const home = model.sentenceOf(span);
   const last = model.sentenceAt(Math.max(...span.fragments.map(([, end]) => end - 1)));
   for (let index = home; index <= Math.max(home, last); index++) {
@@ -27,7 +33,8 @@ function addSpan(scenes, model, span) {
     const fragments = span.fragments
       .map(([start, end]) => [Math.max(start, from), Math.min(end, to)])
       .filter(([start, end], part) => start < end || (index === home && part === 0));
-    if (fragments.length) scenes[index].spans.push({ ...chip(model, span), fragments, trigger, home: index === home });
+    if (fragments.length)
+      scenes[index].spans.push({ ...chip(model, span), label, fragments, trigger, home: index === home });
   }
 }
 

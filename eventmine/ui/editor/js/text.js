@@ -3,15 +3,18 @@
 import { html } from "./dom.js";
 import { Drawing } from "./drawing.js";
 
+const NOTICE_ROOM = 90;
+
 export class TextPane {
   constructor(review) {
     this.review = review;
     this.element = html(
       "div",
-      { class: "em-text", tabindex: 0, "aria-label": "The annotated text" },
-      html("div", { class: "em-drawing" }),
+      { class: "rv-text", tabindex: 0, "aria-label": "The annotated text" },
+      html("div", { class: "rv-drawing" }),
     );
     this.targets = [];
+    this.element.addEventListener("scroll", () => (this.scrolled = this.element.scrollTop));
   }
 
   start(rulers) {
@@ -37,7 +40,7 @@ export class TextPane {
     drawing.show(review.model);
     if (anchor?.isConnected && scrollTop) element.scrollTop = scrollTop + anchor.offsetTop - before;
     const reviewed = new Set(review.snapshot.reviewed);
-    drawing.blocks.forEach((block, index) => block.element.classList.toggle("em-reviewed", reviewed.has(index)));
+    drawing.blocks.forEach((block, index) => block.element.classList.toggle("rv-reviewed", reviewed.has(index)));
   }
 
   showSelection(doomed = []) {
@@ -47,25 +50,25 @@ export class TextPane {
     const resizable = selected?.kind === "span" || selected?.kind === "event";
     const ends =
       resizable && !words?.moving
-        ? model.anchor(selected).fragments.map(([start, end]) => ({ start, end, name: "em-ends" }))
+        ? model.anchor(selected).fragments.map(([start, end]) => ({ start, end, name: "rv-ends" }))
         : [];
-    drawing.showRanges(words ? [...ends, { ...words, name: "em-chosen" }] : ends);
-    this.current?.classList.remove("em-current");
+    drawing.showRanges(words ? [...ends, { ...words, name: "rv-chosen" }] : ends);
+    this.current?.classList.remove("rv-current");
     this.current = drawing.blocks[review.sentence]?.element;
-    this.current?.classList.add("em-current");
+    this.current?.classList.add("rv-current");
   }
 
   /** Rings the annotations that a link could end on. */
   showTargets(annotations) {
-    for (const node of this.targets) node.classList.remove("em-target");
+    for (const node of this.targets) node.classList.remove("rv-target");
     this.targets = (annotations ?? []).map((each) => this.drawing.labelOf(each)).filter(Boolean);
-    for (const node of this.targets) node.classList.add("em-target");
+    for (const node of this.targets) node.classList.add("rv-target");
   }
 
   selectionNode(annotation) {
     const { selected, words, arc } = this.review;
-    if (words) return this.element.querySelector(".em-chosen");
-    if (arc !== undefined) return this.element.querySelector(".em-role.em-selected");
+    if (words) return this.element.querySelector(".rv-chosen");
+    if (arc !== undefined) return this.element.querySelector(".rv-role.rv-selected");
     return (annotation ?? selected) && this.drawing.labelOf(annotation ?? selected);
   }
 
@@ -74,20 +77,26 @@ export class TextPane {
     const node = this.selectionNode(annotation);
     if (!node) return null;
     const { left, right, top } = node.getBoundingClientRect();
-    const lines = [...node.parentElement.querySelectorAll(".em-words")].map(
+    const lines = [...node.parentElement.querySelectorAll(".rv-words")].map(
       (line) => line.getBoundingClientRect().bottom,
     );
     return { left, right, top, bottom: lines.find((bottom) => bottom > top + 2) };
   }
 
-  /** Scrolls only if the selection is out of sight, and then shows what follows it too. */
+  /** Scrolls only if needed: to the whole sentence where it fits, with room to read on, or else to the selection. */
   reveal() {
     const pane = this.element.getBoundingClientRect();
-    const sentence = this.current?.getBoundingClientRect();
-    const box = this.selectionBox() ?? sentence;
-    if (!box || (box.top >= pane.top && box.bottom <= pane.bottom)) return;
-    const top = box.bottom - sentence.top < pane.height * 0.7 ? sentence.top : box.top;
-    this.element.scrollTop += top - pane.top - pane.height * 0.15;
+    const room = pane.height - NOTICE_ROOM;
+    const sentence = this.current.getBoundingClientRect();
+    const { top, bottom } = (sentence.height > room && this.selectionBox()) || sentence;
+    if (top >= pane.top && bottom <= pane.top + room) return;
+    this.element.scrollTop += top - pane.top - Math.max(0, (room - (bottom - top)) / 4);
+  }
+
+  /** An element forgets its scroll position when it leaves the page. */
+  resume() {
+    this.element.scrollTop = this.scrolled ?? 0;
+    this.focus();
   }
 
   focus() {

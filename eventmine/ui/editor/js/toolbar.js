@@ -7,8 +7,8 @@ export class Toolbar {
     const { review } = editor;
     this.review = review;
     this.name = html("h1");
-    this.progress = html("span", { class: "em-progress" });
-    this.saved = html("span", { class: "em-saved", role: "status" });
+    this.progress = html("span", { class: "rv-progress" });
+    this.saved = html("span", { class: "rv-saved", role: "status" });
     this.buttons = {
       undo: editor.button("undo", "Undo"),
       redo: editor.button("redo", "Redo"),
@@ -18,13 +18,13 @@ export class Toolbar {
       reopen: editor.button("reopen", "Reopen"),
       finish: editor.button("finish", "Finish", { primary: true }),
     };
-    const about = html("div", { class: "em-about" }, this.name, this.progress, this.saved);
-    this.element = html("header", { class: "em-toolbar" }, about, html("nav", {}, Object.values(this.buttons)));
+    const about = html("div", { class: "rv-about" }, this.name, this.progress, this.saved);
+    this.element = html("header", { class: "rv-toolbar" }, about, html("nav", {}, Object.values(this.buttons)));
     review.listen((what) => (what === "document" || what === "notice") && this.show());
   }
 
   show() {
-    const { snapshot, model, nearMisses, outbox, notice } = this.review;
+    const { snapshot, model, nearMisses, outbox, notice, lost } = this.review;
     const { undo, redo, finish, reopen } = this.buttons;
     this.name.textContent = this.name.title = snapshot.name;
     const left = model.all.filter((each) => each.pending).length;
@@ -45,6 +45,7 @@ export class Toolbar {
     let [state, text] = ["saved", "Saved"];
     if (notice?.unsaved) [state, text] = ["refused", "Last edit not saved"];
     if (outbox.waiting.length) [state, text] = ["saving", "Saving…"];
+    if (lost.length) [state, text] = ["refused", `${count(lost.length, "edit")} not saved`];
     if (outbox.late)
       [state, text] = ["late", `${count(outbox.waiting.length, "edit")} not saved yet: waiting for the server`];
     if (outbox.waiting[0]?.edit.kind === "Refresh") [state, text] = ["saving", "Extracting again…"];

@@ -7,9 +7,9 @@ import { Model } from "./model.js";
 import { followTheme } from "./palette.js";
 
 export async function view(parent, { text, sentences, annotations, within, highlight }) {
-  const element = html("div", { class: "em-drawing" });
-  const root = html("div", { class: "em" }, element);
-  parent.querySelector(":scope > .em")?.remove();
+  const element = html("div", { class: "rv-drawing" });
+  const root = html("div", { class: "rv" }, element);
+  parent.querySelector(":scope > .rv")?.remove();
   parent.append(root);
   followTheme(root);
   const [from, to] = within ?? [0, Infinity];

@@ -1,0 +1,138 @@
+"""Times the review page in Chromium: opening, selecting and editing, on an abstract and on a long paper.
+
+Each time runs on the page's own clock, from the key or click to the first frame that shows its result.
+An edit counts only once the server has stored it and the page says "Saved".
+"""
+
+import argparse
+import math
+import tempfile
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+from playwright.sync_api import Browser
+from rich.console import Console
+from rich.table import Table
+
+from eventmine.curation.importing import add_documents
+from eventmine.curation.location import system_user
+from eventmine.curation.sheet import repointed
+from eventmine.curation.workspace import Workspace
+from eventmine.document import Annotation, Document, Equivalence, Event, Span
+from eventmine.formats import read
+from eventmine.resources import resource
+from tests.ui.editor.desk import Desk
+from tests.ui.running import App, chromium
+
+TARGETS_MS = {
+    "open, empty browser cache": 2000,
+    "open again": 2000,
+    "select by click": 50,
+    "select by key": 50,
+    "edit saved and drawn": 300,
+}
+_FILLER = "The cultures were washed twice, and the remaining steps followed the protocol that is given above. "
+_REASONS = ("Path: trigger –nsubj→ protein –conj→ protein", "Strongest features: " + "a word before the trigger, " * 5)
+
+_STOPWATCH = """
+const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
+const until = (test) => new Promise((done) => {
+    if (test()) return done();
+    const observer = new MutationObserver(() => test() && (observer.disconnect(), done()));
+    observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] });
+});
+window.opened = until(() => document.querySelector("[data-id]")).then(painted);
+for (const type of ["keydown", "pointerup"]) {
+    addEventListener(type, ({ timeStamp }) => {
+        const saved = painted().then(async (now) => {
+            const test = () => document.querySelector('.rv-saved[data-state="saved"]');
+            return test() ? now : until(test).then(painted);
+        });
+        window.took = saved.then((now) => now - timeStamp);
+    }, true);
+}
+"""
+
+
+def long_paper(samples: list[Document], characters: int, annotations: int) -> Document:
+    """The samples in turn, with a model's confidences and reasons, and plain text between them."""
+    text = ""
+    found: list[Annotation] = []
+    for number, sample in enumerate(cycle(samples), 1):
+        ids = {each.id: f"{each.id}{number:04}" for each in sample.annotations if not isinstance(each, Equivalence)}
+        for each in sample.annotations:
+            each = replace(repointed(each, ids), id=ids.get(each.id, each.id))
+            if isinstance(each, Span):
+                each = replace(each, fragments=tuple((len(text) + a, len(text) + b) for a, b in each.fragments))
+            found.append(replace(each, confidence=0.8, reasons=_REASONS) if isinstance(each, Event) else each)
+        text += sample.text
+        missing = characters * min(1, len(found) / annotations) - len(text)
+        text += _FILLER * math.ceil(missing / len(_FILLER)) + "\n"
+        if len(found) >= annotations:
+            break
+    return Document("paper", text, tuple(found), entities_given=True)
+
+
+def measure(browser: Browser, app: App, document: Document, rounds: int) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {name: [] for name in TARGETS_MS}
+    for visit in range(3):
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        page.add_init_script(_STOPWATCH)
+        desk = Desk(page)
+        for name in ("open, empty browser cache", "open again"):
+            page.goto(app.link("review", doc=document.name))
+            times[name].append(page.evaluate("window.opened"))
+        if visit < 2:
+            page.close()
+
+    def note(name: str) -> None:
+        times[name].append(page.evaluate("window.took"))
+        page.wait_for_timeout(150)  # a fast curator's pace
+
+    page.locator(".rv-network canvas").wait_for()
+    for number in range(rounds):
+        event = document.events[number * 37 % len(document.events)]
+        desk.label(event.id).click()
+        note("select by click")
+        for key in ("n", "Control+z", "Delete", "Control+z", "a", "Control+z"):
+            desk.press(key)
+            note("edit saved and drawn")
+        desk.press("j")
+        note("select by key")
+    assert not desk.errors, desk.errors
+    page.close()
+    return times
+
+
+def percentile(times: list[float], share: float) -> float:
+    return sorted(times)[math.ceil(share * len(times)) - 1]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=20, help="each is two selections and six edits")
+    parser.add_argument("--scale", type=float, default=1, help="1 is 60,000 characters with 1,000 annotations")
+    options = parser.parse_args()
+    samples = list(read(resource("sample_docs")))
+    documents = [
+        replace(long_paper(samples, 1500, 80), name="abstract"),
+        long_paper(samples, int(60_000 * options.scale), int(1000 * options.scale)),
+    ]
+    table = Table("Document", "Action", "Times", "Median ms", "95th percentile ms", "Target ms")
+    with tempfile.TemporaryDirectory() as folder:
+        add_documents(Workspace(Path(folder)), documents, system_user())
+        with App(folder) as app, chromium() as browser:
+            # The first visit after a start imports the server's modules.
+            with browser.new_page() as page:
+                Desk(page).open(app.link("review", doc="abstract"))
+            for document in documents:
+                size = f"{len(document.text):,} characters, {len(document.annotations):,} annotations"
+                for name, times in measure(browser, app, document, options.rounds).items():
+                    figures = (len(times), percentile(times, 0.5), percentile(times, 0.95), TARGETS_MS[name])
+                    table.add_row(size, name, *(f"{figure:,.0f}" for figure in figures))
+    Console(width=140).print(table)
+
+
+if __name__ == "__main__":
+    main()
