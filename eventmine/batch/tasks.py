@@ -16,7 +16,17 @@ Annotator = Callable[[list[Document]], Iterable[Document]]
 
 _PACKAGE = Path(eventmine.__file__).parent
 # The code and data that results depend on, besides the model.
-_PARTS = ("coreference", "encoder", "extraction", "formats", "learning", "syntax", "models/parser", "models/lexicon")
+_PARTS = (
+    "coreference",
+    "encoder",
+    "extraction",
+    "formats",
+    "learning",
+    "syntax",
+    "models/parser",
+    "models/lexicon",
+    "models/encoder",
+)
 
 
 class Task(Protocol):
