@@ -9,7 +9,7 @@ from eventmine.curation.collection import Status
 from eventmine.ui.frame import enter
 from eventmine.ui.listing import STATUS_NAMES, show_rows, tick_key
 from eventmine.ui.text import counted
-from eventmine.ui.widgets import empty_state, heading, paged, require_documents
+from eventmine.ui.widgets import attempt, empty_state, heading, paged, require_documents
 
 visit = enter()
 workspace, state = visit.workspace, st.session_state
@@ -17,7 +17,7 @@ ORDERS = {"name": "By name", "queue": "Most uncertain first", "recent": "Latest 
 
 
 def tick(names: list[str], value: bool) -> None:
-    state.update(dict.fromkeys(map(tick_key, names), value))
+    state.update({key: value for key in map(tick_key, names) if key in state})
 
 
 def delete(names: list[str]) -> None:
@@ -44,7 +44,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container(horizontal=True, vertical_alignment="center"):
     if names := state.pop("just-deleted", None):
         st.info(f"Deleted {counted(len(names), 'document')}. The Deleted filter keeps them.", icon=":material/delete:")
-        st.button("Undo", icon=":material/undo:", on_click=restore, args=(names,))
+        st.button("Undo", icon=":material/undo:", on_click=attempt, args=(restore, names))
 
 if not total and not collection.list_documents(workspace, deleted=True, limit=1).total:
     require_documents(workspace)
@@ -107,13 +107,16 @@ with paged(fetch, "documents-page", (view, name, curator, order)) as page:
     with actions:
         shown = [row.name for row in page.rows]
         st.caption(f"{len(ticked)} selected" if ticked else counted(page.total, "document"))
-        everything = ticked == shown
+        whole_page = ticked == shown
+        beyond = whole_page and page.total > len(shown) and st.checkbox(f"All {page.total:,} that match")
+        chosen = [row.name for row in fetch(limit=page.total).rows] if beyond else ticked
         st.button(
-            "Select none" if everything else "Select page", type="tertiary", on_click=tick, args=(shown, not everything)
+            "Select none" if whole_page else "Select page", type="tertiary", on_click=tick, args=(shown, not whole_page)
         )
         if deleted:
-            st.button("Restore", icon=":material/undo:", disabled=not ticked, on_click=restore, args=(ticked,))
+            st.button("Restore", icon=":material/undo:", disabled=not chosen, on_click=attempt, args=(restore, chosen))
         else:
-            if st.button("Export", icon=":material/download:", disabled=not ticked):
-                st.switch_page("pages/export.py", query_params={"doc": ticked})
-            st.button("Delete", icon=":material/delete:", disabled=not ticked, on_click=delete, args=(ticked,))
+            if st.button("Export", icon=":material/download:", disabled=not chosen):
+                state["to-export"] = chosen
+                st.switch_page("pages/export.py", query_params={"only": "selected"})
+            st.button("Delete", icon=":material/delete:", disabled=not chosen, on_click=attempt, args=(delete, chosen))

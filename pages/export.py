@@ -21,7 +21,7 @@ exporting = task(visit.curator, "export")
 heading("Export", "Finished documents only, unless you ask for the others.")
 require_documents(visit.workspace)
 
-FEW_FILES = 4
+FEW_FILES, NAMES_SHOWN = 4, 20
 descriptions = {name: each.description for name, each in FORMATS.items()}
 descriptions["corrections"] = "A corpus of just what was reviewed, for eventmine train --source"
 formats, choices = st.columns([3, 2], gap="large")
@@ -35,10 +35,10 @@ format = formats.radio(
 
 with choices, st.container(border=True):
     totals = collection.totals(visit.workspace)
-    names = st.query_params.get_all("doc") or None
+    names = st.session_state.get("to-export") if "only" in st.query_params else None
     if names:
         st.markdown(f"**{counted(len(names), 'chosen document')}**")
-        st.caption(plain(", ".join(names)))
+        st.caption(plain(", ".join(names[:NAMES_SHOWN]) + " …" * (len(names) > NAMES_SHOWN)))
         st.page_link("pages/export.py", label="Export the whole collection instead")
     else:
         st.markdown(f"**{totals[Status.FINISHED]:,} of {counted(sum(totals.values()), 'document')} finished**")

@@ -4,10 +4,11 @@ import streamlit as st
 
 from eventmine.curation import jobs, versions
 from eventmine.curation.corrections import reviewed_amount
+from eventmine.extraction.manifest import BUNDLED
 from eventmine.ui import retraining, version_history
 from eventmine.ui.frame import enter
 from eventmine.ui.text import plain
-from eventmine.ui.widgets import heading
+from eventmine.ui.widgets import attempt, heading
 
 visit = enter()
 workspace = visit.workspace
@@ -30,30 +31,39 @@ with learn, st.container(border=True, height="stretch"):
             type="primary",
             icon=":material/model_training:",
             disabled=busy or not amount.documents or not base_corpus.ready,
-            on_click=jobs.start,
-            args=(workspace, "retrain", visit.curator, base_corpus.folder),
+            on_click=attempt,
+            args=(jobs.start, workspace, "retrain", visit.curator, base_corpus.folder),
         )
         if not amount.documents:
             st.page_link("pages/documents.py", label="Review a document first, so that there is something to learn")
 
 with model, st.container(border=True, height="stretch"):
-    st.metric("Active model", plain(versions.active(workspace)))
+    with st.container(horizontal=True):
+        st.metric("Active model", plain(versions.active(workspace)))
+        st.menu_button(
+            "Use a bundled model",
+            BUNDLED,
+            type="tertiary",
+            disabled=busy,
+            key="bundled",
+            on_click=lambda: attempt(versions.activate, workspace, st.session_state["bundled"]),
+        )
     st.caption("It makes the suggestions for new documents. A refresh never changes a curator's decisions.")
     with st.container(horizontal=True):
         st.button(
             "Refresh unreviewed suggestions",
             icon=":material/refresh:",
             disabled=busy,
-            on_click=jobs.start,
-            args=(workspace, "refresh", visit.curator),
+            on_click=attempt,
+            args=(jobs.start, workspace, "refresh", visit.curator),
         )
         if previous := versions.previous(workspace):
             st.button(
                 f"Roll back to {plain(previous)}",
                 icon=":material/undo:",
                 disabled=busy,
-                on_click=versions.activate,
-                args=(workspace, previous),
+                on_click=attempt,
+                args=(versions.activate, workspace, previous),
             )
 
 with st.container(key="job"):

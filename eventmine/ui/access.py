@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -30,8 +31,12 @@ class Team:
         return email if verified and email in self.allowed else None
 
 
+@cache
 def team() -> Team | None:
-    """The sign-in settings in Streamlit's `secrets.toml`; None if it has no `[auth]` section."""
+    """The sign-in settings in Streamlit's `secrets.toml`; None if it has no `[auth]` section.
+
+    They are read once, so that losing the file cannot open a running server.
+    """
     try:
         auth = st.secrets.get("auth")
     except FileNotFoundError as error:

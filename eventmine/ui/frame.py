@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from os.path import expanduser
 from pathlib import Path
 from typing import NoReturn
 from urllib.parse import unquote
@@ -50,7 +51,7 @@ class Visit:
             return None
         # File managers put quotes around a copied path.
         typed = st.text_input(label, placeholder=placeholder).strip().strip("\"'")
-        return Path(typed).expanduser() if typed else None
+        return Path(expanduser(typed)) if typed else None  # noqa: PTH111 (Path's own raises for an unknown ~user)
 
 
 def enter() -> Visit:

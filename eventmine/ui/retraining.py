@@ -53,9 +53,9 @@ def _downloaded(visit: Visit) -> Path | None:
     downloading = task(visit.curator, "download")
     with explained():
         downloading.outcome()
-    if (train := corpora / name / "train").is_dir() and not downloading.running:
+    if (corpora / name / "LICENSE").is_file():  # a download writes it last
         st.caption("It is downloaded and ready.")
-        return train
+        return corpora / name / "train"
     if st.button("Download the corpus", icon=":material/download:", disabled=downloading.running):
         downloading.start(lambda progress: download(name, corpora, progress))
     return None

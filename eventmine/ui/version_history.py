@@ -11,7 +11,7 @@ from eventmine.curation.comparison import Comparison, Example
 from eventmine.curation.versions import Version
 from eventmine.curation.workspace import Workspace
 from eventmine.ui.text import counted, plain
-from eventmine.ui.widgets import show_table, tag
+from eventmine.ui.widgets import attempt, show_table, tag
 
 
 def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
@@ -23,7 +23,9 @@ def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
         name = st.selectbox(
             "Version", by_name, format_func=lambda name: name + " (active)" * (name == active), width=220
         )
-        st.button("Make active", disabled=busy or name == active, on_click=versions.activate, args=(workspace, name))
+        st.button(
+            "Make active", disabled=busy or name == active, on_click=attempt, args=(versions.activate, workspace, name)
+        )
     version = by_name[name]
     corpus = f"with {version.base_corpus}" if version.base_corpus else "without the base corpus"
     st.caption(

@@ -50,6 +50,12 @@ def explained() -> Iterator[None]:
         explain(error)
 
 
+def attempt(action: Callable[..., object], *arguments: object) -> None:
+    """For a button's `on_click`: a failure there would otherwise keep the page from being drawn."""
+    with explained():
+        action(*arguments)
+
+
 @contextmanager
 def paged(fetch: Callable[..., Page[Any]], key: str, filters: object) -> Iterator[Page[Any]]:
     """Yield the chosen page of `fetch(offset=, limit=)`, with the pager below. New `filters` go back to the first."""

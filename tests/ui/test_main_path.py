@@ -1,6 +1,5 @@
 """The whole job in the browser, with the bundled model: import, correct, finish, restart, export and retrain."""
 
-
 import pytest
 from playwright.sync_api import expect
 
@@ -59,34 +58,31 @@ def test_the_samples_are_extracted_at_the_first_start_only(start_app):
 
 
 @pytest.mark.browser
-def test_retraining_is_cancelled_run_compared_and_rolled_back(start_app, page, sample_docs, tmp_path):
+def test_retraining_is_cancelled_run_refreshed_and_rolled_back(start_app, page, sample_docs, request):
     app = start_app()
-    retrain = page.get_by_role("button", name="Retrain")
+    workspace = Workspace(app.workspace)
+    request.addfinalizer(lambda: jobs.cancel(workspace))  # a job outlives the app
+    retrain, cancel = (page.get_by_role("button", name=name) for name in ("Retrain", "Cancel"))
+    active = page.get_by_test_id("stMetric").filter(has_text="Active model")
     visit(page, app, "retrain")
     expect(retrain).to_be_disabled()
 
-    with Workspace(app.workspace) as workspace:
-        import_files(workspace, [sample_docs], "ada", reviewed=True)
-        visit(page, app, "retrain")
-        retrain.click()
-        expect(retrain).to_be_disabled()
-        page.get_by_role("button", name="Cancel").click()
-        expect(page.get_by_text("Cancelled.")).to_be_visible()
+    import_files(workspace, [sample_docs / f"{NAME}.txt"], "ada", reviewed=True)
+    visit(page, app, "retrain")
+    retrain.click()
+    expect(retrain).to_be_disabled()
+    cancel.click()
+    expect(page.get_by_text("Cancelled.")).to_be_visible()
 
-        retrain.click()
-        expect(page.get_by_role("button", name="Cancel")).to_be_visible()
-        page.reload()
-        expect(page.get_by_role("heading", name="Versions")).to_be_visible(timeout=TRAINING_MS)
-        expect(page.locator(".app-table tr").last).to_contain_text("All events")
-        expect(page.get_by_test_id("stVegaLiteChart").first).to_be_visible()
+    retrain.click()
+    expect(cancel).to_be_visible()
+    page.reload()
+    expect(active).to_have_text("Active modelv1", timeout=TRAINING_MS)
+    expect(page.locator(".st-key-job")).to_contain_text("too little data")
 
-        active = page.get_by_test_id("stMetric").filter(has_text="Active model")
-        if workspace.active_model != "v1":  # two held-out samples can favour either model
-            page.get_by_role("button", name="Make active").click()
-        expect(active).to_contain_text("v1")
-        page.get_by_role("button", name="Roll back to ge").click()
-        expect(active).to_have_text("Active modelge")
-
-        page.get_by_role("button", name="Refresh unreviewed").click()
-        expect(page.locator(".st-key-job")).to_contain_text("Refreshed", timeout=TRAINING_MS)
-        assert jobs.latest(workspace).kind == "refresh"
+    page.get_by_role("button", name="Refresh unreviewed").click()
+    expect(page.locator(".st-key-job")).to_contain_text("Refreshed", timeout=TRAINING_MS)
+    page.get_by_role("button", name="Roll back to ge").click()
+    expect(active).to_have_text("Active modelge")
+    page.get_by_role("button", name="Make active").click()
+    expect(active).to_have_text("Active modelv1")

@@ -1,14 +1,18 @@
 """Browsing a collection: documents, search, the graph, agreement and export."""
 
+from datetime import UTC, datetime
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 import eventmine
 from eventmine.curation.collection import list_documents
+from eventmine.curation.comparison import Comparison, Example
 from eventmine.curation.edits import Finish, Remove, Reopen
 from eventmine.curation.importing import add_documents
 from eventmine.curation.reviews import apply, view
+from eventmine.curation.versions import Version, add_version
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 from tests.ui.running import settle
@@ -82,6 +86,17 @@ def test_deletion_can_be_undone_at_once_or_later(app, page):
         settle(page)
 
 
+def test_every_match_can_be_deleted_and_comes_back(app, page):
+    visit(page, app)
+    page.get_by_role("button", name="Select page").click()
+    page.get_by_text("All 25 that match").click()
+    settle(page)
+    page.get_by_role("button", name="Delete", exact=True).click()
+    expect(page.get_by_text("Deleted 25 documents")).to_be_visible()
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_text("1 of 25 documents finished")).to_be_visible()
+
+
 def test_a_search_result_opens_at_its_event(app, page):
     visit(page, app, "search")
     page.get_by_role("textbox", name="Entity").fill("socs1")
@@ -144,6 +159,8 @@ def test_one_documents_a2_file_can_be_downloaded(app, page, sample_docs):
         page.get_by_role("button", name=f"{FIRST}.a2").click()
     assert download.value.suggested_filename == f"{FIRST}.a2"
     assert download.value.path().read_text() == (sample_docs / f"{FIRST}.a2").read_text()
+    page.get_by_role("link", name="whole collection").click()
+    expect(page.get_by_text("1 of 25 documents finished")).to_be_visible()
 
 
 def test_the_curators_name_survives_a_reload(app, page):
@@ -170,6 +187,30 @@ def test_two_curators_see_their_agreement_and_settle_it(app, page, workspace):
 
     visit(page, app, "agreement")
     expect(page.get_by_text("No differences are left")).to_be_visible()
-    visit(page, app, "export", doc=SECOND)
+    visit(page, app, "export")
     assert "\nE1\t" not in download_export(page)[f"{SECOND}.a2"]
     apply(workspace, SECOND, "ada", Reopen())
+
+
+def test_a_version_is_shown_beside_the_one_before(app, page, workspace):
+    gained, lost = [Example(FIRST, "<i>A</i> → binds → B", True)], [Example(SECOND, "expression of C", False)]
+    comparison = Comparison(2, 24, "ge", 50.0, 62.5, {"Binding": (4, 25.0, 75.0)}, gained, lost)
+    with workspace.writing() as connection:
+        add_version(connection, Version("v1", "ge", None, "ada", datetime.now(UTC), {}, comparison, "Better.", False))
+    visit(page, app, "retrain")
+    cells = ["Binding", "4", "25.0", "75.0", "+50.0", "All events", "24", "50.0", "62.5", "+12.5"]
+    expect(page.locator(".app-table td")).to_have_text(cells)
+    expect(page.locator(".app-example").first).to_have_text(f"right <i>A</i> → binds → B {FIRST}")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("This version")
+
+    page.get_by_role("button", name="Make active").click()  # its folder is missing
+    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("v1")
+    expect(page.get_by_role("heading", name="Versions")).to_be_visible()
+
+
+def test_browsing_loads_no_parser_or_model(app):
+    """The tests above have opened every page but Import."""
+    loaded = " ".join(each.path for each in psutil.Process(app.process.pid).memory_maps())
+    assert "sqlite" in loaded or "sqlalchemy" in loaded
+    assert "/spacy/" not in loaded
+    assert "/onnxruntime/" not in loaded

@@ -1,16 +1,20 @@
 """Who gets an answer from the app, however it was started."""
 
+import asyncio
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 from playwright.sync_api import expect
+from starlette.responses import PlainTextResponse
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from eventmine.curation.reviews import history
 from eventmine.curation.workspace import Workspace
 from eventmine.resources import resource
+from eventmine.ui.server import Gate
 from tests.ui.provider import CLIENT, SECRET, Provider
 from tests.ui.running import EVENTMINE_APP, App, free_port
 from tests.ui.steps import eventually, upload
@@ -89,6 +93,21 @@ def test_faulty_sign_in_settings_never_leave_the_app_open(start_app, tmp_path, s
 def test_it_does_not_listen_beyond_loopback_without_sign_in(start_app, options):
     with pytest.raises(RuntimeError, match="requires sign-in"):
         start_app(**options)
+
+
+def test_another_asgi_server_cannot_open_it_to_other_machines():
+    """Such a server chooses its own address. The connection is only described here, not made."""
+    statuses = []
+
+    async def send(message):
+        statuses.append(message.get("status"))
+
+    for address, status in (("127.0.0.1", 200), ("192.0.2.1", 403)):
+        scope = {"type": "http", "server": (address, 80), "client": (address, 1), "headers": [(b"host", b"localhost")]}
+        # Playwright may have an event loop running in this thread.
+        with ThreadPoolExecutor() as pool:
+            pool.submit(asyncio.run, Gate(PlainTextResponse("page"))(scope, None, send)).result()
+        assert statuses[-2] == status
 
 
 @pytest.mark.browser

@@ -40,35 +40,30 @@ def test_markup_stays_text(app, page):
         apply(workspace, MARKUP, MARKUP[:90], Remove("E1"))
         finish(workspace, MARKUP, MARKUP[:90])
 
-    views = [
-        ("", {}),
-        ("search", {"entity": "ABC1"}),
-        ("graph", {"protein": "ABC1"}),
-        ("agreement", {}),
-        ("export", {"doc": MARKUP}),
-    ]
-    body = page.locator(".st-key-page")
-    for name, query in views:
-        visit(page, app, name, **query)
+    def check():
+        body = page.locator(".st-key-page")
         expect(body).to_contain_text("**a**_b_")
         expect(body.get_by_test_id("stSkeleton")).to_have_count(0)
-        assert MARKUP in shown(body), name
-        assert [
-            each
-            for each in body.locator(RENDERED).all_inner_texts()
-            if "eventmine" not in each and "chosen" not in each
-        ] == [], name
+        assert MARKUP in shown(body)
+        assert set(body.locator(RENDERED).all_inner_texts()) <= {"1 chosen document"}
 
-    visit(page, app)
+    for name, query in (("search", {"entity": "ABC1"}), ("graph", {"protein": "ABC1"}), ("agreement", {}), ("", {})):
+        visit(page, app, name, **query)
+        check()
     assert shown(page.locator(".st-key-rows a")) == MARKUP
+    page.locator(".st-key-rows label").click()
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_text("1 chosen document")).to_be_visible()
+    check()
+
+    page.go_back()
     page.locator(".st-key-rows a").click()
-    expect(page.locator('[data-id="T2"]').first).to_be_visible()
+    expect(page.locator('[data-id="T2"]')).to_be_visible()
 
 
 def test_an_unexpected_failure_is_logged_and_not_shown(start_app, page):
     app = start_app()
     with sqlite3.connect(app.workspace / DATABASE_FILE) as database:
-        database.execute("update settings set value = '[]'")
         database.execute("insert or replace into settings values ('active model', '{')")
     visit(page, app, "retrain")
     expect(page.get_by_text("your saved work is safe")).to_be_visible()
