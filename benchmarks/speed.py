@@ -26,7 +26,7 @@ from eventmine.syntax.parser import segment
 
 PUBMED_ABSTRACTS = 27_000_000
 # Benchmarks with their own set-up, such as a browser.
-OTHERS = ("store", "editor", "pages")
+OTHERS = ("formats", "store", "editor", "pages")
 STREAM = "import sys, eventmine\nfor _ in eventmine.load(sys.argv[1]).pipe(eventmine.read(sys.argv[2])): pass"
 
 

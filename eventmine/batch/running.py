@@ -39,10 +39,6 @@ class Summary:
     kept: int
     notes: tuple[str, ...] = ()
 
-    def describe(self, out: Path) -> str:
-        kept = f"; {self.kept} more were there already" if self.kept else ""
-        return "\n".join([f"Wrote {self.written} document{'s' * (self.written != 1)} to {out}{kept}.", *self.notes])
-
 
 def _units(found: list[Source], format: str, journal: Journal, on_error: OnError) -> tuple[Iterable[Unit], set[str]]:
     """The units of the input, and the groups of output that this run answers for."""

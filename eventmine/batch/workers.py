@@ -1,5 +1,7 @@
 """Spreads chunks of documents over this machine's cores, and gives their results back in order."""
 
+import atexit
+import gc
 import multiprocessing
 import os
 import signal
@@ -17,8 +19,6 @@ from eventmine.errors import EventMineError
 
 Chunks = Iterable[list[Document]]
 
-# A worker takes seconds to start, which only pays if it gets this many chunks.
-CHUNKS_A_WORKER = 2
 # The default leaves a shared machine some cores, and keeps a laptop's memory free.
 MOST_BY_DEFAULT = 8
 
@@ -40,9 +40,18 @@ def in_order(
         yield pending.popleft().result()
 
 
-def _start_worker() -> None:
-    """Use one core, leave Ctrl+C to the parent, and end with it even if it is killed."""
+def dedicate_process() -> None:
+    """Settings for a process that does nothing but a batch run. Call it before NumPy is imported."""
+    # The matrices are small, so these libraries' thread pools only take cores from other workers.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
+    # Collecting garbage less often saves a sixth of the time to import spaCy, and freezing it speeds up the exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl+C to the parent, and end with it even if it is killed."""
+    dedicate_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:
@@ -53,18 +62,18 @@ def _start_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _default_jobs() -> int:
+def _cores() -> int:
     from joblib import cpu_count  # unlike os.cpu_count, it knows a container's limit
 
-    return min(cpu_count(), MOST_BY_DEFAULT)
+    return int(cpu_count())
 
 
 def on_this_machine(job: Job, chunks: Chunks, jobs: int | None) -> Generator[Results, None, None]:
     chunks = iter(chunks)
-    first = list(islice(chunks, CHUNKS_A_WORKER * (jobs or MOST_BY_DEFAULT)))
-    workers = len(first) // CHUNKS_A_WORKER
-    if workers > 1:
-        workers = min(workers, jobs or _default_jobs())
+    first = list(islice(chunks, jobs or MOST_BY_DEFAULT))
+    workers = len(first)
+    if workers > 1 and not jobs:
+        workers = min(workers, _cores())
     if workers <= 1:
         yield from (job(chunk, jobs) for chunk in chain(first, chunks))
         return

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from eventmine.cli._console import batch, progress_bar
+from eventmine.cli._console import batch, progress_bar, say
 
 if TYPE_CHECKING:
     from eventmine.batch.tasks import Task
@@ -20,8 +20,13 @@ def run_batch(
     task: "Task", inputs: list[Path], out: Path, format: str | None, jobs: int | None, scheduler: str | None = None
 ) -> None:
     from eventmine.batch import run
+    from eventmine.batch.workers import dedicate_process
 
+    dedicate_process()
     with batch() as on_error:
         with progress_bar() as progress:
             summary = run(task, inputs, out, format, jobs, scheduler, on_error, progress)
-        print(summary.describe(out))
+        kept = f"; {summary.kept} more were there already" if summary.kept else ""
+        print(f"Wrote {summary.written} document{'s' * (summary.written != 1)} to {out}{kept}.")
+        for note in summary.notes:
+            say(note)

@@ -1,5 +1,6 @@
 """`eventmine extract`"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -32,7 +33,11 @@ def command(
     """Extract events, tagging entities where a document brings none."""
     from eventmine.batch import Extraction
     from eventmine.curation.location import resolve_model
+    from eventmine.extraction.manifest import BUNDLED
 
     if scheduler and jobs:
         raise typer.BadParameter("a cluster uses all of its workers, so leave it out", param_hint="--jobs")
-    run_batch(Extraction(resolve_model(workspace, model), threshold), inputs, out, format, jobs, scheduler)
+    model = resolve_model(workspace, model)
+    if scheduler and model not in BUNDLED:
+        model = str(Path(model).absolute())  # workers have other working folders
+    run_batch(Extraction(model, threshold), inputs, out, format, jobs, scheduler)
