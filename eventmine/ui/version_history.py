@@ -34,7 +34,7 @@ def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
             f"from {version.base} and {counted(version.documents, 'corrected document')}, {corpus}."
         )
     )
-    st.markdown(plain(version.verdict))
+    st.markdown(f"Its run ended with: {plain(version.verdict)}")
     if version.comparison:
         _comparison(version.name, version.comparison)
 
@@ -56,7 +56,7 @@ def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
         series = {
             "field": "Model",
             "scale": {"range": ["#8b9597", "#14a090"]},
-            "legend": {"orient": "bottom", "title": None},
+            "legend": {"orient": "bottom-right", "title": None},
         }
         _plot(accuracy, "F", series, "No version has had enough reviewed events to hold some out.")
     with right, st.card("Acceptance rate", caption="Suggestions that curators accepted, of those they decided"):

@@ -2,16 +2,22 @@
 
 import shutil
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import product
 from threading import Thread
+from zipfile import ZipFile
 
 import pytest
 from playwright.sync_api import expect
 
+from eventmine.curation import jobs
 from eventmine.curation.collection import Status, list_documents
 from eventmine.curation.exporting import settled_document
+from eventmine.curation.importing import import_files
 from eventmine.curation.workspace import Workspace
+from eventmine.formats import read
+from eventmine.resources import resource
 from tests.ui.running import App
-from tests.ui.steps import eventually, upload, visit
+from tests.ui.steps import choose, eventually, upload, visit
 
 pytestmark = pytest.mark.browser
 
@@ -21,21 +27,28 @@ ARTICLE = b"""<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>11</PMID><
 </Article></MedlineCitation></PubmedArticle></PubmedArticleSet>"""
 
 
-class PubMed(BaseHTTPRequestHandler):
+class Remote(BaseHTTPRequestHandler):
+    """PubMed, and the host of the corpora."""
+
     def do_POST(self):
-        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.rfile.read(int(self.headers["Content-Length"]))
         self.send_response(200)
         self.end_headers()
         self.wfile.write(ARTICLE)
 
-    do_GET = do_POST
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        with ZipFile(self.wfile, "w") as archive:
+            for split, path in product(("train", "devel"), resource("sample_docs").glob("sample-05*")):
+                archive.write(path, f"corpus/original-data/{split}/{path.name}")
 
 
 @pytest.fixture(scope="module")
 def app(tmp_path_factory):
-    with HTTPServer(("127.0.0.1", 0), PubMed) as server:
+    with HTTPServer(("127.0.0.1", 0), Remote) as server:
         Thread(target=server.serve_forever, daemon=True).start()
-        env = {"EVENTMINE_PUBMED_URL": f"http://127.0.0.1:{server.server_port}/efetch"}
+        env = dict.fromkeys(("EVENTMINE_PUBMED_URL", "EVENTMINE_CORPUS_URL"), f"http://127.0.0.1:{server.server_port}/")
         with App(tmp_path_factory.mktemp("import") / "workspace", env=env) as app:
             yield app
         server.shutdown()
@@ -120,3 +133,17 @@ def test_pubmed_ids_are_fetched_and_the_missing_ones_named(app, page, workspace)
     expect(page.get_by_text("12: not found in PubMed")).to_be_visible()
     (row,) = list_documents(workspace, name="IL-4 induces the expression of CD23").rows
     assert row.events
+
+
+def test_the_base_corpus_is_downloaded_and_given_to_the_job(app, page, workspace, sample_docs):
+    import_files(workspace, [sample_docs / "sample-06-il10-stat3.txt"], "ada", reviewed=True)
+    visit(page, app, "retrain")
+    page.get_by_text("Download", exact=True).click()
+    choose(page, "Corpus", "ge11")
+    expect(page.get_by_text("non-profit research only")).to_be_visible()
+    expect(page.get_by_role("button", name="Retrain")).to_be_disabled()
+    page.get_by_role("button", name="Download the corpus").click()
+    page.get_by_role("button", name="Retrain").click()
+    job = eventually(lambda: jobs.latest(workspace))
+    jobs.cancel(workspace)
+    assert [document.name for document in read(job.base_corpus)] == ["sample-05-smad-bmp"]
