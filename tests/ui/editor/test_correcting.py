@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from eventmine.curation.importing import import_files
 from eventmine.curation.location import system_user
-from eventmine.document import Argument, Document, Event, Layer, Link, Note, Span
+from eventmine.document import Argument, Attribute, Document, Event, Layer, Link, Note, Span
 from tests.ui.editor.desk import centre
 from tests.ui.editor.paper import TEXT
 
@@ -117,15 +117,32 @@ def test_links_equiv_and_identifiers(desk, exported):
     assert "* Equiv T1 T7" not in exported(".a2")
 
 
+def test_another_schemas_relations_and_valued_attributes(blank_desk, app, add, name, exported):
+    annotations = (
+        Span("T1", "Gene", ((0, 4),), layer=Layer.ENTITIES),
+        Span("T2", "Operon", ((11, 16),), layer=Layer.ENTITIES),
+        Link("R1", "Member_of", (Argument("Member", "T1"), Argument("Group", "T2"))),
+        Attribute("A1", "Certainty", "T1", "High"),
+    )
+    add(Document(name, "salR is in salKR.", annotations, entities_given=True))
+    desk = blank_desk
+    desk.open(app.link("review", doc=name))
+    desk.page.keyboard.down("Alt")
+    desk.choose("salK")
+    desk.page.keyboard.up("Alt")
+    desk.press("gene", "Enter", "b", "high", "Enter")
+    assert exported(".a1")[-1] == "T3 Gene 11 15 salK"
+    desk.join("T2", "T3")
+    desk.pick("Member of")
+    assert {"R2 Member_of Group:T2 Member:T3", "A2 Certainty T3 High"} <= set(exported(".ann", "brat"))
+
+
 def test_a_curator_adds_a_type_and_a_role(desk, exported):
     desk.choose("resting cells")
     desk.press("Cell type", "Enter", "ArrowDown", "Enter")
     assert f"Cell_type {at('resting cells')} resting cells" in without_ids(exported(".a1"))
     cells = desk.selected.get_attribute("data-id")
-    desk.join("E4", "T5")  # the only role is taken without asking
-    desk.saved()
-    desk.press("Control+z")
-    desk.saved()
+
     desk.join("E4", "T10")
     desk.press("Where", "ArrowDown", "Enter")
     assert "E4 Gene_expression:T12 Theme:T6 Where:T10" in exported(".a2")

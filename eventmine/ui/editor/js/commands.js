@@ -35,7 +35,8 @@ function enter({ review, corrections, linking, decisions }) {
   return review.arc === undefined ? decisions.accept() : linking.changeArc();
 }
 
-function escape({ review }) {
+function escape({ review, graph }) {
+  if (graph.large) return graph.toggleSize();
   if (review.words) return review.selectWords(null);
   review.select(null);
   review.dismiss();

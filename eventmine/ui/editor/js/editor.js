@@ -41,7 +41,14 @@ class Editor {
     this.help = new Help();
     const main = html("div", { class: "rv-main" }, this.text.element, new Notice(this).element);
     const side = html("aside", { class: "rv-side" }, this.inspector.element, this.lists.element, this.graph.element);
-    this.root = html("div", { class: "rv rv-review" }, this.toolbar.element, main, side, this.help.element);
+    this.root = html(
+      "div",
+      { class: "rv rv-review", tabindex: -1 },
+      this.toolbar.element,
+      main,
+      side,
+      this.help.element,
+    );
   }
 
   async start() {

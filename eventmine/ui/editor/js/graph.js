@@ -17,9 +17,33 @@ const OPTIONS = {
   physics: false,
   layout: { improvedLayout: false },
   interaction: { selectConnectedEdges: false, dragNodes: false },
-  nodes: { shape: "box", margin: 6, borderWidthSelected: 3, labelHighlightBold: false },
+  nodes: {
+    shape: "box",
+    margin: 6,
+    borderWidthSelected: 3,
+    scaling: { label: { drawThreshold: 2 } },
+    labelHighlightBold: false,
+  },
   edges: { labelHighlightBold: false, selectionWidth: 2 },
 };
+
+/** The snapshot's nodes and edges that still stand, each edge with the event or link that it is a part of. */
+function contents(snapshot, model) {
+  const standing = snapshot.nodes.filter(([id]) => model.get(id));
+  // A mention on an entity's own words is that entity, so that a link leads on to its events.
+  const spans = standing.map(([id]) => model.get(id)).filter((each) => each.fragments && !each.coreference);
+  const entityOn = new Map(spans.map((span) => [String(span.fragments), span.key]));
+  const nodeOf = (id) => (model.get(id)?.coreference && entityOn.get(String(model.get(id).fragments))) || id;
+  const labels = new Map(standing.filter(([id]) => nodeOf(id) === id));
+  const edges = snapshot.edges.flatMap(([source, target, label, kind]) => {
+    const [from, to] = [nodeOf(source), nodeOf(target)];
+    if (!labels.has(from) || !labels.has(to)) return [];
+    const joins = (user) => user.kind === kind && user.references.includes(target);
+    const owner = kind === "argument" ? model.get(source) : model.users.get(source).find(joins);
+    return owner ? [{ from, to, label, kind, owner }] : [];
+  });
+  return { labels, edges, nodeOf };
+}
 
 export class Graph {
   constructor(editor) {
@@ -73,10 +97,7 @@ export class Graph {
     await (this.loaded ??= this.load());
     if (!this.element.isConnected) return;
     const { snapshot, model, selected } = this.review;
-    const labels = new Map(snapshot.nodes.filter(([id]) => model.get(id)));
-    const allEdges = snapshot.edges
-      .map(([from, to, label, kind]) => ({ from, to, label, kind }))
-      .filter(({ from, to }) => labels.has(from) && labels.has(to));
+    const { labels, edges: allEdges, nodeOf } = contents(snapshot, model);
     const inOrder = [...labels.keys()].sort((a, b) => model.start(model.get(a)) - model.start(model.get(b)));
     const groups = this.nearby(connectedGroups(inOrder, allEdges));
     const positions = arrange(groups, allEdges, this.canvas.clientWidth / this.canvas.clientHeight);
@@ -84,7 +105,7 @@ export class Graph {
     const theme = { face: style.fontFamily, paper: style.getPropertyValue("--paper") };
     const parts = selected
       ? [...model.parts(selected), ...model.eventsOn(selected)]
-          .map(({ key }) => key)
+          .map(({ key }) => nodeOf(key))
           .filter((key) => positions.has(key))
       : [];
     const opacity = (id) => (!parts.length || parts.includes(id) ? 1 : DIMMED);
@@ -128,10 +149,12 @@ export class Graph {
     return holding ?? pages.findLast(([[first]]) => model.sentenceOf(model.get(first)) <= sentence) ?? pages[0] ?? [];
   }
 
+  /** Not mixed in sRGB: vis-network takes any colour with "rgb" in it for one that it can rewrite. */
   colours(type, opacity) {
     const style = getComputedStyle(this.element);
     return ["--fill", "--line", "--ink"].map(
-      (name) => `oklch(${style.getPropertyValue(name)} ${hue(type)} / ${opacity})`,
+      (name) =>
+        `color-mix(in oklab, oklch(${style.getPropertyValue(name)} ${hue(type)}) ${opacity * 100}%, ${style.getPropertyValue("--paper")})`,
     );
   }
 
@@ -153,17 +176,14 @@ export class Graph {
     };
   }
 
-  edge({ from, to, label, kind }, { face, paper }, positions, opacity) {
-    const { model } = this.review;
-    const joins = (user) => user.kind === kind && user.references.includes(to);
-    const owner = kind === "argument" ? model.get(from) : model.users.get(from).find(joins);
+  edge({ from, to, label, kind, owner }, { face, paper }, positions, opacity) {
     const [start, end] = [positions.get(from), positions.get(to)];
-    const [, line, ink] = this.colours(owner?.type ?? label, opacity);
+    const [, line, ink] = this.colours(owner.type, opacity);
     return {
-      id: JSON.stringify([from, to, label]),
+      id: JSON.stringify([owner.key, to, label]),
       from,
       to,
-      owner: owner?.key ?? from,
+      owner: owner.key,
       label,
       arrows: { to: { enabled: kind !== "equivalence", scaleFactor: 0.45 } },
       // An edge that skips a layer bends around the nodes in it.

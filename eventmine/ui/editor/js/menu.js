@@ -5,6 +5,7 @@ import { readable } from "./model.js";
 import { hue } from "./palette.js";
 
 const MOST_SHOWN = 80;
+const HEADER = 56;
 const labelOf = (item) => item.label ?? readable(item.type);
 
 /** 2 if the label starts with what was typed, 1 if it holds each typed word, else 0. */
@@ -50,18 +51,19 @@ export class Menu {
     this.open({ ...options, hint: "Enter saves. Esc cancels.", submit: run });
   }
 
+  /** Below the selection's line, or above it if there is much more room. A long list scrolls rather than cover it. */
   position() {
-    const { width, height } = this.element.getBoundingClientRect();
-    const beside = !this.options.centred && this.editor.text.selectionBox(this.options.beside);
-    let [left, top] = [(innerWidth - width) / 2, innerHeight / 4];
-    if (beside) {
-      const fitsBelow = beside.bottom + height + 16 < innerHeight;
-      const fitsAbove = beside.top - height - 8 > 64;
-      left = fitsBelow || fitsAbove ? beside.left : beside.right + 12;
-      top = fitsBelow ? beside.bottom + 8 : fitsAbove ? beside.top - height - 8 : innerHeight;
-    }
-    this.element.style.left = `${Math.max(8, Math.min(left, innerWidth - width - 8))}px`;
-    this.element.style.top = `${Math.max(64, Math.min(top, innerHeight - height - 8))}px`;
+    const { width } = this.element.getBoundingClientRect();
+    const middle = { left: (innerWidth - width) / 2, top: innerHeight / 4, bottom: innerHeight / 4 };
+    const box = (!this.options.centred && this.editor.text.selectionBox(this.options.beside)) || middle;
+    const [top, bottom] = [box.top, box.bottom].map((y) => Math.max(HEADER, Math.min(y, innerHeight)));
+    const [above, below] = [top - HEADER, innerHeight - bottom];
+    const downward = below > 260 || below > above;
+    Object.assign(this.element.style, {
+      left: `${Math.max(8, Math.min(box.left, innerWidth - width - 8))}px`,
+      [downward ? "top" : "bottom"]: `${(downward ? bottom : innerHeight - top) + 8}px`,
+      maxHeight: `${Math.max(160, (downward ? below : above) - 16)}px`,
+    });
   }
 
   filter() {

@@ -1,0 +1,34 @@
+"""Takes the guide's screenshots on the sample documents: `python -m docs.images.capture`."""
+
+import tempfile
+from pathlib import Path
+
+from eventmine.curation.importing import import_files
+from eventmine.curation.workspace import Workspace
+from eventmine.resources import resource
+from tests.ui.editor.desk import Desk
+from tests.ui.running import App, chromium
+
+HERE = Path(__file__).parent
+SCREEN = {"viewport": {"width": 1360, "height": 860}, "device_scale_factor": 1.5}
+CURATOR = "Ada"
+
+with tempfile.TemporaryDirectory() as folder:
+    import_files(Workspace(Path(folder)), [resource("sample_docs")], CURATOR, answers=False)
+    with App(folder, env={"LOGNAME": CURATOR}) as app, chromium() as browser:
+        desk = Desk(browser.new_page(**SCREEN))
+        desk.open(app.link("review", doc="sample-01-il4-stat6"))
+        desk.press("jaaa")
+        desk.saved()
+        desk.page.locator(".rv-row", has_text="IL-4 → increases → phosphorylation").first.click()
+        desk.press("y")
+        desk.page.wait_for_timeout(2000)  # for the graph
+        desk.page.screenshot(path=HERE / "review.png")
+
+        desk = Desk(browser.new_page(**SCREEN, color_scheme="dark"))
+        desk.open(app.link("review", doc="sample-07-gata3-tbet"))
+        desk.press("Shift+A", "Escape")
+        desk.saved()
+        desk.choose("dependent")
+        desk.page.wait_for_timeout(2000)
+        desk.page.screenshot(path=HERE / "correct.png")
