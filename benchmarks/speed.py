@@ -24,7 +24,7 @@ from eventmine import Document, load
 from eventmine.formats import write
 from eventmine.syntax.parser import segment
 
-PUBMED_ABSTRACTS = 27_000_000
+PUBMED_ABSTRACTS = 40_000_000  # roughly its citations, as if each had an abstract
 # Benchmarks with their own set-up, such as a browser.
 OTHERS = ("formats", "store", "editor", "pages")
 STREAM = "import sys, eventmine\nfor _ in eventmine.load(sys.argv[1]).pipe(eventmine.read(sys.argv[2])): pass"
