@@ -1,6 +1,7 @@
 """The collection: what is reviewed, what is left, and what to open next."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -13,7 +14,11 @@ from eventmine.ui.widgets import attempt, empty_state, heading, paged, require_d
 
 visit = enter()
 workspace, state = visit.workspace, st.session_state
-ORDERS = {"name": "By name", "queue": "Most uncertain first", "recent": "Latest edit first"}
+ORDERS: dict[Literal["name", "queue", "recent"], str] = {
+    "name": "By name",
+    "queue": "Most uncertain first",
+    "recent": "Latest edit first",
+}
 
 
 def tick(names: list[str], value: bool) -> None:
@@ -34,7 +39,7 @@ def restore(names: list[str]) -> None:
 totals = collection.totals(workspace)
 total = sum(totals.values())
 with st.container(horizontal=True, vertical_alignment="center"):
-    heading("Documents", f"{totals[Status.FINISHED]:,} of {counted(total, 'document')} finished")
+    heading("Documents", f"{totals[Status.FINISHED]:,} of {counted(total, 'document')} finished" if total else "")
     if upcoming := collection.next_document(workspace, visit.curator):
         if st.button("Review next", type="primary", icon=":material/arrow_forward:", icon_position="right"):
             st.switch_page("pages/review.py", query_params={"doc": upcoming})
@@ -49,7 +54,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 if not total and not collection.list_documents(workspace, deleted=True, limit=1).total:
     require_documents(workspace)
 
-views = {
+views: dict[str, str] = {
     "all": "All",
     **{status: f"{name} {totals[status]:,}" for status, name in STATUS_NAMES.items()},
     "deleted": "Deleted",

@@ -1,7 +1,6 @@
 """What the collection says about one protein, with the evidence for each edge."""
 
 from functools import partial
-from html import escape
 
 import streamlit as st
 
@@ -56,10 +55,6 @@ with sentences:
 
 with picture, st.container(border=True):
     drawing.draw(network, index, centre_on, lambda edge: state.update(edge=edge))
-    legend = [
-        f'<span style="color: {colour}">━</span>&nbsp;{escape(type)}'
-        for type, colour in drawing.colours(network).items()
-    ]
-    st.html(f'<div class="app-legend">{" &emsp;".join(legend)} &emsp;┅&nbsp;negated</div>')
+    drawing.show_legend(network)
     if network.synonyms:
         st.caption(plain(f"{network.name} includes {', '.join(network.synonyms)}."))

@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from eventmine.formats.listing import Input
 from eventmine.progress import Progress
 from eventmine.ui import intake
 from eventmine.ui.frame import enter
@@ -38,7 +39,9 @@ def submit(label: str, work: Callable[[Progress], intake.Report], given: object,
         st.warning(missing)
 
 
-files, folder, text, pubmed, samples = st.tabs(["Files", "Folder", "Paste text", "PubMed", "Samples"])
+files, folder, text, pubmed, samples = st.tabs(
+    ["Files", "Folder", "Paste text", "PubMed", "Samples"], default="Samples" if "samples" in st.query_params else None
+)
 
 with files, st.form("files", border=False, clear_on_submit=True):
     chosen = st.file_uploader("Files or archives", accept_multiple_files=True)
@@ -53,7 +56,8 @@ with files, st.form("files", border=False, clear_on_submit=True):
 with folder, st.form("folder", border=False, clear_on_submit=True):
     path = visit.ask_path("A folder or archive on this computer", placeholder="~/corpora/devel")
     chosen = st.file_uploader("Or upload a folder" if visit.local else "A folder", accept_multiple_files="directory")
-    inputs = [*([path] if path else []), *((each.name, each.getvalue()) for each in chosen)]
+    st.caption("Hundreds of files upload much faster as one .zip, under Files.")
+    inputs: list[Input] = [*([path] if path else []), *intake.folder_uploads(chosen)]
     work = partial(intake.files, visit, inputs, treatment("folder-treatment"))
     submit("Import folder", work, inputs, "Choose a folder first.")
 

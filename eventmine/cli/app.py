@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from eventmine.cli._console import WorkspaceOption, progress_bar
+from eventmine.errors import EventMineError
 from eventmine.resources import resource
 
 
@@ -20,6 +21,7 @@ def command(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Serve the app for importing, reviewing, exporting and retraining."""
+    import click
     from streamlit.web import cli
 
     from eventmine.ui.server import OPEN_BROWSER
@@ -33,7 +35,12 @@ def command(
         os.environ[OPEN_BROWSER] = "1"
     options = {"port": port, "address": host}
     flags = [f"--server.{name}={value}" for name, value in options.items() if value is not None]
-    cli.main(["run", str(resource("app.py")), *flags], prog_name="streamlit")
+    try:
+        cli.main(["run", str(resource("app.py")), *flags], prog_name="streamlit", standalone_mode=False)
+    except click.Abort:
+        print("EventMine has stopped.")
+    except click.ClickException as error:
+        raise EventMineError(error.format_message()) from error
 
 
 def _add_samples_once() -> None:

@@ -1,14 +1,15 @@
 """Each way of bringing documents in, as work for a task, and the report that it ends with."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from dataclasses import dataclass
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from eventmine import formats
 from eventmine.curation.importing import Imported, add_documents, import_files
 from eventmine.errors import EventMineError
+from eventmine.formats.listing import Input
 from eventmine.progress import Progress, part
 from eventmine.remote import pubmed
 from eventmine.ui.frame import Visit
@@ -21,10 +22,10 @@ _PROBLEMS_SHOWN = 200
 @dataclass(frozen=True)
 class Report:
     imported: Imported
-    problems: Sequence[EventMineError | str] = field(default=())
+    problems: Sequence[EventMineError | str] = ()
 
 
-def files(visit: Visit, inputs: Sequence[Path | tuple[str, bytes]], treatment: str, progress: Progress) -> Report:
+def files(visit: Visit, inputs: Sequence[Input], treatment: str, progress: Progress) -> Report:
     """`treatment` says what becomes of the files' own events: `suggested`, `ignored` or `reviewed`."""
     problems: list[EventMineError] = []
     imported = import_files(
@@ -37,6 +38,13 @@ def files(visit: Visit, inputs: Sequence[Path | tuple[str, bytes]], treatment: s
         progress=progress,
     )
     return Report(imported, problems)
+
+
+def folder_uploads(chosen: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
+    """Browsers put the folder's own name first. Without it, documents get the names that a path gives them."""
+    tops = {each.name.partition("/")[0] for each in chosen}
+    prefix = f"{tops.pop()}/" if len(tops) == 1 else ""
+    return [(each.name.removeprefix(prefix), each.getvalue()) for each in chosen]
 
 
 def pasted(visit: Visit, text: str, name: str, progress: Progress) -> Report:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from html import escape
 from itertools import cycle
 from math import cos, log2, pi, sin
 from pathlib import Path
@@ -31,7 +32,7 @@ def describe(edge: Edge) -> str:
     return f"{relation} ({counted(edge.events, 'event')} in {counted(edge.documents, 'document')})"
 
 
-def colours(network: Network) -> dict[str, str]:
+def _colours(network: Network) -> dict[str, str]:
     types = sorted({edge.type for edge in network.edges})
     others = cycle(_OTHERS)
     return {type: _USUAL.get(type) or next(others) for type in types}
@@ -55,6 +56,12 @@ def draw(network: Network, selected: int, on_node: Callable[[str], None], on_edg
     )
 
 
+def show_legend(network: Network) -> None:
+    lines = {type: f"solid {colour}" for type, colour in _colours(network).items()} | {"negated": "dashed"}
+    keys = (f'<span><i style="border-top: 3px {line}"></i>{escape(name)}</span>' for name, line in lines.items())
+    st.html(f'<div class="app-legend">{"".join(keys)}</div>')
+
+
 def _nodes(network: Network) -> list[dict[str, Any]]:
     ends = dict.fromkeys(name for edge in network.edges for name in (edge.source, edge.target))
     partners = [name for name in ends if name != network.name]
@@ -68,7 +75,7 @@ def _nodes(network: Network) -> list[dict[str, Any]]:
 
 
 def _edges(network: Network) -> list[dict[str, Any]]:
-    palette, drawn, edges = colours(network), Counter[frozenset[str]](), []
+    palette, drawn, edges = _colours(network), Counter[frozenset[str]](), []
     for index, edge in enumerate(network.edges):
         pair = frozenset((edge.source, edge.target))
         rank = drawn[pair]

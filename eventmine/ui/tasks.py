@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from threading import Thread
+from time import monotonic
 from typing import Any
 
 import streamlit as st
@@ -16,7 +17,7 @@ class Task:
 
     def __init__(self) -> None:
         self._future: Future[Any] | None = None
-        self._progress = ("", 0.0)
+        self._progress, self._started = ("", 0.0), 0.0
 
     @property
     def running(self) -> bool:
@@ -25,7 +26,7 @@ class Task:
     def start(self, work: Callable[[Progress], object]) -> None:
         """Start `work` unless some is running, and run the page again."""
         if not self.running:
-            self._progress = ("Starting", 0.0)
+            self._progress, self._started = ("Starting", 0.0), monotonic()
             self._future = Future()
             Thread(target=self._run, args=(work, self._future), daemon=True).start()
             wait([self._future], timeout=0.3)  # quick work needs no progress bar
@@ -52,7 +53,8 @@ class Task:
     def _watch(self) -> None:
         if not self.running:
             st.rerun()
-        show_progress(*self._progress)
+        stage, fraction = self._progress
+        show_progress(f"{stage} ({monotonic() - self._started:.0f} s)", fraction)
 
 
 _TASKS: dict[tuple[str, str], Task] = {}

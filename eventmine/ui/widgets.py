@@ -36,8 +36,14 @@ def empty_state(title: str, advice: str) -> Iterator[None]:
 def require_documents(workspace: Workspace) -> None:
     """Stop a page that has nothing to show in an empty workspace."""
     if not any(totals(workspace).values()):
-        with empty_state("No documents yet", "Import your own papers, or start with the samples."):
+        with (
+            empty_state("No documents yet", "Import your own papers, or start with the samples."),
+            st.container(horizontal=True, horizontal_alignment="center"),
+        ):
             st.page_link("pages/import.py", label="Import documents", icon=":material/upload:")
+            st.page_link(
+                "pages/import.py", label="Try the samples", icon=":material/science:", query_params={"samples": ""}
+            )
         st.stop()
 
 
@@ -60,17 +66,20 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
 def paged(fetch: Callable[..., Page[Any]], key: str, filters: object) -> Iterator[Page[Any]]:
     """Yield the chosen page of `fetch(offset=, limit=)`, with the pager below. New `filters` go back to the first."""
     state = st.session_state
-    if state.get(f"{key}-filters") != filters:
-        state[f"{key}-filters"], state[key] = filters, 1
-    page = fetch(offset=(state.get(key, 1) - 1) * PAGE_SIZE, limit=PAGE_SIZE)
+    last_filters, changes = state.get(key, (filters, 0))
+    changes += filters != last_filters
+    state[key] = filters, changes
+    pager = f"{key}-{changes}"  # a widget with a new key starts afresh
+    number = state.get(pager, 1)
+    page = fetch(offset=(number - 1) * PAGE_SIZE, limit=PAGE_SIZE)
     pages = max(1, ceil(page.total / PAGE_SIZE))
-    if state.get(key, 1) > pages:
-        state[key] = pages
+    if number > pages:
+        state[key] = filters, changes + 1
         st.rerun()
     yield page
     if pages > 1:
         with st.container(horizontal_alignment="center"):
-            st.pagination(pages, key=key, persist_state="session")
+            st.pagination(pages, key=pager, persist_state="session")
 
 
 def review_link(name: str, id: str | None = None) -> None:

@@ -111,7 +111,8 @@ def test_a_folder_can_be_uploaded_or_named(app, page, workspace, sample_docs, tm
         panel.get_by_role("textbox").fill(str(path))
         panel.get_by_role("button", name="Import folder").click()
         expect(page.get_by_text(expected)).to_be_visible()
-    assert list_documents(workspace, name="sample-0").total == 3
+    names = {row.name for row in list_documents(workspace).rows}
+    assert {"a/sample-02-traf2-cd40", "b/sample-02-traf2-cd40", "sample-03-ikba-degradation"} <= names
 
 
 def test_pasted_text_is_extracted_even_if_the_curator_leaves_the_page(app, page, workspace):
@@ -147,3 +148,10 @@ def test_the_base_corpus_is_downloaded_and_given_to_the_job(app, page, workspace
     job = eventually(lambda: jobs.latest(workspace))
     jobs.cancel(workspace)
     assert [document.name for document in read(job.base_corpus)] == ["sample-05-smad-bmp"]
+
+
+def test_an_empty_workspace_leads_to_the_samples(start_app, page):
+    visit(page, start_app(), "search")
+    page.get_by_role("link", name="Try the samples").click()
+    page.get_by_role("button", name="Import the samples").click()
+    expect(page.get_by_text("Extracted events from 10 documents.")).to_be_visible()

@@ -123,6 +123,7 @@ def click_in_graph(page, point):
 def test_the_graph_joins_synonyms_and_its_edges_lead_to_evidence(app, page):
     visit(page, app, "graph", protein="Interleukin-4")
     expect(page.get_by_text("includes IL-4")).to_be_visible()
+    expect(page.locator(".app-legend")).to_contain_text("Positive_regulation")
     click_in_graph(
         page, "Object.values(network.body.edges).find((edge) => edge.toId === 'CD40').edgeType.getPoint(0.6)"
     )

@@ -1,6 +1,7 @@
 """Who gets an answer from the app, however it was started."""
 
 import asyncio
+import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -64,6 +65,10 @@ def test_started_from_another_folder_it_serves_only_this_machine(start_app, comm
     assert handshake(app, origin=app.url) == 101
     for origin in ("http://example.test", "http://127.0.0.1:1", "null"):
         assert handshake(app, origin=origin) == 403
+
+    app.process.send_signal(signal.SIGINT)
+    app.process.wait()
+    assert "Traceback" not in app.log
 
 
 @pytest.mark.parametrize(
