@@ -1,6 +1,6 @@
 """Times the app's lists, search and graph in Chromium over a large collection.
 
-Each time runs on the page's own clock, from the click or key to the last change that it causes in the page.
+Each time runs on the page's clock, from the click or key until the script has ended and the page has stopped changing.
 """
 
 import argparse
@@ -29,8 +29,8 @@ let acted = 0, changed = 0;
 for (const type of ["keydown", "pointerup"]) addEventListener(type, (event) => (acted = event.timeStamp), true);
 new MutationObserver((changes) => {
     const inPage = ({ target }) => (target.closest ? target : target.parentElement)?.closest(".st-key-page");
-    if (changes.some(inPage)) changed = performance.now();
-}).observe(document, { subtree: true, childList: true, characterData: true });
+    if (changes.some((change) => change.attributeName || inPage(change))) changed = performance.now();
+}).observe(document, { subtree: true, childList: true, attributeFilter: ["data-test-script-state"] });
 window.took = () => {
     const idle = document.querySelector('[data-test-script-state="notRunning"]') && changed > acted;
     return idle && performance.now() - changed > 1000 && changed - acted;
