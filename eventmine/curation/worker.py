@@ -16,6 +16,8 @@ _BEAT = 0.5  # seconds between reports of progress
 
 def run(workspace: Workspace, job: Job, progress: Progress = silent) -> str:
     """Do the job, and record and return how it ended. Cancelling it ends this process."""
+    # Beside busy curators, OpenBLAS's threads spin on one another and make learning many times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with jobs.lock(workspace):
         reporter = _Reporter(workspace, job, progress)
         try:

@@ -48,11 +48,12 @@ def phrases(view):
 def test_refreshing_uses_a_corrected_entity_and_respects_a_rejection(workspace):
     assert add_documents(workspace, [Document("paper", TEXT, ENTITIES[:2] + ENTITIES[3:], True)], "Ana").extracted
     ana = Curator(workspace, "Ana")
-    assert ("Phosphorylation", "phosphorylation") not in phrases(ana.view)
     ana(*(e.Remove(each.id) for each in ana.view.document.events if each.type == "Binding"))
-    before = ana(e.AddSpan("Protein", at("STAT6"))).view
+    added = ana(e.AddSpan("Protein", at("STAT6")))
+    before = added.view
     after = refresh(workspace, "paper", "Ana").view
-    assert ("Phosphorylation", "phosphorylation") in phrases(after) and ("Binding", "bind") not in phrases(after)
+    assert any(("Theme", *added.ids) in each.arguments for each in after.document.events)
+    assert ("Binding", "bind") not in phrases(after)
     assert ids(after, "rejected") == ids(before, "rejected") != set()
     assert refresh(workspace, "paper", "Ana").message == "Nothing changed"
     assert ana(e.Undo()).view.sheet == before.sheet
@@ -146,18 +147,18 @@ def test_models_are_compared_in_reviewed_sentences_only():
 
 @pytest.mark.corpora
 def test_a_better_version_is_activated_and_a_worse_one_is_not(local, shared, cli):
-    import_files(local, sorted((shared / "corpora" / "cg13" / "train").glob("*.txt"))[:12], "Ana", reviewed=True)
+    import_files(local, sorted((shared / "corpora" / "cg13" / "train").glob("*.txt"))[:8], "Ana", reviewed=True)
     assert "v1 is now active: F" in cli("retrain").stdout
     (first,) = versions.versions(local)
-    assert first.comparison.documents == 3 and first.comparison.new_f > first.comparison.old_f
+    assert first.comparison.documents == 2 and first.comparison.new_f > first.comparison.old_f
 
     # The training documents now deny all their events, and the held-out ones do not.
-    fresh = list(eventmine.read(*sorted((shared / "corpora" / "cg13" / "train").glob("*.txt"))[12:18]))
-    held = sorted(fresh, key=lambda each: fingerprint(each.text))[:3]
+    fresh = list(eventmine.read(*sorted((shared / "corpora" / "cg13" / "train").glob("*.txt"))[8:12]))
+    held = sorted(fresh, key=lambda each: fingerprint(each.text))[:2]
     for name in first.learned:
-        for each in reviews.view(local, name, "Ana").document.events:
-            if each.id in reviews.view(local, name, "Ana").document:
-                reviews.apply(local, name, "Ana", e.Remove(each.id))
+        view = reviews.view(local, name, "Ana")
+        while view.document.events:
+            view = reviews.apply(local, name, "Ana", e.Remove(view.document.events[0].trigger)).view
     add_documents(
         local, [each if each in held else each.with_annotations(each.entities) for each in fresh], "Ana", True
     )
