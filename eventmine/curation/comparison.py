@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
 
 from eventmine.curation.sheet import reach
-from eventmine.document import Document, Event, Layer, Span
+from eventmine.document import Document, Event, Layer, Span, without_dangling
 from eventmine.extraction.manifest import fingerprint
 from eventmine.phrasing import Phrases
 from eventmine.scoring import Scores, matches, score
@@ -95,8 +95,8 @@ def _judged(document: Document, lesson: Document) -> Document:
         return any(start <= document.anchor(event.id).start < end for start, end in complete)
 
     ids = reach((event.id for event in document.events if inside(event)), lambda id: document[id].references)
-    kept = (each for each in document.annotations if each.id in ids or each.layer is Layer.ENTITIES)
-    return document.with_annotations((*kept, *(each for each in document.equivalences if each.layer is Layer.ANSWERS)))
+    ids |= {each.id for each in (*document.entities, *document.equivalences)}
+    return document.with_annotations(without_dangling(each for each in document.annotations if each.id in ids))
 
 
 def _only_in(one: Document, other: Document, gold: Document) -> list[Example]:
