@@ -93,6 +93,8 @@ def measure(browser: Browser, app: App, document: Document, rounds: int) -> dict
     page.locator(".rv-network canvas").wait_for()
     for number in range(rounds):
         event = document.events[number * 37 % len(document.events)]
+        desk.label(event.id).scroll_into_view_if_needed()
+        page.wait_for_timeout(300)  # a curator sees a label before clicking it
         desk.label(event.id).click()
         note("select by click")
         for key in ("n", "Control+z", "Delete", "Control+z", "a", "Control+z"):

@@ -1,5 +1,7 @@
 """The review page: finds the document that the address names, and mounts the editor on it."""
 
+import json
+
 import streamlit as st
 
 from eventmine.curation import reviews
@@ -71,7 +73,8 @@ def _editor(visit: Visit, exchange: Exchange, vis: str) -> None:
         isolate_styles=False,
     )
     # The callback saves edits even when the curator leaves for another page in the same moment.
-    component(key=_KEY, data=data, on_message_change=receive)
+    # As bytes, because Streamlit would serialise a dictionary three times over.
+    component(key=_KEY, data=json.dumps(data, separators=(",", ":")).encode(), on_message_change=receive)
 
 
 def _nothing_to_review(visit: Visit) -> None:

@@ -94,7 +94,8 @@ class Editor {
     await (this.ready ??= this.start());
     this.graph.setTheme(followTheme(this.root));
     if (arriving) this.text.resume();
-    if (data !== this.review.snapshot) this.review.receive(data, arriving);
+    if (data !== this.data) this.review.receive(JSON.parse(new TextDecoder().decode(data)), arriving);
+    this.data = data;
     if (arriving && this.outbox.waiting.length) this.outbox.send();
   }
 }

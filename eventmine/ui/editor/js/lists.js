@@ -96,6 +96,7 @@ export class Lists {
     this.marked?.removeAttribute("aria-selected");
     this.marked = this.rows.get(this.review.key)?.element;
     this.marked?.setAttribute("aria-selected", true);
-    if (scroll) this.marked?.scrollIntoView({ block: "nearest" });
+    // Scrolling a long list is slow, so the text's selection is shown first.
+    if (scroll) requestAnimationFrame(() => setTimeout(() => this.marked?.scrollIntoView({ block: "nearest" })));
   }
 }
