@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from eventmine.cli._console import WorkspaceOption, progress_bar
+from eventmine.cli._console import Problems, WorkspaceOption, progress_bar
 from eventmine.errors import EventMineError
 from eventmine.resources import resource
 
@@ -50,4 +50,4 @@ def _add_samples_once() -> None:
 
     if not has_had_samples(workspace()):
         with progress_bar() as progress:
-            add_samples(workspace(), system_user(), progress)
+            add_samples(workspace(), system_user(), Problems(), progress)

@@ -67,7 +67,8 @@ def from_pubmed(visit: Visit, ids: str, progress: Progress) -> Report:
 
 
 def samples(visit: Visit, progress: Progress) -> Report:
-    return Report(add_samples(visit.workspace, visit.curator, progress))
+    problems: list[EventMineError] = []
+    return Report(add_samples(visit.workspace, visit.curator, problems.append, progress), problems)
 
 
 def show_report(report: Report) -> None:

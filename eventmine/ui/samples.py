@@ -2,15 +2,18 @@
 
 from eventmine.curation.importing import Imported, import_files
 from eventmine.curation.workspace import Workspace
-from eventmine.progress import Progress, silent
+from eventmine.formats.listing import OnError
+from eventmine.progress import Progress
 from eventmine.resources import resource
 
 _ADDED = "samples added"
 
 
-def add_samples(workspace: Workspace, curator: str, progress: Progress = silent) -> Imported:
+def add_samples(workspace: Workspace, curator: str, on_error: OnError, progress: Progress) -> Imported:
     """Import their texts and proteins, and let the active model find the events."""
-    imported = import_files(workspace, [resource("sample_docs")], curator, answers=False, progress=progress)
+    imported = import_files(
+        workspace, [resource("sample_docs")], curator, answers=False, on_error=on_error, progress=progress
+    )
     workspace.set_setting(_ADDED, True)
     return imported
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from eventmine.curation import jobs
-from eventmine.curation.collection import delete, list_documents
+from eventmine.curation.collection import Status, delete, list_documents
 from eventmine.curation.importing import import_files
 from eventmine.curation.workspace import Workspace
 from tests.ui.editor.desk import Desk
@@ -46,13 +46,15 @@ def test_a_correction_survives_a_restart_and_reaches_the_export(start_app, page,
     assert any(line.endswith(f"\tNegation {id}") for line in lines)
 
 
-def test_the_samples_are_extracted_at_the_first_start_only(start_app):
-    app = start_app(command=(*EVENTMINE_APP[:-1], "--samples", "--port"))
-    with Workspace(app.workspace) as workspace:
-        rows = list_documents(workspace).rows
-        assert len(rows) == 10
+def test_the_samples_are_extracted_at_the_first_start_only(start_app, sample_docs, tmp_path):
+    with Workspace(tmp_path) as workspace:
+        import_files(workspace, [sample_docs / f"{NAME}.txt"], "ada", reviewed=True)
+        app = start_app(tmp_path, command=(*EVENTMINE_APP[:-1], "--samples", "--port"))
+        curated, *rows = list_documents(workspace).rows
+        assert curated.status is Status.FINISHED
+        assert len(rows) == 9
         assert all(row.pending and row.uncertainty for row in rows)
-        delete(workspace, [NAME])
+        delete(workspace, [rows[0].name])
         app.restart()
         assert list_documents(workspace).total == 9
 
