@@ -1,15 +1,12 @@
 """How far curators agree, and the documents whose differences are still to be settled."""
 
-from functools import partial
 
 import streamlit as st
 
-from eventmine.curation.agreement import agreements, differences, start_settling
-from eventmine.curation.collection import Status, list_documents
-from eventmine.ui.comparing import show_agreement, show_differences
+from eventmine.curation.agreement import agreements
+from eventmine.ui.comparing import show_agreement, show_disputed
 from eventmine.ui.frame import enter
-from eventmine.ui.text import counted
-from eventmine.ui.widgets import empty_state, heading, paged, require_documents
+from eventmine.ui.widgets import empty_state, heading, require_documents
 
 visit = enter()
 workspace = visit.workspace
@@ -30,14 +27,4 @@ with st.grid(3):
         show_agreement(pair)
 
 st.header("To settle", anchor=False)
-with paged(partial(list_documents, workspace, Status.DISPUTED), "disputed-page", ()) as page:
-    if not page.rows:
-        st.success("No differences are left to settle.", icon=":material/check_circle:")
-        st.stop()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox(counted(page.total, "disputed document"), [row.name for row in page.rows])
-        if st.button("Settle in the text", type="primary", icon=":material/balance:"):
-            start_settling(workspace, name, visit.curator)
-            st.switch_page("pages/review.py", query_params={"doc": name})
-    st.caption("Settling opens the document with what all agree on accepted, and each difference to accept or reject.")
-    show_differences(differences(workspace, name))
+show_disputed(visit)

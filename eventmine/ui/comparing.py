@@ -1,24 +1,28 @@
 """The agreement page's cards and differences."""
 
 from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 import streamlit as st
 
+from eventmine.curation import agreement
 from eventmine.curation.agreement import Agreement, Difference
+from eventmine.curation.collection import Status, list_documents
 from eventmine.phrasing import Phrases
 from eventmine.ui.editor import viewer
+from eventmine.ui.frame import Visit
 from eventmine.ui.text import counted, plain
-from eventmine.ui.widgets import show_table, tag
+from eventmine.ui.widgets import paged, show_table, tag
 
 _DIFFERENCES_SHOWN = 30
 
 
-def show_agreement(agreement: Agreement) -> None:
-    (first, second), scores = agreement.curators, agreement.scores
+def show_agreement(pair: Agreement) -> None:
+    (first, second), scores = pair.curators, pair.scores
     with st.container(border=True):
         st.metric(plain(f"{first} and {second}"), f"F {scores.total.f:.1f}")
-        st.caption(f"Event F on the {counted(agreement.documents, 'document')} that both have finished")
+        st.caption(f"Event F on the {counted(pair.documents, 'document')} that both have finished")
         with st.expander("By event type"):
             show_table(
                 ["Type", first, second, "F"],
@@ -29,7 +33,22 @@ def show_agreement(agreement: Agreement) -> None:
             )
 
 
-def show_differences(differences: Sequence[Difference]) -> None:
+@st.fragment  # so that choosing a document does not score every pair again
+def show_disputed(visit: Visit) -> None:
+    with paged(partial(list_documents, visit.workspace, Status.DISPUTED), "disputed-page", ()) as page:
+        if not page.rows:
+            st.success("No differences are left to settle.", icon=":material/check_circle:")
+            return
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            name = st.selectbox(counted(page.total, "disputed document"), [row.name for row in page.rows])
+            if st.button("Settle in the text", type="primary", icon=":material/balance:"):
+                agreement.start_settling(visit.workspace, name, visit.curator)
+                st.switch_page("pages/review.py", query_params={"doc": name})
+        st.caption("Settling opens the document with what all agree on accepted, and each difference to decide.")
+        _show_differences(agreement.differences(visit.workspace, name))
+
+
+def _show_differences(differences: Sequence[Difference]) -> None:
     """Each as a phrase, with who kept it, above its sentence."""
     with st.container(key="hits", gap=None):
         for document, id, kept_by, not_by in differences[:_DIFFERENCES_SHOWN]:

@@ -1,6 +1,6 @@
 """The retrained versions: how each compared with the one before, and how curators took its suggestions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import pandas as pd
@@ -63,7 +63,7 @@ def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
         _plot(acceptance, "Accepted, %", {"value": "#14a090"}, "No model's suggestions have been reviewed yet.")
 
 
-def _plot(rows: list[dict[str, object]], measure: str, colour: dict[str, object], otherwise: str) -> None:
+def _plot(rows: list[dict[str, object]], measure: str, colour: Mapping[str, object], otherwise: str) -> None:
     if not rows:
         st.caption(otherwise)
         return

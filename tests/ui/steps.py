@@ -25,7 +25,10 @@ def upload(page, paths, tab="Files"):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
+    field = page.get_by_role("combobox", name=label)
+    field.hover()  # scrolls there first, since scrolling closes an open list
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    field.click()
     page.get_by_role("option", name=option).first.click()
 
 
