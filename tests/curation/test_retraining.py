@@ -19,7 +19,7 @@ from eventmine.curation.workspace import Workspace
 from eventmine.document import Coverage, Document
 from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import fingerprint
-from tests.curation.examples import ANSWERS, ENTITIES, PAPER, SENTENCES, TEXT, Curator, at, event, ids
+from tests.curation.examples import ANSWERS, ENTITIES, PAPER, SENTENCES, TEXT, Curator, add_paper, at, event, ids
 
 
 @pytest.fixture
@@ -163,3 +163,13 @@ def test_a_better_version_is_activated_and_a_worse_one_is_not(local, shared, cli
         local, [each if each in held else each.with_annotations(each.entities) for each in fresh], "Ana", True
     )
     assert "v2 is worse, so v1 stays active" in cli("retrain").stdout and versions.active(local) == "v1"
+
+
+def test_a_base_corpus_is_used_and_a_bad_one_fails_the_job_with_its_cause(local, sample_docs, tmp_path):
+    add_paper(local, reviewed=True)
+    (tmp_path / "a.txt").write_text("CD40")
+    (tmp_path / "a.a2").write_text("E1\tBinding:T9")
+    jobs.start(local, "retrain", "Ana", tmp_path)
+    assert "a.a2:1: E1 refers to T9" in wait(local).message and versions.active(local) == "ge"
+    jobs.start(local, "retrain", "Ana", sample_docs)
+    assert wait(local).version == "v1" and versions.versions(local)[0].base_corpus == str(sample_docs.resolve())
