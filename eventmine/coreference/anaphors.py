@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import takewhile
 
 from eventmine.coreference.categories import noun_categories
 from eventmine.coreference.phrases import SUBJECTS, dependents, is_noun, is_plural
@@ -62,7 +63,9 @@ def _is_pleonastic(parse: Parse, it: int) -> bool:
         return False
     if tree.lemmas[verb] not in {"be", "appear", "seem", "remain", "become"} and tree.labels[it] != "nsubjpass":
         return tree.tags[verb] == "JJ"
-    following = tree.lemmas[verb + 1 : verb + 6]
+    # What follows says nothing once the sentence ends or a relative clause opens: "it is a kinase that binds".
+    near = range(verb + 1, min(verb + 6, len(tree.tags)))
+    following = [tree.lemmas[token] for token in takewhile(lambda token: tree.tags[token] not in {".", "WDT"}, near)]
     if "to" in following[:-1] and tree.lemmas[verb] in {"be", "become"}:
         return tree.tags[verb + 2 + following.index("to")] == "VB" and not _PERSONAL & set(following)
     return bool({"that", "whether", "if", "how", "why"} & set(following))

@@ -219,6 +219,11 @@ def _may_follow(parse: Parse, anaphor: Anaphor, other: Anaphor) -> bool:
     return anaphor.kind is not Kind.RELATIVE or len(other.tokens) > 1
 
 
+def _as_place(anaphor: Anaphor, antecedent: Phrase) -> Phrase:
+    plural = antecedent.plural if anaphor.plural is None else anaphor.plural
+    return Phrase(anaphor.head, anaphor.tokens, Extent.WHOLE, plural, entities=(), names=())
+
+
 def link(parse: Parse, choose: Chooser) -> Iterator[tuple[Anaphor, Choice]]:
     """Read a document from left to right, and let `choose` pick among each anaphor's candidates, nearest first."""
     discourse = Discourse(parse)
@@ -234,17 +239,7 @@ def link(parse: Parse, choose: Chooser) -> Iterator[tuple[Anaphor, Choice]]:
                     found[each] = list(phrases(parse, parse.sentences[each]))
             pairs = [(place, place) for each in reach for place in found[each]]
             earlier = {
-                other.head: (
-                    Phrase(
-                        other.head,
-                        other.tokens,
-                        Extent.WHOLE,
-                        bool(other.plural or (other.plural is None and antecedent.plural)),
-                        (),
-                        (),
-                    ),
-                    antecedent,
-                )
+                other.head: (_as_place(other, antecedent), antecedent)
                 for other, antecedent in resolved
                 if parse.sentence_of[other.head] in reach and _may_follow(parse, anaphor, other)
             }

@@ -71,6 +71,10 @@ def test_finds_what_an_anaphor_stands_for(text, expected, method):
     assert pairs(text, method) == expected
 
 
+def test_a_relative_clause_does_not_make_it_pleonastic():
+    assert ("It", "JAK2") in pairs("JAK2 was purified. It is a kinase that binds STAT3.")
+
+
 def test_a_noun_picks_the_entity_of_its_own_type():
     text = "We added curcumin and then STAT3 to Salmonella. This compound was toxic."
     assert pairs(text) == [("compound", "curcumin")]
