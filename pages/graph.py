@@ -23,9 +23,9 @@ def centre_on(name: str) -> None:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     protein = st.text_input(
-        "Protein", placeholder="STAT6", key="protein", bind="query-params", persist_state="session"
+        "Protein", placeholder="Such as STAT6", key="protein", bind="query-params", persist_state="session"
     ).strip()
-    limit = st.selectbox("Partners", (10, 20, 40, 80), index=1, format_func="At most {}".format, width=150)
+    limit = st.selectbox("Partners", (12, 24, 48, 96), format_func="At most {}".format, width=150)
     reviewed_only = st.toggle("Reviewed events only")
 
 network = neighbourhood(workspace, protein, limit, reviewed_only) if protein else None

@@ -18,7 +18,9 @@ with st.container(horizontal=True):
     text = st.text_input(
         "Text", placeholder="Words in the text", key="text", bind="query-params", persist_state="session"
     )
-    entity = st.text_input("Entity", placeholder="STAT6", key="entity", bind="query-params", persist_state="session")
+    entity = st.text_input(
+        "Entity", placeholder="Such as STAT6", key="entity", bind="query-params", persist_state="session"
+    )
     type = st.selectbox(
         "Event type",
         sorted(events),
