@@ -180,6 +180,12 @@ class Document:
         unsettled = (*self.coverage.rejected, *self.coverage.context) if self.coverage else ()
         return {each.id: each for each in (*unsettled, *self.near_misses, *self.annotations)}
 
+    def _repr_html_(self) -> str:
+        """Jupyter draws a document as the review page does."""
+        from eventmine.ui.editor.notebook import html
+
+        return html(self)
+
     def all(self, kind: type[_Kind]) -> tuple[_Kind, ...]:
         return tuple(each for each in self.annotations if isinstance(each, kind))
 
@@ -225,6 +231,19 @@ class Document:
         numbers = (id.removeprefix(prefix) for id in self._by_id if id.startswith(prefix))
         highest = max((int(number) for number in numbers if number.isdecimal() and len(number) < 10), default=0)
         return (id for number in count(highest + 1) if (id := f"{prefix}{number}") not in self)
+
+
+def in_batches(documents: Iterable[Document], characters: int = 60_000, most: int = 256) -> Iterator[list[Document]]:
+    """Group documents, closing each batch at about this much text or this many documents."""
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += len(document.text)
+        if len(batch) == most or size >= characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def without_dangling(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:

@@ -1,6 +1,5 @@
 """How far curators agree, and the documents whose differences are still to be settled."""
 
-
 import streamlit as st
 
 from eventmine.curation.agreement import agreements

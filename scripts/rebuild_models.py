@@ -28,7 +28,7 @@ from eventmine.progress import Progress
 from eventmine.schema import Schema
 from eventmine.syntax.training import evaluate_parser, train_parser
 
-RECIPE = Recipe(layers=6, teacher="intfloat/e5-base-v2", language_passes=8, passes=12, distilling_passes=24)
+RECIPE = Recipe(teacher="intfloat/e5-base-v2", passes=12, distilling_passes=17, batch_size=128)
 CORPORA = {"ge": ("ge09", "ge13"), "id": ("id11",), "epi": ("epi11",)}
 Tasks = Mapping[str, Sequence[Document]]
 

@@ -15,7 +15,7 @@ def on_cluster(job: Job, chunks: Chunks, scheduler: str, progress: Progress) -> 
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        raise EventMineError("--scheduler needs Dask: install EventMine with its extra, eventmine[cluster]") from error
+        raise EventMineError('--scheduler needs Dask: pip install ".[cluster]" in the checkout') from error
 
     try:
         client = Client(scheduler, set_as_default=False)

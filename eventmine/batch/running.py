@@ -16,7 +16,7 @@ from eventmine.batch.journal import Journal
 from eventmine.batch.tasks import Task
 from eventmine.batch.units import Unit
 from eventmine.batch.workers import on_this_machine
-from eventmine.document import Document
+from eventmine.document import Document, in_batches
 from eventmine.errors import InputError
 from eventmine.formats import Source, guard_output, sources, write
 from eventmine.formats.listing import OnError, stop
@@ -110,7 +110,7 @@ def run(
                 started.append(unit)
                 yield from unit.documents
 
-    chunks = units.chunks(unfinished(), CHUNK_DOCUMENTS, CHUNK_CHARACTERS)
+    chunks = in_batches(unfinished(), CHUNK_CHARACTERS, CHUNK_DOCUMENTS)
     written = 0
     # Until it is read, a bulk file is taken to hold the usual number of abstracts.
     expected = sum(30_000 if units.is_baseline(source) else 1 for source in found)

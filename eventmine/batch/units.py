@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from eventmine.document import Document
+from eventmine.document import Document, in_batches
 from eventmine.errors import InputError
 from eventmine.formats import Source
 from eventmine.formats.listing import OnError
@@ -25,18 +25,6 @@ class Unit:
     key: str
     documents: list[Document]
     ends_group: bool = False
-
-
-def chunks(documents: Iterable[Document], most: int, characters: int) -> Iterator[list[Document]]:
-    chunk, size = [], 0
-    for document in documents:
-        chunk.append(document)
-        size += len(document.text)
-        if len(chunk) == most or size >= characters:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 def _key(documents: list[Document]) -> str:
@@ -61,7 +49,7 @@ def single(documents: Iterable[Document]) -> Iterator[Unit]:
 
 
 def shards(documents: Iterable[Document]) -> Iterator[Unit]:
-    for number, chunk in enumerate(chunks(documents, SHARD_DOCUMENTS, SHARD_CHARACTERS)):
+    for number, chunk in enumerate(in_batches(documents, SHARD_CHARACTERS, SHARD_DOCUMENTS)):
         yield Unit(OTHERS, shard_name(OTHERS, number), _key(chunk), chunk)
 
 
@@ -83,7 +71,7 @@ def baseline_shards(source: Source, on_error: OnError, is_finished: Callable[[st
         return
     if is_finished(group, digest.hexdigest()):
         return
-    parts = enumerate(chunks(read_sources([source], report, answers=False), SHARD_DOCUMENTS, SHARD_CHARACTERS))
+    parts = enumerate(in_batches(read_sources([source], report, answers=False), SHARD_CHARACTERS, SHARD_DOCUMENTS))
     following = next(parts, None)
     while following:
         (number, chunk), following = following, next(parts, None)

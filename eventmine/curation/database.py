@@ -47,7 +47,7 @@ class Database:
             driver = url.set(drivername="postgresql+psycopg")
             engine = create_engine(driver, client_encoding="utf8", pool_pre_ping=True, max_overflow=40)
         except ImportError:
-            raise EventMineError("PostgreSQL needs its driver: pip install 'eventmine[postgres]'.") from None
+            raise EventMineError('PostgreSQL needs its driver: pip install ".[postgres]" in the checkout.') from None
         return cls(engine, url.set(query={}).render_as_string(hide_password=True))
 
     @contextmanager

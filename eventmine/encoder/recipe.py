@@ -16,5 +16,5 @@ class Recipe:
     language_passes: int = 0
     passes: int = 10
     distilling_passes: int = 20
-    batch_size: int = 64
+    batch_size: int = 32
     seed: int = 0

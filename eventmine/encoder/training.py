@@ -22,6 +22,8 @@ from eventmine.learning.hashing import Indices
 from eventmine.progress import Progress, part, silent
 
 _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# cuDNN's attention gave NaN gradients on padded bfloat16 batches (PyTorch 2.11).
+torch.backends.cuda.enable_cudnn_sdp(False)
 _CHECKPOINT_SECONDS = 300
 _HEAD_RATE = 1e-3
 _MASKED_IN_LANGUAGE_PASSES, _MASKED_IN_FINE_TUNING, _UNKNOWN_CATEGORIES = 0.2, 0.04, 0.08
@@ -79,6 +81,8 @@ def _run(
         optimizer.zero_grad()
         step += 1
         if step == len(batches) or time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            if not value.isfinite():
+                raise EventMineError(f"Training diverged in the {schedule.name} step: try another seed or batch size")
             state = {"module": module.state_dict(), "optimizer": optimizer.state_dict(), "step": step}
             torch.save({**state, "identity": identity}, path.with_suffix(".part"))
             path.with_suffix(".part").replace(path)
@@ -93,7 +97,12 @@ def _masked(inputs: Inputs, share: float, feeder: Feeder) -> tuple[Inputs, Tenso
 
 
 def _vectors(body: Body, inputs: Inputs) -> Tensor:
-    return body(inputs.ids, inputs.marks, inputs.mask).flatten(0, 1)[inputs.words]
+    return body(inputs.ids, inputs.marks, inputs.mask).flatten(0, 1).index_select(0, inputs.words)
+
+
+def _at(vectors: Tensor, words: Tensor) -> Tensor:
+    """`vectors[words]`, whose gradient is slow where words repeat."""
+    return vectors.index_select(0, words.flatten()).unflatten(0, words.shape)
 
 
 def learn_language(body: Body, feeder: Feeder, schedule: Schedule, work: Path, progress: Progress) -> None:
@@ -124,22 +133,23 @@ def learn_tasks(
 
     def loss(batch: Indices) -> Tensor:
         inputs, _ = _masked(feeder.inputs(batch), _MASKED_IN_FINE_TUNING, feeder)
+        questions = feeder.questions(batch)
         vectors = _vectors(network.body, inputs)
         total = vectors.sum() * 0
         if teacher:
             with torch.no_grad():
                 taught = _vectors(teacher[0].body, inputs if teacher[1] is feeder else teacher[1].inputs(batch))
             total = _VECTOR_WEIGHT * (vectors - taught).square().mean(1).sum()
-        for stage, (words, categories, truth) in feeder.questions(batch).items():
+        for stage, (words, categories, truth) in questions.items():
             # Hiding a type now and then teaches the head what to do with a type from another schema.
             hidden = torch.rand(categories.shape, device=_DEVICE) < _UNKNOWN_CATEGORIES
             hidden[:, 0] = False
             categories = categories.masked_fill(hidden, 0)
-            logits, _ = network.heads[stage](vectors[words], categories)
+            logits, _ = network.heads[stage](_at(vectors, words), categories)
             target, known = truth.clamp(min=0).float(), truth >= 0
             if teacher:
                 with torch.no_grad():
-                    opinion = teacher[0].heads[stage](taught[words], categories)[0].float().sigmoid()
+                    opinion = teacher[0].heads[stage](_at(taught, words), categories)[0].float().sigmoid()
                 target, known = torch.where(known, (target + opinion) / 2, opinion), truth != -1
             total = total + functional.binary_cross_entropy_with_logits(logits.float(), target, known, reduction="sum")
         return total / len(batch)
@@ -154,7 +164,7 @@ def fine_tune(name: str, examples: Examples, recipe: Recipe, work: Path, progres
     # Wider transformers need gentler steps.
     rate = 0.06 / network.body.transformer.config.hidden_size
     if recipe.language_passes:
-        schedule = Schedule("language", recipe.language_passes, 4 * recipe.batch_size, 2 * rate, recipe.seed)
+        schedule = Schedule("language", recipe.language_passes, 2 * recipe.batch_size, 2 * rate, recipe.seed)
         learn_language(network.body, feeder, schedule, work, part(progress, 0, 0.4))
     labelled = np.intersect1d(feeder.fitting(), np.flatnonzero(examples.labelled))
     schedule = Schedule("tasks", recipe.passes, recipe.batch_size, rate, recipe.seed)
@@ -175,6 +185,6 @@ def train_network(
     if feeder.tokenizer.get_vocab() == its_feeder.tokenizer.get_vocab():
         its_feeder = feeder
     sentences = np.intersect1d(feeder.fitting(), its_feeder.fitting())
-    schedule = Schedule("distilling", recipe.distilling_passes, 4 * recipe.batch_size, 5e-4, recipe.seed)
+    schedule = Schedule("distilling", recipe.distilling_passes, 2 * recipe.batch_size, 5e-4, recipe.seed)
     learn_tasks(student, feeder, sentences, schedule, work, part(progress, 0.5, 1), (teacher, its_feeder))
     return student, feeder

@@ -16,7 +16,7 @@ from eventmine.extraction.triggers import Dictionary
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
-_COST = 10.0
+_COST = 25.0
 _FOLDS = 3
 _FEWEST_TO_CROSS_VALIDATE = 6
 

@@ -17,6 +17,7 @@ from eventmine.schema import Schema
 
 # Bounds the pairs in a sentence with dozens of entities; the nearest are kept.
 MOST_TARGETS = 48
+PATH = "the dependency path"
 
 
 def _tokens(nodes: Sequence[Node]) -> Indices:
@@ -113,7 +114,7 @@ class Pairs(Candidates):
         for number, reading in enumerate(batch.readings):
             suffix = f" (parser {number + 1})" if number else ""
             paths = features.Paths(reading, starts, ends)
-            path = groups[f"the dependency path{suffix}"] = paths.matrix(f"path {number}")
+            path = groups[PATH + suffix] = paths.matrix(f"path {number}")
             groups[f"the path for these types{suffix}"] = salted(path, kinds[0] ^ (kinds[1] << np.uint64(32)))
             bag = Bag(len(self))
             crossed = paths.between(occupied)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -39,8 +39,8 @@ class Questions(NamedTuple):
 class Facts:
     """The labels that are known to hold for a detector's items, and those known not to."""
 
-    true: defaultdict[Hashable, set[str]] = field(default_factory=lambda: defaultdict(set))
-    false: defaultdict[Hashable, set[str]] = field(default_factory=lambda: defaultdict(set))
+    true: defaultdict[Any, set[str]] = field(default_factory=lambda: defaultdict(set))
+    false: defaultdict[Any, set[str]] = field(default_factory=lambda: defaultdict(set))
 
 
 def type_class(schema: Schema, node: Node) -> str:
@@ -75,7 +75,7 @@ class Candidates(ABC):
     stage: ClassVar[str]
     batch: Text
     schema: Schema
-    items: Sequence[Hashable]
+    items: Sequence[Any]  # hashable: the keys of Facts
     tokens: Indices  # where each candidate stands
 
     def __len__(self) -> int:

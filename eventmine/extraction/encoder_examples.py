@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eventmine.document import Document
+from eventmine.document import Document, in_batches
 from eventmine.encoder.examples import Examples, Rows
 from eventmine.encoder.inputs import shown
 from eventmine.extraction.arguments import Pairs
@@ -16,7 +16,6 @@ from eventmine.extraction.config import Config
 from eventmine.extraction.entities import Entities
 from eventmine.extraction.events import Couples, Structures
 from eventmine.extraction.gold import EntityGold, EventGold, Gold
-from eventmine.extraction.model import in_batches
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.extraction.triggers import Triggers, word_tokens
@@ -57,6 +56,13 @@ def _candidates(
         yield Structures(pairs, (gold.truth(pairs) == YES).astype(float)).couples
         true = gold.facts[Structures.stage].true
         yield Modifications(batch, schema, [s for s in true if isinstance(s, Structure) and s.trigger.token in active])
+
+
+def _naming_entities(text: Text) -> list[range]:
+    """Of unlabelled text, only these sentences are worth a teacher's time."""
+    spans = ((number, span) for number, document in enumerate(text.documents) for span in document.entities)
+    tokens = (token for number, span in spans for token in text.overlapping(number, span.start, span.end))
+    return [text.sentences[number] for number in sorted({int(text.sentence_of[token]) for token in tokens})]
 
 
 class _Collector:
@@ -123,5 +129,7 @@ def encoder_examples(
         for batch, gold in (*zip(batches, golds, strict=True), *others):
             collector.add(task, batch, _candidates(batch, schema, gold, lookalikes), gold)
             text = as_raw_text(batch.documents)
+            if not gold:
+                text.active = _naming_entities(text)
             collector.add(task, text, iter([Entities(text, schema)]), EntityGold(text) if gold else None)
     return collector.finish()

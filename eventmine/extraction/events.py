@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from eventmine.extraction import features
-from eventmine.extraction.arguments import Pairs
+from eventmine.extraction.arguments import PATH, Pairs
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.candidates import (
     CUTOFF,
@@ -150,7 +150,7 @@ class Structures(Candidates):
         edges = as_evidence([edge.probability for edge in self.edges]).tolist()
         roles = [[self.edges[number].filler[0] for number in couple] for couple in self.couples.numbers]
         together = np.array([0.4 if first == second else 0.9 for first, second in roles])
-        columns = [
+        columns: list[Floats | list[float]] = [
             as_evidence([self.pairs.nodes[each.trigger] for each in self.proposals]),
             [min((edges[number] for number in each.inside), default=0) for each in self.proposals],
             [max((edges[number] for number in each.inside), default=0) for each in self.proposals],
@@ -164,6 +164,8 @@ class Structures(Candidates):
         rows = np.array([edge.row for edge in self.edges], np.int64)
         roles = codes(edge.filler[0] for edge in self.edges)
         edges = salted(joined(group[rows] for group in pairs.features.values()), roles)
+        # A list of twenty proteins leaves nineteen out, so those are described by their paths alone.
+        paths = salted(pairs.features[PATH][rows], roles)
         classes = pairs.classes([each.trigger for each in proposals])
         types = codes(each.trigger.type for each in proposals)
 
@@ -190,7 +192,7 @@ class Structures(Candidates):
             "its arguments": summed(edges, *_column([each.inside for each in proposals]), size),
             "the paths between its arguments": summed(couples, *_column(among), size),
             "the arguments left out": salted(
-                summed(edges, *_column([each.outside for each in proposals]), size), inside
+                summed(paths, *_column([each.outside for each in proposals]), size), inside
             ),
             "the paths to those left out": salted(summed(couples, *_column(apart), size), classes),
         }

@@ -14,6 +14,7 @@ from eventmine.extraction.entities import BEGIN, END, INSIDE, Entities
 from eventmine.extraction.events import ATTACHMENT, EVENT, TOGETHER, Attachment, Couples, Structures
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.triggers import Triggers
+from eventmine.learning.hashing import Mask
 from eventmine.learning.one_versus_rest import NO, UNKNOWN, YES, Truth
 from eventmine.schema import Schema, base_role
 
@@ -92,12 +93,11 @@ class EventGold(Gold):
                 if isinstance(each, Event) and each.type in schema.events:
                     for structure, _ in self._structure(number, document, each):
                         self.facts[Structures.stage].false[structure].add(EVENT)
-                elif isinstance(each, Span) and each.layer is Layer.ANSWERS:
-                    if (token := batch.head_of(number, each)) is not None:
-                        self.facts[Triggers.stage].false[token].add(each.type)
+                elif isinstance(each, Span) and (node := self._node(number, document, each.id)):
+                    self.facts[Triggers.stage].false[node.token].add(each.type)
         couples = self.facts[Couples.stage]
-        fillers = defaultdict(set)
-        for (trigger, node), roles in self.facts[Pairs.stage].true.items():  # type: ignore[misc]
+        fillers: defaultdict[Node, set[Filler]] = defaultdict(set)
+        for (trigger, node), roles in self.facts[Pairs.stage].true.items():
             fillers[trigger].update((role, node) for role in roles)
         for trigger, found in fillers.items():
             for couple in combinations(sorted(found), 2):
@@ -148,14 +148,14 @@ class EventGold(Gold):
             for couple in combinations(sorted([*structure.arguments, *extra]), 2):
                 self.facts[Couples.stage].true[trigger, *couple].add(TOGETHER)
 
-    def required(self, candidates: Candidates) -> np.ndarray:
+    def required(self, candidates: Candidates) -> Mask:
         """The labels to hand on in training whatever their score: the true ones, and the parts of rejected events."""
         required = self.truth(candidates) == YES
         parts = Facts().true
-        for trigger, arguments in self.facts[Structures.stage].false:  # type: ignore[misc]
-            parts[trigger.token].add(trigger.type)  # type: ignore[has-type]
-            for role, node in arguments:  # type: ignore[has-type]
-                parts[trigger, node].add(role)  # type: ignore[has-type]
+        for trigger, arguments in self.facts[Structures.stage].false:
+            parts[trigger.token].add(trigger.type)
+            for role, node in arguments:
+                parts[trigger, node].add(role)
                 parts[node.token].add(node.type)
         for row, item in enumerate(candidates.items if parts else ()):
             if item in parts:

@@ -5,24 +5,24 @@ from dataclasses import replace
 from pathlib import Path
 from zlib import crc32
 
-from eventmine.document import Document
-from eventmine.encoder.inference import Heads, load_encoder
+from eventmine.document import Document, in_batches
 from eventmine.encoder.examples import Examples
+from eventmine.encoder.inference import Heads, load_encoder
 from eventmine.encoder.recipe import Recipe
 from eventmine.extraction.calibration import calibrate
 from eventmine.extraction.config import Config
+from eventmine.extraction.decoding import Calibration
 from eventmine.extraction.encoder_examples import encoder_examples
+from eventmine.extraction.model import Model
+from eventmine.extraction.preparation import prepare
 from eventmine.extraction.training import train
 from eventmine.progress import Progress, part
-from eventmine.extraction.decoding import Calibration
-from eventmine.extraction.model import Model, in_batches
-from eventmine.extraction.preparation import prepare
 
 _HELD_OUT_PERCENT = 15
 
 
 def split(documents: Sequence[Document]) -> tuple[list[Document], list[Document]]:
-    """Documents to learn from, and documents to calibrate on. An encoder fits its own training set too well for that."""
+    """Documents to learn from, and others to calibrate on: an encoder fits its own training set too well."""
     held = [crc32(document.name.encode(errors="replace")) % 100 < _HELD_OUT_PERCENT for document in documents]
     learned, held_out = ([each for each, out in zip(documents, held, strict=True) if out == side] for side in (0, 1))
     return learned, held_out

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eventmine.document import Document, Layer, without_dangling
+from eventmine.document import Document, Layer, in_batches, without_dangling
 from eventmine.errors import EventMineError
 from eventmine.extraction import decoding, writing
 from eventmine.extraction.arguments import Pairs
@@ -31,23 +31,10 @@ from eventmine.schema import Schema
 if TYPE_CHECKING:
     from eventmine.encoder.inference import Heads
 
-_BATCH_CHARACTERS = 60_000
-_ENCODER_SHARE = 0.65  # of the log-odds; the rest is the linear detector's
-_WORTH_SCORING = -4.5  # the encoder's log-odds below which a word is no trigger candidate
+# The encoder's share of the log-odds; the rest is the linear detector's. The parse counts for most in arguments.
+_ENCODER_SHARE, _ENCODER_SHARE_OF_ARGUMENTS = 0.65, 0.5
+_WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
 _ABSENT = -8.0
-
-
-def in_batches(documents: Iterable[Document], characters: int = _BATCH_CHARACTERS) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    size = 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text) + 100
-        if size >= characters:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def aligned(scores: Floats, labels: Sequence[str], wanted: Sequence[str]) -> Floats:
@@ -82,14 +69,19 @@ class Model:
     def __call__(self, document: Document | str, threshold: float | None = None) -> Document:
         return next(self.pipe([document], threshold))
 
-    def pipe(self, documents: Iterable[Document | str], threshold: float | None = None) -> Iterator[Document]:
-        """Extract from each document, in order. Events below the threshold become near misses."""
+    def pipe(
+        self, documents: Iterable[Document | str], threshold: float | None = None, cache: Path | None = None
+    ) -> Iterator[Document]:
+        """Extract from each document, in order. Events below the threshold become near misses.
+
+        `cache` is a folder in which to keep parses, for text that is extracted again and again.
+        """
         if isinstance(documents, str):
             raise TypeError("pipe takes many documents; call the model itself on one text")
         if threshold is not None and not 0 <= threshold <= 1:
             raise EventMineError(f"The threshold is a confidence from 0 to 1, not {threshold}")
         for batch in in_batches(map(_unanswered, documents)):
-            yield from self.extract(prepare(self.with_entities(batch), self.schema, self.config), threshold)
+            yield from self.extract(prepare(self.with_entities(batch), self.schema, self.config, cache), threshold)
 
     def save(self, folder: str | Path) -> None:
         """Write the model, with all that it builds on, to a folder."""
@@ -154,7 +146,8 @@ class Model:
             logits += (group @ linear.hashed).toarray()
         if self.encoder:
             opinion = aligned(candidates.ask(self.encoder.logits), candidates.labels, linear.labels)
-            logits = np.where(np.isnan(opinion), logits, logits + _ENCODER_SHARE * (opinion - logits))
+            share = _ENCODER_SHARE_OF_ARGUMENTS if isinstance(candidates, Pairs) else _ENCODER_SHARE
+            logits = np.where(np.isnan(opinion), logits, logits + share * (opinion - logits))
         return logits
 
     def evidence(self, candidates: Candidates, labels: Sequence[str]) -> tuple[Floats, Floats]:
@@ -173,7 +166,7 @@ class Model:
     def _allows(self, candidates: Candidates) -> Floats:
         """A score means nothing for a label that the candidate cannot have."""
         labels = self.detectors[candidates.stage].labels if candidates.stage in self.detectors else ()
-        return np.nan_to_num(aligned(candidates.allowed, candidates.labels, labels), nan=1.0)
+        return np.nan_to_num(aligned(candidates.allowed.astype(float), candidates.labels, labels), nan=1.0)
 
     def _shares(self, candidates: Candidates) -> dict[str, Floats]:
         """What each group of features adds to the linear detectors' log-odds."""
@@ -181,7 +174,7 @@ class Model:
         below = self.base._shares(candidates) if self.base else {}
         return {
             name: np.nan_to_num(aligned((group @ linear.hashed).toarray(), linear.labels, candidates.labels))
-            + below.get(name, 0)
+            + below.get(name, 0.0)
             for name, group in candidates.features.items()
         }
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import vstack
 
-from eventmine.document import Document, Layer, Span
+from eventmine.document import Document, Layer, Span, in_batches
 from eventmine.errors import EventMineError
 from eventmine.extraction import decoding
 from eventmine.extraction.arguments import Pairs
@@ -21,7 +21,7 @@ from eventmine.extraction.events import Structures
 from eventmine.extraction.gold import EntityGold, EventGold, Gold
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory
-from eventmine.extraction.model import Model, in_batches
+from eventmine.extraction.model import Model
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.extraction.triggers import Dictionary, Triggers
@@ -30,6 +30,7 @@ from eventmine.learning import one_versus_rest
 from eventmine.learning.hashing import Floats, joined
 from eventmine.learning.linear import Linear, sigmoid
 from eventmine.learning.one_versus_rest import UNKNOWN, Options, Problem
+from eventmine.learning.solvers import one_blas_thread
 from eventmine.progress import Progress, part, silent
 from eventmine.schema import Schema
 
@@ -114,6 +115,8 @@ class Trainer:
         return np.split(sigmoid(held_out if config.cross_validation else fitted), np.cumsum(sizes)[:-1])
 
     def _tagger(self) -> list[tuple[Text, Gold, list[str]]]:
+        if self._model.base:  # which stands in for its corpus here: reading that again would double the time
+            self._lessons = [lesson for lesson in self._lessons if lesson.corpus.judged]
         texts = [as_raw_text(lesson.documents) for lesson in self._lessons]
         golds = [EntityGold(text) for text in texts]
         sets = [Entities(text, self._model.schema) for text in texts]
@@ -180,10 +183,11 @@ class Trainer:
             kept = zip(examples, self._lessons, strict=True)
             return [each for each, lesson in kept if self._model.base and lesson.corpus.judged]
 
-        examples = reviewed(self._events())
-        if self._config.tag_entities:
-            examples += reviewed(self._tagger())
         texts = {fingerprint(document.text) for lesson in self._lessons for document in lesson.documents}
+        with one_blas_thread():
+            examples = reviewed(self._events())
+            if self._config.tag_entities:
+                examples += reviewed(self._tagger())
         model = self._model
         inherited = (each.texts for each in (*model.stack, model.base) if each)
         return replace(

@@ -1,10 +1,12 @@
 """Fits a `Linear` model label by label, with out-of-fold log-odds for its own training instances."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_matrix, csr_matrix, hstack
+from scipy.sparse import csc_matrix, csr_matrix, diags, hstack
 
 from eventmine.learning.hashing import COLUMNS, Floats, Indices, Mask
 from eventmine.learning.instance_weighting import instance_weights
@@ -15,6 +17,8 @@ from eventmine.progress import Progress, silent
 Truth = NDArray[np.int8]
 YES, NO, UNKNOWN = 1, 0, -1
 
+_THREADS = 2
+_TOLERANCE = 1e-3  # tighter costs time and gains nothing
 _CERTAIN = 6.0  # log-odds for a label that was always, or never, right
 _USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
 _NEW_LABEL = -3.0  # log-odds of a label that the corrected model does not have
@@ -52,7 +56,7 @@ def _design(problem: Problem) -> tuple[csr_matrix, Indices]:
     seen = np.bincount(problem.hashed.indices, minlength=COLUMNS)
     columns = np.flatnonzero(seen >= (2 if problem.hashed.shape[0] > 20_000 else 1))
     dense = np.hstack([problem.dense, np.ones((len(problem.dense), 1))])
-    return hstack([problem.hashed[:, columns], csr_matrix(dense)], format="csr", dtype=np.float64), columns
+    return hstack([problem.hashed[:, columns], csr_matrix(dense, dtype=np.float32)], format="csr"), columns
 
 
 def _weights(positive: Mask, source: Mask, options: Options) -> Floats:
@@ -68,10 +72,13 @@ def _fit_label(design: csr_matrix, problem: Problem, label: int, rows: Mask, opt
     weights = _weights(positive, problem.source[rows], options)
     features = design if rows.all() else design[rows]
     if problem.offsets is not None:
-        # Weighting the positives up shifts the odds by a known amount, which is not the correction's to learn.
-        shift = np.log(weights[positive].mean() / weights[~positive].mean()) if 0 < positive.sum() < rows.sum() else 0
-        offsets = np.nan_to_num(problem.offsets[rows, label], nan=_NEW_LABEL) + shift
-        fitted = fit_correction(features, positive, options.cost * weights / np.exp(shift / 2), offsets)
+        # Weighting the positives up shifts each corpus's odds by a known amount, which is not to be learned.
+        offsets = np.nan_to_num(problem.offsets[rows, label], nan=_NEW_LABEL)
+        for corpus in (problem.source[rows], ~problem.source[rows]):
+            if positive.any() and (corpus & ~positive).any():
+                offsets[corpus] += np.log(weights[positive][0] / weights[corpus & ~positive][0])
+        cost = options.cost / np.sqrt(weights.max(initial=1))
+        fitted = fit_correction(features, positive, cost * weights, offsets, _TOLERANCE)
         fitted[-1] += _NEW_LABEL * np.isnan(problem.offsets[:, label]).all()
         return fitted
     if positive.all() or not positive.any():
@@ -99,15 +106,28 @@ def fit(problem: Problem, options: Options, progress: Progress = silent) -> tupl
         empty = Linear((), csr_matrix((COLUMNS, 0)), np.zeros((problem.dense.shape[1], 0)), np.zeros(0))
         return empty, np.zeros((size, 0)), np.zeros((size, 0))
     design, columns = _design(problem)
+    # A correction is for the source's kind of text. Beside the weights that both corpora share, the source gets
+    # a set of its own (Daumé, 2007), so that the target cannot outvote it where the two disagree.
+    copies = 2 if problem.offsets is not None and problem.source.any() else 1
+    wide = design if copies == 1 else hstack([design, diags(problem.source.astype(np.float32)) @ design], format="csr")
     fitted = np.zeros((design.shape[1], width), np.float32)
     margins = np.zeros((size, width))
-    for label in range(width):
-        progress("", label / width)
-        fitted[:, label] = _fit_label(design, problem, label, np.ones(size, bool), options)
-        margins[:, label] = design @ fitted[:, label]
-        for fold in range(options.held_out):
-            if (inside := problem.folds == fold).any():
-                margins[inside, label] = (design @ _fit_label(design, problem, label, ~inside, options))[inside]
+    held_out = [inside for fold in range(options.held_out) if (inside := problem.folds == fold).any()]
+    jobs = list(product(range(width), [None, *held_out]))
+
+    def solve(job: tuple[int, Mask | None]) -> Floats:
+        label, inside = job
+        rows = np.ones(size, bool) if inside is None else ~inside
+        return _fit_label(wide, problem, label, rows, options).reshape(copies, -1).sum(axis=0, dtype=np.float32)
+
+    # LIBLINEAR shuffles with one global generator, so threads would make it unrepeatable.
+    with ThreadPoolExecutor(1 if problem.offsets is None else _THREADS) as pool:
+        for number, ((label, inside), weights) in enumerate(zip(jobs, pool.map(solve, jobs), strict=True)):
+            progress("", number / len(jobs))
+            if inside is None:
+                fitted[:, label], margins[:, label] = weights, design @ weights
+            else:
+                margins[inside, label] = (design @ weights)[inside]
 
     if problem.offsets is None:
         judged = (problem.folds < options.held_out) & ~problem.source

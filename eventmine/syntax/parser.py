@@ -134,7 +134,7 @@ def _trees(name: str, documents: list[Tokens], wanted: Wanted | None) -> list[Tr
     nlp = _pipeline(name)
     strings = nlp.vocab.strings
     with nlp.memory_zone():
-        docs = (Doc(nlp.vocab, words=part, sent_starts=[True] + [False] * (len(part) - 1)) for _, _, part in jobs)
+        docs = (Doc(nlp.vocab, words=part, sent_starts=[True, *[False] * (len(part) - 1)]) for _, _, part in jobs)
         for (tree, sentence, _), doc in zip(jobs, nlp.pipe(docs, batch_size=_BATCH, disable=["senter"]), strict=True):
             place = slice(sentence.start, sentence.stop)
             lemmas, tags, labels, heads = doc.to_array(["LEMMA", "TAG", "DEP", "HEAD"]).T

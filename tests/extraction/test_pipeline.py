@@ -1,0 +1,187 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import eventmine
+from eventmine.document import ANAPHOR, ANTECEDENT, COREFERENCE, MENTION, Argument, Layer, Link, Span
+from eventmine.encoder.inputs import LONGEST
+from eventmine.errors import EventMineError
+from eventmine.extraction.arguments import MOST_TARGETS, Pairs
+from eventmine.extraction.entities import Entities
+from eventmine.extraction.events import Structures
+from eventmine.extraction.manifest import BUNDLED, HOME
+from eventmine.extraction.modifications import Modifications
+from eventmine.extraction.preparation import as_raw_text, prepare
+from eventmine.extraction.triggers import Triggers
+from eventmine.formats import validate
+from eventmine.learning.hashing import joined
+from eventmine.scoring import evaluate
+from tests.written import marked, phrases
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "phrase"),
+    [
+        ("ge", "[TRAF2] binds to [CD40].", "Binding(Theme=TRAF2, Theme2=CD40)"),
+        ("ge", "[TRAF2] did not bind to [CD40].", "Negation Binding(Theme=TRAF2, Theme2=CD40)"),
+        (
+            "ge",
+            "[IL-4] induced the phosphorylation of [STAT6].",
+            "Positive_regulation(Theme=Phosphorylation(Theme=STAT6), Cause=IL-4)",
+        ),
+        ("ge", "[STAT6] was phosphorylated on tyrosine.", "Phosphorylation(Theme=STAT6, Site=tyrosine)"),
+        ("ge", "[STAT3] was purified. Its phosphorylation rose.", "Phosphorylation(Theme=STAT3)"),
+        ("epi", "[Histone H3] was acetylated at lysine 9.", "Acetylation(Theme=Histone H3, Site=lysine 9)"),
+        ("id", "The expression of [phoP] rose during infection.", "Process()"),
+    ],
+)
+def test_bundled_models_find(model, text, phrase):
+    assert phrase in phrases(eventmine.load(model)(marked(text)))
+
+
+def test_raw_text_is_tagged_but_given_entities_are_final(ge):
+    tagged = ge("TRAF2 binds to CD40.")
+    assert phrases(tagged) == {"Binding(Theme=TRAF2, Theme2=CD40)"}
+    assert [(tagged.quote(span), span.confidence > 0.5) for span in tagged.entities] == [
+        ("TRAF2", True),
+        ("CD40", True),
+    ]
+    assert ge(marked("TRAF2 binds to CD40.")).annotations == ()
+    given = marked("TRAF2 binds to [CD40].")
+    assert ge(given).entities == given.entities
+
+
+def test_overlapping_entities_can_each_be_an_argument():
+    document = marked("These cells express [salKR].")
+    inner = Span("T2", "Protein", ((document.entities[0].start, document.entities[0].end - 1),), layer=Layer.ENTITIES)
+    operon = replace(document.entities[0], type="Regulon-operon")
+    found = eventmine.load("id")(document.with_annotations([operon, inner]), threshold=0)
+    assert {"Gene_expression(Theme=salKR)", "Gene_expression(Theme=salK)"} <= phrases(found)
+
+
+def test_a_curators_link_replaces_the_resolvers(ge):
+    document = marked("[STAT3] was purified with [JAK2]. Its phosphorylation rose.")
+    start = document.text.index("Its")
+    for entity in document.entities:
+        mentions = [
+            Span(id, MENTION, fragments, layer=Layer.COREFERENCE)
+            for id, fragments in (("T8", ((start, start + 3),)), ("T9", entity.fragments))
+        ]
+        link = Link("R1", COREFERENCE, (Argument(ANAPHOR, "T8"), Argument(ANTECEDENT, "T9")), layer=Layer.COREFERENCE)
+        found = phrases(ge(document.with_annotations([*document.entities, *mentions, link])))
+        assert {each for each in found if each.startswith("Phos")} == {
+            f"Phosphorylation(Theme={document.quote(entity)})"
+        }
+
+
+def test_the_threshold_moves_events_to_near_misses(ge, samples):
+    usual, strict = ge(samples[0]), ge(samples[0], threshold=0.9)
+    assert 0 < len(strict.events) < len(usual.events)
+    assert min(event.confidence for event in strict.events) >= 0.9
+    assert phrases(usual) <= phrases(strict.with_annotations([*strict.annotations, *strict.near_misses]))
+    with pytest.raises(EventMineError, match="from 0 to 1"):
+        ge("text", threshold=50)
+
+
+def test_reasons_give_the_path(ge):
+    [event] = ge(marked("We measured phosphorylation of [STAT6].")).events
+    assert "phosphorylation –prep_of→ STAT6" in event.reasons[1]
+
+
+def test_results_do_not_depend_on_the_batch(ge, samples):
+    raw = [replace(each, annotations=(), entities_given=False) for each in samples[:3]]
+    documents = [*samples, *raw]
+    assert list(ge.pipe(documents[::-1]))[::-1] == [ge(each) for each in documents]
+
+
+WORDS = [
+    "[A]",
+    "[B]",
+    "[C]",
+    "its",
+    "expression",
+    "binds",
+    "inhibits",
+    "induced",
+    "by",
+    "of",
+    "and",
+    "not",
+    ",",
+    ".",
+    "\n",
+    "phosphorylation",
+    "Ser9",
+    "which",
+    "-",
+    "(",
+    "😀",
+]
+
+
+@given(
+    st.sampled_from(BUNDLED), st.lists(st.sampled_from(WORDS), max_size=30), st.sampled_from([0, None]), st.booleans()
+)
+def test_output_is_always_valid(models, name, words, threshold, entities_given):
+    document = marked(" ".join(words))
+    model = models[name]
+    found = model(document if entities_given else document.text, threshold)
+    everything = found.with_annotations([*found.annotations, *found.near_misses])
+    validate(found)
+    validate(replace(everything, near_misses=()))
+    for event in everything.events:
+        assert model.schema.faults(everything, event) == []
+        assert 0 <= event.confidence <= 1
+
+
+@pytest.fixture(scope="module")
+def models():
+    return {name: eventmine.load(name) for name in BUNDLED}
+
+
+def test_a_sentence_longer_than_the_encoder_is_windowed_and_its_candidates_bounded(ge):
+    names = ", ".join(f"[P{number}]" for number in range(70))
+    document = marked(f"In {'oligodendroglioma ' * 30}{names} bound, and the cells expressed [END].")
+    batch = prepare([document], ge.schema, ge.config)
+    assert len(batch.sentences) == 1 and len(batch.words) + 100 > LONGEST  # the long word has several pieces
+    assert np.abs(ge.encoder.encoder.vectors(batch)).sum(axis=1).min() > 0
+    triggers = Triggers(batch, ge.schema, ge.trigger_candidates(batch))
+    nodes = triggers.nodes(ge.probabilities(triggers))
+    assert len(Pairs(batch, ge.schema, nodes)) <= MOST_TARGETS * len(nodes)
+    assert "Gene_expression(Theme=END)" in phrases(ge(document))
+
+
+@pytest.mark.parametrize("stage", ["entities", "triggers", "arguments", "events", "modifications"])
+def test_every_detector_keeps_the_contract(ge, samples, stage):
+    batch = prepare(samples[:2], ge.schema, ge.config)
+    triggers = Triggers(batch, ge.schema, ge.trigger_candidates(batch))
+    pairs = Pairs(batch, ge.schema, triggers.nodes(ge.probabilities(triggers)))
+    structures = Structures(pairs, ge.probabilities(pairs))
+    modifications = Modifications(batch, ge.schema, [each.structure for each in ge.find(batch).readings])
+    entities = Entities(as_raw_text(samples[:2]), ge.schema)
+    [candidates] = (each for each in (entities, triggers, pairs, structures, modifications) if each.stage == stage)
+
+    features, chances = joined(candidates.features.values()), ge.probabilities(candidates)
+    assert len(set(candidates.items)) == len(candidates) == len(candidates.tokens) > 0
+    assert features.shape == (len(candidates), 2**20)
+    assert np.asarray(features.multiply(features).sum(axis=1)) == pytest.approx(1, abs=0.15)
+    assert chances.shape == candidates.allowed.shape == (len(candidates), len(candidates.labels))
+    assert 0 <= chances.min() < 0.1 < 0.9 < chances.max() <= 1
+
+
+def test_bundled_models_fit_their_budget():
+    sizes = [path.stat().st_size for path in HOME.rglob("*") if path.is_file()]
+    assert sum(sizes) < 90e6 and max(sizes) < 45e6
+
+
+@pytest.mark.corpora
+@pytest.mark.parametrize(
+    ("model", "corpus", "task", "target"),
+    [("ge", "ge11", "core", 62), ("epi", "epi11", "full", 60), ("id", "id11", "full", 56)],
+)
+def test_bundled_models_keep_their_accuracy(shared, model, corpus, task, target):
+    gold = list(eventmine.read(shared / "corpora" / corpus / "devel"))
+    assert evaluate(gold, eventmine.load(model).pipe(gold), task).total.f >= target
