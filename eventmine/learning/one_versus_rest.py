@@ -18,6 +18,7 @@ Truth = NDArray[np.int8]
 YES, NO, UNKNOWN = 1, 0, -1
 
 _THREADS = 2
+_SHARED = 0.25  # the scale of shared weights: the model being corrected has learned the target already
 _TOLERANCE = 1e-3  # tighter costs time and gains nothing
 _CERTAIN = 6.0  # log-odds for a label that was always, or never, right
 _USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
@@ -108,8 +109,9 @@ def fit(problem: Problem, options: Options, progress: Progress = silent) -> tupl
     design, columns = _design(problem)
     # A correction is for the source's kind of text. Beside the weights that both corpora share, the source gets
     # a set of its own (Daumé, 2007), so that the target cannot outvote it where the two disagree.
-    copies = 2 if problem.offsets is not None and problem.source.any() else 1
-    wide = design if copies == 1 else hstack([design, diags(problem.source.astype(np.float32)) @ design], format="csr")
+    scales = np.array([_SHARED, 1] if problem.offsets is not None and problem.source.any() else [1], np.float32)
+    own = diags(problem.source.astype(np.float32))
+    wide = design if len(scales) == 1 else hstack([design * _SHARED, own @ design], format="csr")
     fitted = np.zeros((design.shape[1], width), np.float32)
     margins = np.zeros((size, width))
     held_out = [inside for fold in range(options.held_out) if (inside := problem.folds == fold).any()]
@@ -118,7 +120,7 @@ def fit(problem: Problem, options: Options, progress: Progress = silent) -> tupl
     def solve(job: tuple[int, Mask | None]) -> Floats:
         label, inside = job
         rows = np.ones(size, bool) if inside is None else ~inside
-        return _fit_label(wide, problem, label, rows, options).reshape(copies, -1).sum(axis=0, dtype=np.float32)
+        return scales @ _fit_label(wide, problem, label, rows, options).astype(np.float32).reshape(len(scales), -1)
 
     # LIBLINEAR shuffles with one global generator, so threads would make it unrepeatable.
     with ThreadPoolExecutor(1 if problem.offsets is None else _THREADS) as pool:
