@@ -18,7 +18,6 @@ from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
-import eventmine
 from benchmarks.paper import BOTH, Runs, header, row, total
 from eventmine.curation.uncertainty import uncertainty
 from eventmine.document import Coverage, Document, Layer, without_dangling
@@ -57,6 +56,13 @@ class Simulation(Runs):
     def base(self) -> Model:
         return self.model("ge11", "+PR+FE", BOTH)
 
+    @property
+    def new_papers(self) -> list[Document]:
+        known = {each.name.split("-")[1] for each in self.read("ge11", "train")}
+        return shuffled([each for each in self.read("ge13", "train") if each.name.split("-")[1] not in known])[
+            :REVIEWED
+        ]
+
     def f(self, corpus: str, model: Model) -> float:
         return total(self.scores(corpus, model)).total.f
 
@@ -77,22 +83,18 @@ class Simulation(Runs):
 
     def part_drift(self) -> None:
         header("Core F on ge11/devel after 40 sections of ge13's new papers", "Base", "Retrained", "With ge11/train")
-        base, corpus = self.base, self.read("ge11", "train")
-        known = {each.name.split("-")[1] for each in corpus}
-        reviewed = shuffled([each for each in self.read("ge13", "train") if each.name.split("-")[1] not in known])
-        models = (adapt(base, reviewed[:REVIEWED], source, self.cache) for source in (None, corpus))
+        base = self.base
+        models = (adapt(base, self.new_papers, source, self.cache) for source in (None, self.read("ge11", "train")))
         row(self.f("ge11", base), *(self.f("ge11", model) for model in models))
 
     def part_holding(self) -> None:
-        header("Corrections that hold on the same text, bundled ge", "Corpus", "Review", "Added", "Rejected", "All")
-        base = eventmine.load("ge")
-        for name in ("epi11", "cg13", "ge11"):
-            # The bundled model has learned the GE training sets, so it needs few corrections on them.
-            gold = shuffled(self.read(name, "train"))[:REVIEWED]
+        header("Corrections that hold on the same text", "Corpus", "Review", "Added", "Rejected", "All")
+        for name in ("ge13", "id11", "cg13"):
+            base, gold = self.base, self.new_papers if name == "ge13" else shuffled(self.read(name, "train"))[:REVIEWED]
             before = list(base.pipe(gold, cache=self.cache))
             retrained = adapt(base, gold, cache=self.cache)
             models = {"finished": retrained, "finished, weights alone": replace(retrained, memory=Memory())}
-            if name == "ge11":
+            if name == "ge13":
                 models["rejections only"] = adapt(base, list(map(only_rejecting, gold, before)), cache=self.cache)
             for review, model in models.items():
                 each = map(corrections_held, gold, before, model.pipe(gold, cache=self.cache))
@@ -144,6 +146,8 @@ class Simulation(Runs):
                 timed("import", folder, "--reviewed")
                 shutil.copytree(Path(scratch, "workspace"), Path(scratch, "second"))
                 row(name, "none", timed("retrain"))
+                if name != "cg13":
+                    continue
                 corpus = self.data / "corpora" / "ge11" / "train"
                 seconds = timed("retrain", "--base-corpus", corpus, workspace=Path(scratch, "second"))
                 row(name, "ge11/train, parsing included", seconds)

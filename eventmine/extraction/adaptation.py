@@ -18,7 +18,6 @@ from eventmine.schema import Schema
 
 _COST = 25.0
 _FOLDS = 3
-_FEWEST_TO_CROSS_VALIDATE = 6
 
 
 def adapt(
@@ -38,7 +37,7 @@ def adapt(
     corpora = [Corpus(corrections, schema, source=bool(base_corpus))]
     if base_corpus:
         corpora.append(Corpus(base_corpus, Schema.learn(base_corpus), judged=False))
-    enough = len(corrections) >= _FEWEST_TO_CROSS_VALIDATE
+    enough = len(corrections) >= _FOLDS
     config = replace(base.config, cost=_COST, positive_weight=1.0, folds=_FOLDS, cross_validation=enough)
     blank = Model(schema, config, Dictionary(), {}, base.calibration, base=base, corpora=base.corpora)
     return Trainer(blank, corpora, cache, progress).train()

@@ -34,10 +34,11 @@ def _reviewed(document: Document, offset: int) -> bool:
     return document.coverage is None or any(start <= offset < end for start, end in document.coverage.complete)
 
 
-def calibrate(held_out: Iterable[Findings], prior: Calibration) -> Calibration:
+def calibrate(held_out: Iterable[Findings], prior: Calibration, cautious: bool = False) -> Calibration:
     """Move the prior as far as the evidence allows. The batches hold the gold documents.
 
     An event is right if the scorer matches it, secondary arguments aside.
+    `cautious` is for a prior that was itself fitted, on more documents than these.
     """
     evidence, right, competing, expected = [], [], [], 0
     for findings in held_out:
@@ -55,7 +56,9 @@ def calibrate(held_out: Iterable[Findings], prior: Calibration) -> Calibration:
     if sum(right) < _FEWEST_EVENTS:
         return prior
     features, positive = np.array(evidence), np.array(right)
-    weights = prior.weights + fit_correction(features, positive, np.full(len(right), 0.5), features @ prior.weights)
+    weights = prior.weights + fit_correction(
+        features, positive, np.full(len(right), 0.05 if cautious else 0.5), features @ prior.weights
+    )
     # With calibrated confidences, F is highest when every event above half of that F is kept (Lipton et al., 2014).
     ranked = positive[competing][np.argsort(-sigmoid(features[competing] @ weights))]
     best = np.max(2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + expected), initial=0)

@@ -16,6 +16,7 @@ from eventmine.learning.linear import logit, sigmoid
 
 NEAR_MISS = 0.1
 _ATTACHED = 0.45
+_CERTAIN = 0.999  # as a curator's decision is; it has no rival
 _DEEPEST = 6
 _MOST_READINGS = 32  # of one structure whose arguments each have several events
 
@@ -84,6 +85,8 @@ def readings(structures: Structures, probabilities: Floats) -> list[Reading]:
             continue
         takes[trigger] |= inner
         rival = next((chance for other, chance in on_token[trigger.token] if _rivals(structure, other)), 0.0)
+        if chances[row] > _CERTAIN:
+            rival = 0.0
         if not rival:
             on_token[trigger.token].append((structure, chances[row]))
         of_trigger[trigger].append((structure, row, rival > 0, rival, weakest))

@@ -19,12 +19,11 @@ from eventmine.extraction.gold import EntityGold, EventGold, Gold
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.extraction.triggers import Triggers, word_tokens
-from eventmine.learning.one_versus_rest import UNKNOWN, YES
+from eventmine.learning.one_versus_rest import UNKNOWN, UNREVIEWED, YES
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
 _HEADS = (Entities, Triggers, Pairs, Couples, Modifications)
-_UNLABELLED = -2
 # A word that is this often a trigger of a type is also put to the argument head where it is not.
 _LOOKALIKE = 0.08
 
@@ -89,7 +88,7 @@ class _Collector:
             labels = examples.labels[candidates.stage]
             categories = [[known.setdefault(name, len(known)) for name in (f"task {task}", *row)] for row in names]
             truth = np.full((len(candidates), len(labels)), UNKNOWN, np.int8)
-            own = gold.truth(candidates) if gold else np.where(candidates.allowed, _UNLABELLED, UNKNOWN)
+            own = gold.truth(candidates) if gold else np.where(candidates.allowed, UNREVIEWED, UNKNOWN)
             truth[:, [labels.index(label) for label in candidates.labels]] = own
             relative = (tokens - text.first[tokens[:, :1]]).astype(np.int16)
             sentences = numbers[text.sentence_of[tokens[:, 0]]]

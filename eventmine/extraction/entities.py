@@ -1,8 +1,9 @@
 """The entity tagger, for text that brings no entities. It scores where names begin, go on and end.
 
-It finds no entity inside another, and none that starts or ends inside a token.
+It finds no entity inside another, and only genes inside a token.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +11,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from eventmine.document import Document, Layer, Span
+from eventmine.coreference.categories import type_categories
+from eventmine.document import Document, Layer, Range, Span
 from eventmine.extraction import features
 from eventmine.extraction.batch import Text
 from eventmine.extraction.candidates import Candidates, Questions
@@ -18,10 +20,15 @@ from eventmine.learning.hashing import Bag, Floats, codes, mix
 from eventmine.schema import Schema
 
 BEGIN, INSIDE, END = "begin", "inside", "end"
-THRESHOLD = 0.35
+THRESHOLD = 0.3
 _POSSIBLE = 0.02
 _LONGEST = 16
-_FROM_OTHER_MENTIONS = 0.5  # a name is usually an entity everywhere in a document, or nowhere
+_FROM_OTHER_MENTIONS = 0.7  # a name is usually an entity everywhere in a document, or nowhere
+
+_ANTIBODY = re.compile(r"[Aa]nti-(?=\w)")
+_LEVEL = r"(?<=\d)(?:hi|lo|high|low)"
+_MARKER = re.compile(rf"(?:{_LEVEL}|(?<=\w)[.+])$")
+_JOINER = re.compile(rf"{_LEVEL}(?=[A-Z+])\+?|\+|:+|\.(?=[A-Za-z]\w\w)")
 
 
 class Entities(Candidates):
@@ -80,7 +87,7 @@ class Entities(Candidates):
         for (number, type, _), found in mentions.items():
             mean = sum(probability for _, probability in found) / len(found)
             for tokens, own in found:
-                # A curator's decision, or a boundary that is plainly wrong here, is not outvoted.
+                # A boundary that is plainly wrong here is not outvoted.
                 blended = own + _FROM_OTHER_MENTIONS * (mean - own) if own >= _POSSIBLE else own
                 ranked.append((-blended, tokens.start, tokens.stop, type, number))
         taken = np.zeros(len(text.words), bool)
@@ -88,9 +95,31 @@ class Entities(Candidates):
         for doubt, start, stop, type, number in sorted(ranked):
             if -doubt >= THRESHOLD and not taken[start:stop].any():
                 taken[start:stop] = True
-                offsets = ((text.starts[start], text.ends[stop - 1]),)
-                chosen[number].append(Span("", type, offsets, layer=Layer.ENTITIES, confidence=round(-doubt, 3)))
+                offsets = text.starts[start], text.ends[stop - 1]
+                names = (
+                    _gene_names(text.documents[number].text, *offsets)
+                    if "protein" in type_categories(type)
+                    else [offsets]
+                )
+                chosen[number] += [
+                    Span("", type, (each,), layer=Layer.ENTITIES, confidence=round(-doubt, 3)) for each in names
+                ]
         return [_with_entities(document, chosen[number]) for number, document in enumerate(text.documents)]
+
+
+def _gene_names(text: str, start: int, end: int) -> list[Range]:
+    """The names themselves in "anti-CD3", "CD4+CD25hi" or "RelA.p50", each of which is one token."""
+    if prefix := _ANTIBODY.match(text, start, end):
+        start = prefix.end()
+    if suffix := _MARKER.search(text, start + 1, end):
+        end = suffix.start()
+    if any(map(str.isspace, text[start:end])) or not _JOINER.search(text, start, end):
+        return [(start, end)]
+    parts = zip(
+        _JOINER.split(text[start:end]), [start, *(m.end() for m in _JOINER.finditer(text, start, end))], strict=True
+    )
+    names = [(at, at + len(part)) for part, at in parts if len(part) > 2 and not (part.isalpha() and part.islower())]
+    return names or [(start, end)]
 
 
 def _with_entities(document: Document, found: list[Span]) -> Document:

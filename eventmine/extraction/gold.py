@@ -15,7 +15,7 @@ from eventmine.extraction.events import ATTACHMENT, EVENT, TOGETHER, Attachment,
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.triggers import Triggers
 from eventmine.learning.hashing import Mask
-from eventmine.learning.one_versus_rest import NO, UNKNOWN, YES, Truth
+from eventmine.learning.one_versus_rest import NO, UNKNOWN, UNREVIEWED, YES, Truth
 from eventmine.schema import Schema, base_role
 
 
@@ -33,7 +33,7 @@ class Gold:
     def truth(self, candidates: Candidates) -> Truth:
         facts = self.facts[candidates.stage]
         columns = {label: column for column, label in enumerate(candidates.labels)}
-        truth = np.where(self.complete[candidates.tokens, None] & candidates.allowed, NO, UNKNOWN).astype(np.int8)
+        truth = np.where(self.complete[candidates.tokens, None] & candidates.allowed, NO, UNREVIEWED)
         for row, item in enumerate(candidates.items):
             if condition := candidates.condition(row):
                 stage, premise = condition

@@ -131,8 +131,11 @@ class Model:
         admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
         return admitted | self.base._admits(batch, tokens) if self.base else admitted
 
+    def labels(self, stage: str) -> tuple[str, ...]:
+        return self.detectors[stage].labels if stage in self.detectors else ()
+
     def probabilities(self, candidates: Candidates) -> Floats:
-        logits = aligned(self.logits(candidates), self.detectors[candidates.stage].labels, candidates.labels)
+        logits = aligned(self.logits(candidates), self.labels(candidates.stage), candidates.labels)
         return sigmoid(self.memory.overrule(candidates, np.nan_to_num(logits, nan=_ABSENT)))
 
     def logits(self, candidates: Candidates) -> Floats:
@@ -159,13 +162,13 @@ class Model:
             columns.append(sigmoid(logits / 2) * source._allows(candidates))
             if source.encoder:
                 columns.append(source.encoder.summary(candidates))
-            if source is self.base and candidates.stage in source.detectors:
-                offsets = aligned(logits, source.detectors[candidates.stage].labels, labels)
+            if source is self.base:
+                offsets = aligned(logits, source.labels(candidates.stage), labels)
         return np.column_stack(columns), offsets
 
     def _allows(self, candidates: Candidates) -> Floats:
         """A score means nothing for a label that the candidate cannot have."""
-        labels = self.detectors[candidates.stage].labels if candidates.stage in self.detectors else ()
+        labels = self.labels(candidates.stage)
         return np.nan_to_num(aligned(candidates.allowed.astype(float), candidates.labels, labels), nan=1.0)
 
     def _shares(self, candidates: Candidates) -> dict[str, Floats]:

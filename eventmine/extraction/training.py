@@ -82,13 +82,15 @@ class Trainer:
     def __init__(self, blank: Model, corpora: Sequence[Corpus], cache: Path | None, progress: Progress) -> None:
         self._model, self._config, self._cache, self._progress = blank, blank.config, cache, progress
         self._lessons = _lessons(corpora, blank.config)
+        # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
+        self._folds = blank.config.folds if blank.config.cross_validation else int(not blank.base)
         self._detectors: dict[str, Linear] = {}
 
     def _fit(
         self, name: str, sets: Sequence[Candidates], golds: Sequence[Gold], folds: int, span: tuple[float, float]
     ) -> list[Floats]:
         """Fit one detector, and return its probabilities for each set of candidates."""
-        config, labels = self._config, sets[0].labels
+        config, base, labels = self._config, self._model.base, sets[0].labels
         report = part(lambda _, fraction: self._progress(f"Learning {name}", fraction), *span)
         report("", 0)
         matrices, truths, evidence = [], [], []
@@ -107,7 +109,9 @@ class Trainer:
             np.vstack(truths),
             np.repeat([lesson.fold for lesson in self._lessons], sizes),
             np.repeat([lesson.corpus.source for lesson in self._lessons], sizes),
-            np.vstack([offsets for _, offsets in evidence]) if self._model.base else None,
+            np.concatenate([gold.complete[each.tokens] for each, gold in zip(sets, golds, strict=True)]),
+            np.vstack([offsets for _, offsets in evidence]) if base else None,
+            tuple(label for label in labels if base and label not in base.labels(sets[0].stage)),
         )
         del matrices, evidence
         options = Options(config.cost, config.positive_weight, config.instance_weighting, folds, config.seed)
@@ -120,7 +124,7 @@ class Trainer:
         texts = [as_raw_text(lesson.documents) for lesson in self._lessons]
         golds = [EntityGold(text) for text in texts]
         sets = [Entities(text, self._model.schema) for text in texts]
-        self._fit("entities", sets, golds, 0 if self._model.base else 1, (0.8, 1.0))
+        self._fit("entities", sets, golds, min(self._folds, 1), (0.8, 1.0))
         return [(text, gold, [Entities.stage]) for text, gold in zip(texts, golds, strict=True)]
 
     def _batches(self) -> list[Batch]:
@@ -134,7 +138,7 @@ class Trainer:
 
     def _events(self) -> list[tuple[Text, Gold, list[str]]]:
         config, schema = self._config, self._model.schema
-        folds = config.folds if config.cross_validation else int(not self._model.base)
+        folds = self._folds
         batches = self._batches()
         golds = [EventGold(batch, schema) for batch in batches]
         examples = [(batch, gold.triggers) for batch, gold in zip(batches, golds, strict=True)]
@@ -167,7 +171,7 @@ class Trainer:
             )
             for batch, gold in zip(batches, golds, strict=True)
         ]
-        self._fit("modifications", modifications, golds, 0 if model.base else folds, (0.77, 0.8))
+        self._fit("modifications", modifications, golds, folds, (0.77, 0.8))
 
         if config.cross_validation:
             held_out = (
@@ -175,7 +179,7 @@ class Trainer:
                 for each, found, lesson in zip(structures, chances, self._lessons, strict=True)
                 if lesson.corpus.judged
             )
-            self._model = replace(model, calibration=calibrate(held_out, model.calibration))
+            self._model = replace(model, calibration=calibrate(held_out, model.calibration, cautious=bool(model.base)))
         return [(batch, gold, list(_STAGES)) for batch, gold in zip(batches, golds, strict=True)]
 
     def train(self) -> Model:

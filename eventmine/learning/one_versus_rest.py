@@ -10,14 +10,16 @@ from scipy.sparse import csc_matrix, csr_matrix, diags, hstack
 
 from eventmine.learning.hashing import COLUMNS, Floats, Indices, Mask
 from eventmine.learning.instance_weighting import instance_weights
-from eventmine.learning.linear import STEP, Linear
+from eventmine.learning.linear import STEP, Linear, sigmoid
 from eventmine.learning.solvers import fit_correction, fit_svm
 from eventmine.progress import Progress, silent
 
 Truth = NDArray[np.int8]
-YES, NO, UNKNOWN = 1, 0, -1
+YES, NO, UNKNOWN, UNREVIEWED = 1, 0, -1, -2  # UNKNOWN is for a label that the instance or its corpus cannot have
 
 _THREADS = 2
+_TRUST, _TRUST_NEW = 0.25, 1.0  # the scale of a correction before any out-of-fold evidence
+_SINGLE_DECISION = 0.15  # its weight, against an instance from a wholly reviewed sentence
 _SHARED = 0.25  # the scale of shared weights: the model being corrected has learned the target already
 _TOLERANCE = 1e-3  # tighter costs time and gains nothing
 _CERTAIN = 6.0  # log-odds for a label that was always, or never, right
@@ -27,9 +29,10 @@ _NEW_LABEL = -3.0  # log-odds of a label that the corrected model does not have
 
 @dataclass(frozen=True)
 class Problem:
-    """Training instances. `folds` are by document; `source` marks those of a source corpus.
+    """Training instances. `folds` are by document; `source` marks those of a source corpus, and `complete`
+    those of wholly annotated sentences.
 
-    `offsets` are the log-odds of a model to correct, NaN for the labels that it lacks.
+    `offsets` are the log-odds of a model to correct, NaN for the `new` labels, which it lacks.
     """
 
     labels: tuple[str, ...]
@@ -38,7 +41,9 @@ class Problem:
     truth: Truth
     folds: Indices
     source: Mask
+    complete: Mask
     offsets: Floats | None = None
+    new: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ def _design(problem: Problem) -> tuple[csr_matrix, Indices]:
     seen = np.bincount(problem.hashed.indices, minlength=COLUMNS)
     columns = np.flatnonzero(seen >= (2 if problem.hashed.shape[0] > 20_000 else 1))
     dense = np.hstack([problem.dense, np.ones((len(problem.dense), 1))])
+    if problem.offsets is not None:
+        dense[~problem.complete] = 0  # these move every score at once, which a single decision must not
     return hstack([problem.hashed[:, columns], csr_matrix(dense, dtype=np.float32)], format="csr"), columns
 
 
@@ -66,25 +73,52 @@ def _weights(positive: Mask, source: Mask, options: Options) -> Floats:
     return np.where(positive, options.positive_weight, 1.0)
 
 
-def _fit_label(design: csr_matrix, problem: Problem, label: int, rows: Mask, options: Options) -> Floats:
+def _svm(design: csr_matrix, problem: Problem, label: int, rows: Mask, options: Options) -> Floats:
     """One label's weights from these rows, the bias last."""
-    rows = rows & (problem.truth[:, label] != UNKNOWN)
+    rows = rows & (problem.truth[:, label] >= NO)
     positive = problem.truth[rows, label] == YES
-    weights = _weights(positive, problem.source[rows], options)
-    features = design if rows.all() else design[rows]
-    if problem.offsets is not None:
-        # Weighting the positives up shifts each corpus's odds by a known amount, which is not to be learned.
-        offsets = np.nan_to_num(problem.offsets[rows, label], nan=_NEW_LABEL)
-        for corpus in (problem.source[rows], ~problem.source[rows]):
-            if positive.any() and (corpus & ~positive).any():
-                offsets[corpus] += np.log(weights[positive][0] / weights[corpus & ~positive][0])
-        cost = options.cost / np.sqrt(weights.max(initial=1))
-        fitted = fit_correction(features, positive, cost * weights, offsets, _TOLERANCE)
-        fitted[-1] += _NEW_LABEL * np.isnan(problem.offsets[:, label]).all()
-        return fitted
     if positive.all() or not positive.any():
         return np.append(np.zeros(design.shape[1] - 1), (1 if positive.any() else -1) * _CERTAIN / _USUAL_SLOPE)
-    return fit_svm(features, positive, options.cost * weights, options.seed)
+    weights = options.cost * _weights(positive, problem.source[rows], options)
+    return fit_svm(design if rows.all() else design[rows], positive, weights, options.seed)
+
+
+def _correction(design: csr_matrix, problem: Problem, label: int, rows: Mask, options: Options) -> Floats:
+    """Like `_svm`, on top of the offsets.
+
+    Single decisions are a biased sample: a curator may only ever reject. So they weigh less, and the unreviewed
+    instances beside them are held at the scores that they have, which teaches nothing but stops a general drift.
+    """
+    assert problem.offsets is not None
+    new = problem.labels[label] in problem.new
+    rows = rows & ((problem.truth[:, label] >= NO) | ((problem.truth[:, label] == UNREVIEWED) & (not new)))
+    truth, source = problem.truth[rows, label], problem.source[rows]
+    weights = np.ones(len(truth))
+    weights[truth >= NO] = _weights(truth[truth >= NO] == YES, source[truth >= NO], options)
+    offsets = np.nan_to_num(problem.offsets[rows, label], nan=_NEW_LABEL)
+    # Weighting the positives up shifts each corpus's odds by a known amount, which is not to be learned.
+    for corpus in (source, ~source):
+        if (truth == YES).any() and (negative := corpus & (truth == NO)).any():
+            offsets[corpus] += np.log(weights[truth == YES][0] / weights[negative][0])
+    weights *= options.cost / np.sqrt(weights.max(initial=1)) * np.where(problem.complete[rows], 1, _SINGLE_DECISION)
+    targets = np.where(truth >= NO, truth, sigmoid(offsets))
+    return fit_correction(design if rows.all() else design[rows], targets, weights, offsets, _TOLERANCE)
+
+
+def _trust(corrections: Floats, problem: Problem, judged: Mask) -> tuple[Floats, Floats]:
+    """Scale the corrections as far as they hold out of fold: little on text that the corrected model knows well.
+
+    The labels that it has share one scale, and the new ones another.
+    """
+    assert problem.offsets is not None
+    new = np.isin(problem.labels, problem.new)
+    offsets, slopes = np.nan_to_num(problem.offsets, nan=_NEW_LABEL), np.ones(len(new))
+    for labels, prior in ((~new, _TRUST), (new, _TRUST_NEW)):
+        cells = judged[:, None] & labels & (problem.truth >= NO)
+        design, weights = corrections[cells][:, None], np.ones(cells.sum())
+        moved = fit_correction(design, problem.truth[cells] == YES, weights, offsets[cells] + prior * design[:, 0])
+        slopes[labels] = max(prior + moved[0], 0)
+    return slopes, _NEW_LABEL * new
 
 
 def _platt(margins: Floats, truth: Truth) -> tuple[Floats, Floats]:
@@ -94,7 +128,7 @@ def _platt(margins: Floats, truth: Truth) -> tuple[Floats, Floats]:
         design = np.column_stack([margins, np.ones(len(margins))])
         return prior + fit_correction(design, positive, np.ones(len(margins)), design @ prior)
 
-    known = truth != UNKNOWN
+    known = truth >= NO
     shared = fit(margins[known], truth[known] == YES, np.array([_USUAL_SLOPE, 0.0]))
     each = np.array([fit(m[k], t[k] == YES, shared) for m, t, k in zip(margins.T, truth.T, known.T, strict=True)])
     return np.maximum(each[:, 0], 1.0), each[:, 1]
@@ -117,10 +151,12 @@ def fit(problem: Problem, options: Options, progress: Progress = silent) -> tupl
     held_out = [inside for fold in range(options.held_out) if (inside := problem.folds == fold).any()]
     jobs = list(product(range(width), [None, *held_out]))
 
+    solver = _svm if problem.offsets is None else _correction
+
     def solve(job: tuple[int, Mask | None]) -> Floats:
         label, inside = job
         rows = np.ones(size, bool) if inside is None else ~inside
-        return scales @ _fit_label(wide, problem, label, rows, options).astype(np.float32).reshape(len(scales), -1)
+        return scales @ solver(wide, problem, label, rows, options).astype(np.float32).reshape(len(scales), -1)
 
     # LIBLINEAR shuffles with one global generator, so threads would make it unrepeatable.
     with ThreadPoolExecutor(1 if problem.offsets is None else _THREADS) as pool:
@@ -131,12 +167,16 @@ def fit(problem: Problem, options: Options, progress: Progress = silent) -> tupl
             else:
                 margins[inside, label] = (design @ weights)[inside]
 
+    judged = problem.folds < options.held_out
     if problem.offsets is None:
-        judged = (problem.folds < options.held_out) & ~problem.source
+        judged &= ~problem.source
         slopes, intercepts = _platt(margins[judged], problem.truth[judged])
-        fitted *= slopes
-        fitted[-1] += intercepts
-        margins = margins * slopes + intercepts
+    else:
+        judged &= problem.complete & (problem.source | ~problem.source.any())
+        slopes, intercepts = _trust(margins, problem, judged)
+    fitted *= slopes
+    fitted[-1] += intercepts
+    margins = margins * slopes + intercepts
     offsets = 0 if problem.offsets is None else np.nan_to_num(problem.offsets)
     logits = margins + offsets
     kept = csc_matrix(np.round(fitted[: len(columns)] / STEP) * np.float32(STEP))

@@ -33,18 +33,17 @@ def fit_svm(features: csr_matrix, positive: Mask, weights: Floats, seed: int) ->
 
 
 def fit_correction(
-    features: csr_matrix | Floats, positive: Mask, weights: Floats, offsets: Floats, tolerance: float = 1e-7
+    features: csr_matrix | Floats, targets: Floats | Mask, weights: Floats, offsets: Floats, tolerance: float = 1e-7
 ) -> Floats:
     """Logistic regression on top of fixed log-odds. Its penalty pulls toward them: with no evidence, nothing moves."""
     from scipy.optimize import minimize
 
-    signs = np.where(positive, 1.0, -1.0)
     transposed = features.T
 
     def objective(w: Floats) -> tuple[float, Floats]:
-        margins = signs * (offsets + features @ w.astype(features.dtype))
-        loss = weights @ np.logaddexp(0, -margins) + w @ w / 2
-        return loss, w - transposed @ (weights * signs * sigmoid(-margins)).astype(features.dtype)
+        logits = offsets + features @ w.astype(features.dtype)
+        loss = weights @ (np.logaddexp(0, logits) - targets * logits) + w @ w / 2
+        return loss, w + transposed @ (weights * (sigmoid(logits) - targets)).astype(features.dtype)
 
     options = {"maxiter": 60, "maxcor": 5, "ftol": tolerance}
     return minimize(objective, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B", options=options).x

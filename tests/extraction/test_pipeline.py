@@ -167,7 +167,8 @@ def test_every_detector_keeps_the_contract(ge, samples, stage):
     features, chances = joined(candidates.features.values()), ge.probabilities(candidates)
     assert len(set(candidates.items)) == len(candidates) == len(candidates.tokens) > 0
     assert features.shape == (len(candidates), 2**20)
-    assert np.asarray(features.multiply(features).sum(axis=1)) == pytest.approx(1, abs=0.15)
+    # Functions can share a feature, such as the path to an anaphor, so a few rows are longer.
+    assert np.median(np.asarray(features.multiply(features).sum(axis=1))) == pytest.approx(1, abs=0.02)
     assert chances.shape == candidates.allowed.shape == (len(candidates), len(candidates.labels))
     assert 0 <= chances.min() < 0.1 < 0.9 < chances.max() <= 1
 
@@ -180,8 +181,13 @@ def test_bundled_models_fit_their_budget():
 @pytest.mark.corpora
 @pytest.mark.parametrize(
     ("model", "corpus", "task", "target"),
-    [("ge", "ge11", "core", 62), ("epi", "epi11", "full", 60), ("id", "id11", "full", 56)],
+    [("ge", "ge11", "core", 62.5), ("epi", "epi11", "full", 60), ("id", "id11", "full", 56)],
 )
 def test_bundled_models_keep_their_accuracy(shared, model, corpus, task, target):
     gold = list(eventmine.read(shared / "corpora" / corpus / "devel"))
     assert evaluate(gold, eventmine.load(model).pipe(gold), task).total.f >= target
+
+
+def test_gene_names_are_found_inside_tokens(ge):
+    found = ge("CD4+CD25hi cells were stimulated with anti-CD28 antibody, and PU.1 was induced.")
+    assert [found.quote(span) for span in found.entities] == ["CD4", "CD25", "CD28", "PU.1"]

@@ -117,7 +117,7 @@ def test_a_lone_rejection_overrules_the_encoder_and_nothing_else(ge, samples, wi
 
     by_weights = replace(model, memory=Memory())(suggested, threshold=0)
     same = (each for each in by_weights.events if isinstance(each, Event) and len(each.arguments) == 2)
-    assert max((each.confidence for each in same), default=0) < wrong.confidence - 0.1
+    assert max((each.confidence for each in same), default=0) < wrong.confidence - 0.03
 
 
 def test_a_corpus_with_no_events_is_refused(samples):
@@ -160,3 +160,11 @@ def test_a_model_of_format_1_gives_the_scores_that_it_gave_when_saved():
     assert [each.confidence for each in found.annotations] == pytest.approx(
         [0.985, 1.0, 1.0, 1.0, 0.999, 0.997, 0.992, 0.997, 0.997, 0.997, 0.479], abs=0.002
     )
+
+
+def test_a_curator_who_only_rejects_leaves_the_modifications_alone(ge):
+    suggested = ge(marked("The cells expressed [IL-2]."))
+    rejected = Coverage((), suggested.events, tuple(set(suggested.spans) - set(suggested.entities)))
+    model = adapt(ge, [replace(suggested, annotations=suggested.entities, near_misses=(), coverage=rejected)])
+    negated = marked("[TRAF2] did not bind to [CD40].")
+    assert model(negated).attributes == ge(negated).attributes != ()

@@ -62,9 +62,11 @@ def test_hashing_is_part_of_the_model_format():
 
 
 def problem(rows, truth, offsets=None):
-    size = len(rows)
+    size, everywhere = len(rows), np.ones(len(rows), bool)
     truth = np.array(truth, np.int8)[:, None]
-    return Problem(("x",), bag_of(rows), np.zeros((size, 0)), truth, np.arange(size) % 3, np.zeros(size, bool), offsets)
+    return Problem(
+        ("x",), bag_of(rows), np.zeros((size, 0)), truth, np.arange(size) // 3 % 3, ~everywhere, everywhere, offsets
+    )
 
 
 def test_out_of_fold_scores_do_not_know_their_own_instances():
@@ -75,8 +77,8 @@ def test_out_of_fold_scores_do_not_know_their_own_instances():
 
 
 def test_a_correction_moves_only_what_it_has_evidence_for(tmp_path):
-    rows, truth = [["right"], ["wrong"], ["unreviewed"]] * 4, [1, 0, -1] * 4
-    linear, _, logits = one_versus_rest.fit(problem(rows, truth, np.full((12, 1), 4.0)), Options(25, 1, True, 0, 0))
+    rows, truth = [["right"], ["wrong"], ["unreviewed"]] * 40, [1, 0, -1] * 40
+    linear, _, logits = one_versus_rest.fit(problem(rows, truth, np.full((120, 1), 4.0)), Options(25, 1, True, 3, 0))
     assert logits[0, 0] > 2 > -2 > logits[1, 0]
     assert (bag_of([["unreviewed"]]) @ linear.hashed).nnz == 0
 
