@@ -52,6 +52,8 @@ def corrections_held(gold: Document, before: Document, after: Document) -> list[
 
 
 class Simulation(Runs):
+    fields = ("id11", "cg13")
+
     @property
     def base(self) -> Model:
         return self.model("ge11", "+PR+FE", BOTH)
@@ -71,7 +73,7 @@ class Simulation(Runs):
         others = ("with ge11/train", "corrections alone", "concatenated")
         header("Core F on devel, by reviewed documents", "Corpus", "0", *map(str, sizes), *(f"40, {n}" for n in others))
         base, corpus = self.base, self.read("ge11", "train")
-        for name in ("id11", "cg13"):
+        for name in self.fields:
             reviewed = shuffled(self.read(name, "train"))[:REVIEWED]
             curve = [self.f(name, adapt(base, reviewed[:size], cache=self.cache)) for size in sizes]
             rivals = (
@@ -129,7 +131,7 @@ class Simulation(Runs):
             "Base corpus",
             "Seconds",
         )
-        for name in ("id11", "cg13"):
+        for name in self.fields:
             with tempfile.TemporaryDirectory() as scratch:
                 folder = Path(scratch, "reviewed")
                 folder.mkdir()

@@ -41,6 +41,13 @@ total = sum(totals.values())
 with st.container(horizontal=True, vertical_alignment="center"):
     heading("Documents", f"{totals[Status.FINISHED]:,} of {counted(total, 'document')} finished" if total else "")
     if upcoming := collection.next_document(workspace, visit.curator):
+        st.toggle(
+            "Uncertain first",
+            value=bool(workspace.setting(collection.UNCERTAIN_FIRST)),
+            help="Which document comes next, for everyone. A random order teaches the model more for each sentence.",
+            key="uncertain-first",
+            on_change=lambda: workspace.set_setting(collection.UNCERTAIN_FIRST, state["uncertain-first"]),
+        )
         if st.button("Review next", type="primary", icon=":material/arrow_forward:", icon_position="right"):
             st.switch_page("pages/review.py", query_params={"doc": upcoming})
     elif total:

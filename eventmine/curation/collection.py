@@ -18,6 +18,9 @@ __all__ = ["Page", "Row", "Status", "curators", "delete", "list_documents", "nex
 _Item = TypeVar("_Item")
 _UNFINISHED = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
 _QUEUE = (_UNFINISHED.desc(), summaries.c.uncertainty.desc(), documents.c.name)
+# Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
+_MIXED = (documents.c.digest, documents.c.name)
+UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
 _ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
 
 
@@ -85,10 +88,11 @@ def curators(workspace: Workspace) -> list[str]:
 
 
 def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
-    """The most uncertain unfinished document other than `after`. Those that others are working on come last."""
+    """An unfinished document other than `after`. Those that others are working on come last."""
+    order = _QUEUE if workspace.setting(UNCERTAIN_FIRST) else _MIXED
     free = (summaries.c.status == Status.NEW.value) | _worked_on_by(curator)
     query = select(documents.c.name).join(summaries).where(_UNFINISHED, ~documents.c.deleted)
-    query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *_QUEUE).limit(1)
+    query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *order).limit(1)
     with current(workspace) as connection:
         return connection.scalar(query)
 

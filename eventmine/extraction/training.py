@@ -59,13 +59,17 @@ class Lesson:
     documents: list[Document]
 
 
-def _lessons(corpora: Sequence[Corpus], config: Config) -> list[Lesson]:
+def _lessons(corpora: Sequence[Corpus], config: Config, shuffle: bool) -> list[Lesson]:
+    """Unshuffled, a fold is a run of neighbouring names, so the sections of one paper do not vouch for each other."""
     lessons = []
     for corpus in corpora:
         documents = sorted(corpus.documents, key=lambda document: (document.name, document.text))
-        random.Random(config.seed).shuffle(documents)
+        if shuffle:
+            random.Random(config.seed).shuffle(documents)
         for fold in range(config.folds):
-            lessons += [Lesson(corpus, fold, batch) for batch in in_batches(documents[fold :: config.folds])]
+            start, stop = (len(documents) * edge // config.folds for edge in (fold, fold + 1))
+            members = documents[fold :: config.folds] if shuffle else documents[start:stop]
+            lessons += [Lesson(corpus, fold, batch) for batch in in_batches(members)]
     return lessons
 
 
@@ -81,7 +85,7 @@ class Trainer:
 
     def __init__(self, blank: Model, corpora: Sequence[Corpus], cache: Path | None, progress: Progress) -> None:
         self._model, self._config, self._cache, self._progress = blank, blank.config, cache, progress
-        self._lessons = _lessons(corpora, blank.config)
+        self._lessons = _lessons(corpora, blank.config, shuffle=not blank.base)
         # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
         self._folds = blank.config.folds if blank.config.cross_validation else int(not blank.base)
         self._detectors: dict[str, Linear] = {}
@@ -173,7 +177,7 @@ class Trainer:
         ]
         self._fit("modifications", modifications, golds, folds, (0.77, 0.8))
 
-        if config.cross_validation:
+        if config.cross_validation and self._needs_calibration(golds):
             held_out = (
                 Findings(each.batch, schema, dictionary, each.pairs.nodes, decoding.readings(each, found))
                 for each, found, lesson in zip(structures, chances, self._lessons, strict=True)
@@ -181,6 +185,14 @@ class Trainer:
             )
             self._model = replace(model, calibration=calibrate(held_out, model.calibration, cautious=bool(model.base)))
         return [(batch, gold, list(_STAGES)) for batch, gold in zip(batches, golds, strict=True)]
+
+    def _needs_calibration(self, golds: Sequence[EventGold]) -> bool:
+        """Whether a base model's calibration no longer applies, because a fifth of the events are of new types."""
+        if not (base := self._model.base):
+            return True
+        judged = (gold for gold, lesson in zip(golds, self._lessons, strict=True) if lesson.corpus.judged)
+        new = [node.type not in base.labels(Triggers.stage) for gold in judged for node in gold.triggers]
+        return 5 * sum(new) > len(new)
 
     def train(self) -> Model:
         def reviewed(examples: list[tuple[Text, Gold, list[str]]]) -> list[tuple[Text, Gold, list[str]]]:

@@ -11,13 +11,14 @@ from scipy.sparse import csc_matrix, csr_matrix, diags, hstack
 from eventmine.learning.hashing import COLUMNS, Floats, Indices, Mask
 from eventmine.learning.instance_weighting import instance_weights
 from eventmine.learning.linear import STEP, Linear, sigmoid
-from eventmine.learning.solvers import fit_correction, fit_svm
+from eventmine.learning.solvers import fit_correction, fit_svm, log_loss
 from eventmine.progress import Progress, silent
 
 Truth = NDArray[np.int8]
 YES, NO, UNKNOWN, UNREVIEWED = 1, 0, -1, -2  # UNKNOWN is for a label that the instance or its corpus cannot have
 
 _THREADS = 2
+_ANOTHER_FIELD, _LEAST_KEPT = 0.25, 0.15  # the share of the loss mended on a new kind of text; the scale's floor
 _TRUST, _TRUST_NEW = 0.25, 1.0  # the scale of a correction before any out-of-fold evidence
 _SINGLE_DECISION = 0.15  # its weight, against an instance from a wholly reviewed sentence
 _SHARED = 0.25  # the scale of shared weights: the model being corrected has learned the target already
@@ -106,18 +107,23 @@ def _correction(design: csr_matrix, problem: Problem, label: int, rows: Mask, op
 
 
 def _trust(corrections: Floats, problem: Problem, judged: Mask) -> tuple[Floats, Floats]:
-    """Scale the corrections as far as they hold out of fold: little on text that the corrected model knows well.
+    """Scale the corrections as far as they hold out of fold. Known labels share one scale, and new ones another.
 
-    The labels that it has share one scale, and the new ones another.
+    Where they mend little of the corrected model's loss, it knows this kind of text, and what they found is mostly
+    the habits of a few papers. Then they are scaled down further, so that other text does not pay for them.
     """
     assert problem.offsets is not None
     new = np.isin(problem.labels, problem.new)
-    offsets, slopes = np.nan_to_num(problem.offsets, nan=_NEW_LABEL), np.ones(len(new))
-    for labels, prior in ((~new, _TRUST), (new, _TRUST_NEW)):
+    all_offsets, slopes = np.nan_to_num(problem.offsets, nan=_NEW_LABEL), np.ones(len(new))
+    for labels, prior, least in ((~new, _TRUST, _LEAST_KEPT), (new, _TRUST_NEW, 1)):
         cells = judged[:, None] & labels & (problem.truth >= NO)
-        design, weights = corrections[cells][:, None], np.ones(cells.sum())
-        moved = fit_correction(design, problem.truth[cells] == YES, weights, offsets[cells] + prior * design[:, 0])
-        slopes[labels] = max(prior + moved[0], 0)
+        slopes[labels] = prior
+        if cells.any():
+            moves, offsets, positive = corrections[cells], all_offsets[cells], problem.truth[cells] == YES
+            fitted = fit_correction(moves[:, None], positive, np.ones(len(moves)), offsets + prior * moves)
+            slope = max(prior + fitted[0], 0)
+            mended = 1 - log_loss(offsets + slope * moves, positive).sum() / log_loss(offsets, positive).sum()
+            slopes[labels] = slope * np.clip((max(mended, 0) / _ANOTHER_FIELD) ** 2, least, 1)
     return slopes, _NEW_LABEL * new
 
 

@@ -32,6 +32,10 @@ def fit_svm(features: csr_matrix, positive: Mask, weights: Floats, seed: int) ->
         return svm.fit(features, positive, sample_weight=weights).coef_[0]
 
 
+def log_loss(logits: Floats, targets: Floats | Mask) -> Floats:
+    return np.logaddexp(0, logits) - targets * logits
+
+
 def fit_correction(
     features: csr_matrix | Floats, targets: Floats | Mask, weights: Floats, offsets: Floats, tolerance: float = 1e-7
 ) -> Floats:
@@ -42,7 +46,7 @@ def fit_correction(
 
     def objective(w: Floats) -> tuple[float, Floats]:
         logits = offsets + features @ w.astype(features.dtype)
-        loss = weights @ (np.logaddexp(0, logits) - targets * logits) + w @ w / 2
+        loss = weights @ log_loss(logits, targets) + w @ w / 2
         return loss, w + transposed @ (weights * (sigmoid(logits) - targets)).astype(features.dtype)
 
     options = {"maxiter": 60, "maxcor": 5, "ftol": tolerance}

@@ -37,6 +37,7 @@ def test_the_list_follows_the_work_and_the_queue_follows_the_doubt(workspace, an
     row = collection.list_documents(workspace, curator="Ben").rows[0]
     assert (row.status, row.events, row.pending, row.curators) == ("started", 3, 2, ["Ben"]) and 0 < row.progress < 1
     assert collection.totals(workspace) == {"new": 1, "started": 1, "finished": 1, "disputed": 0}
+    workspace.set_setting(collection.UNCERTAIN_FIRST, True)
     assert [collection.next_document(workspace, each) for each in ("Ana", "Ben")] == ["100%_sure", "doubtful"]
     assert collection.next_document(workspace, "Ana", after="100%_sure") == "doubtful"
     ana(e.Undo())
@@ -97,3 +98,12 @@ def test_the_graph_joins_synonyms_by_equiv_abbreviation_and_identifier(workspace
     reviewed = network.neighbourhood(workspace, "UniProt:P05112", reviewed_only=True)
     assert [each.target for each in reviewed.edges] == ["Janus kinase 1"]
     assert not network.neighbourhood(workspace, "unheard of").edges
+
+
+def test_the_next_document_is_from_a_fixed_mix_unless_uncertainty_is_asked_for(workspace):
+    for number in range(12):
+        annotations = guessed(*PAPER.annotations, confidence=0.5 + number / 25)
+        add_paper(workspace, replace(PAPER, name=f"paper-{number:02}", annotations=annotations))
+    assert collection.next_document(workspace, "Ana") == collection.next_document(workspace, "Ana") != "paper-00"
+    workspace.set_setting(collection.UNCERTAIN_FIRST, True)
+    assert collection.next_document(workspace, "Ana") == "paper-00"
