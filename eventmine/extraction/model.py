@@ -31,8 +31,8 @@ from eventmine.schema import Schema
 if TYPE_CHECKING:
     from eventmine.encoder.inference import Heads
 
-# The encoder's share of the log-odds; the rest is the linear detector's. The parse counts for most in arguments.
-_ENCODER_SHARE, _ENCODER_SHARE_OF_ARGUMENTS = 0.65, 0.5
+# The encoder's share of the log-odds at each stage; the rest is the linear detector's.
+_ENCODER_SHARE = {"entities": 0.4, "triggers": 0.65, "arguments": 0.5, "events": 0.65, "modifications": 0.65}
 _WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
 _ABSENT = -8.0
 
@@ -149,8 +149,7 @@ class Model:
             logits += (group @ linear.hashed).toarray()
         if self.encoder:
             opinion = aligned(candidates.ask(self.encoder.logits), candidates.labels, linear.labels)
-            share = _ENCODER_SHARE_OF_ARGUMENTS if isinstance(candidates, Pairs) else _ENCODER_SHARE
-            logits = np.where(np.isnan(opinion), logits, logits + share * (opinion - logits))
+            logits = np.where(np.isnan(opinion), logits, logits + _ENCODER_SHARE[candidates.stage] * (opinion - logits))
         return logits
 
     def evidence(self, candidates: Candidates, labels: Sequence[str]) -> tuple[Floats, Floats]:
