@@ -83,7 +83,7 @@ class Schema:
         }
         return cls(
             frozenset(entities),
-            frozenset(secondary - entities),
+            frozenset(secondary - entities - event_types),  # a trigger that no event uses is still a trigger
             events,
             {type: nested(types) for type, types in marked.items()},
             structures[False],
@@ -95,7 +95,7 @@ class Schema:
         entities = self.entities | other.entities
         return Schema(
             entities,
-            (self.secondary | other.secondary) - entities,
+            (self.secondary | other.secondary) - entities - {*self.events, *other.events},
             _merge_roles(self.events, other.events),
             _merge_sets(self.attributes, other.attributes),
             _merge_roles(self.relations, other.relations),

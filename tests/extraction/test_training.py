@@ -39,6 +39,8 @@ def test_the_schema_is_learned(samples):
     assert schema.events["Positive_regulation"]["Cause"].least == 0
     assert schema.allows("Positive_regulation", "Theme", "Binding")
     assert not schema.allows("Gene_expression", "Cause", "Protein")
+    orphaned = samples[0].with_annotations(samples[0].spans)
+    assert Schema.learn([orphaned, *samples]) == Schema.learn([orphaned]) | schema == schema
     assert Schema.from_json(json.loads(json.dumps(schema.to_json()))) == schema
 
 
