@@ -106,6 +106,18 @@ class Schema:
         found = self.events.get(event_type, {}).get(base_role(role))
         return found is not None and target_type in found.targets
 
+    def unused_note(self, entity_types: Iterable[str]) -> str | None:
+        """Words that tell the user which of their entity types no event can take; None if there are none."""
+        taken = {type for roles in self.events.values() for role in roles.values() for type in role.targets}
+        unused = sorted(set(entity_types) - taken)
+        if not unused:
+            return None
+        named = ", ".join(unused[:8]) + (f" and {len(unused) - 8:,} more" if unused[8:] else "")
+        return (
+            f"No events were sought for entities of type {named}: the model takes only "
+            f"{', '.join(sorted(taken & self.entities))}. Rename the types, or use a model that has learned them."
+        )
+
     def faults(self, document: Document, event: Event) -> list[str]:
         """Why the schema forbids this event; empty if it does not."""
         if event.type not in self.events:

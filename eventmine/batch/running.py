@@ -33,7 +33,7 @@ _UNFINISHED = ".eventmine-unfinished"
 
 @dataclass(frozen=True)
 class Summary:
-    """`kept` documents were already done by an earlier run. `notes` say what the format could not hold."""
+    """`kept` documents were already done by an earlier run. `notes` say what the model or the format left out."""
 
     written: int
     kept: int
@@ -103,9 +103,11 @@ def run(
     everything, groups = _units(found, format, journal, on_error)
 
     started: deque[Unit] = deque()
+    entity_types: set[str] = set()
 
     def unfinished() -> Iterator[Document]:
         for unit in everything:
+            entity_types.update(span.type for document in unit.documents for span in document.entities)
             if not journal.is_done(unit):
                 started.append(unit)
                 yield from unit.documents
@@ -123,8 +125,9 @@ def run(
             progress("Annotating", min((written + journal.kept) / expected, 1.0))
     journal.sweep(groups)
 
-    notes: Iterable[str] = ()
+    schema = task.schema()
+    notes = [note] if schema and (note := schema.unused_note(entity_types)) else []
     if staged and written + journal.kept:
-        notes = write(_read_back(folder), out, format, task.schema(), on_error=on_error, author="model").notes()
+        notes += write(_read_back(folder), out, format, schema, on_error=on_error, author="model").notes()
         shutil.rmtree(folder)
     return Summary(written, journal.kept, tuple(notes))

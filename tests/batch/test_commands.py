@@ -66,6 +66,7 @@ def test_extract_goes_on_past_a_bad_document_and_ignores_answers(cli, tmp_path):
     result = cli("extract", folder, "--out", out)
     assert result.returncode == 1
     assert "bad.a1:1" in result.stderr
+    assert "takes only" not in result.stderr
     assert result.stdout == f"Wrote 2 documents to {out}.\n"
     assert (out / "given.a1").read_text() == entities
     for document in eventmine.read(out):
@@ -74,6 +75,18 @@ def test_extract_goes_on_past_a_bad_document_and_ignores_answers(cli, tmp_path):
 
     cli("extract", folder, "--out", out, "--threshold", 1)
     assert [document.events for document in eventmine.read(out)] == [(), ()]
+
+
+def test_entity_types_that_the_model_cannot_take_are_named_once(cli, tmp_path):
+    folder = tmp_path / "in"
+    folder.mkdir()
+    for name, type in {"a": "GGP", "b": "GGP", "c": "Cytokine"}.items():
+        (folder / f"{name}.txt").write_text("IL-4 induced the phosphorylation of STAT6.")
+        (folder / f"{name}.a1").write_text(f"T1\t{type} 0 4\tIL-4\nT2\tProtein 36 41\tSTAT6\n")
+    result = cli("extract", folder, "--out", tmp_path / "out")
+    assert result.returncode == 0
+    assert result.stderr.count("GGP") == 1
+    assert "entities of type Cytokine, GGP: the model takes only Protein." in result.stderr
 
 
 def test_coref_writes_the_coref_format_also_for_raw_text(cli, tmp_path):
