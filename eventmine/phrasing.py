@@ -1,4 +1,4 @@
-"""Reads events and links as phrases: "IL-4 → increases → phosphorylation of STAT6"."""
+"""Puts things in words: counts, and events and links as in "IL-4 → increases → phosphorylation of STAT6"."""
 
 from collections import defaultdict
 from textwrap import shorten
@@ -35,6 +35,11 @@ _MOODS = {
     (True, True): ("may not ", "possibly no "),
 }
 _LONGEST = 300  # events may share parts, so a phrase could double with each level
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 document" and "1,200 documents"."""
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 class Phrases:

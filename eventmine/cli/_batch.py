@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eventmine.cli._console import batch, progress_bar, say
+from eventmine.phrasing import counted
 
 if TYPE_CHECKING:
     from eventmine.batch.tasks import Task
@@ -26,7 +27,7 @@ def run_batch(
     with batch() as on_error:
         with progress_bar() as progress:
             summary = run(task, inputs, out, format, jobs, scheduler, on_error, progress)
-        kept = f"; {summary.kept} more were there already" if summary.kept else ""
-        print(f"Wrote {summary.written} document{'s' * (summary.written != 1)} to {out}{kept}.")
+        kept = f"; {summary.kept:,} more were there already" if summary.kept else ""
+        print(f"Wrote {counted(summary.written, 'document')} to {out}{kept}.")
         for note in summary.notes:
             say(note)

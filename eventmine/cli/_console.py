@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from eventmine.errors import EventMineError
+from eventmine.phrasing import counted
 from eventmine.progress import Progress
 
 Inputs = Annotated[list[Path], typer.Argument(metavar="INPUT...", help="Files, folders or archives.")]
@@ -61,7 +62,7 @@ def batch() -> Iterator["Problems"]:
     problems = Problems()
     yield problems
     if problems.count:
-        say(f"{problems.count} problem{'s' * (problems.count != 1)} found.")
+        say(f"{counted(problems.count, 'problem')} found.")
         raise typer.Exit(1)
 
 

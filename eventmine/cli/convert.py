@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from eventmine.cli._console import Inputs, batch, progress_bar, say
+from eventmine.phrasing import counted
 
 _FORMATS = (
     "standoff, brat, coref, pubannotation, bioc-xml, bioc-json, pubtator, documents, csv, jsonl, graphml or html."
@@ -29,4 +30,4 @@ def command(
             written = write(documents, out, format, schema, on_error=problems, author="convert")
         for note in written.notes():
             say(note)
-        print(f"Wrote {written.documents:,} document{'s' * (written.documents != 1)} to {out}.")
+        print(f"Wrote {counted(written.documents, 'document')} to {out}.")

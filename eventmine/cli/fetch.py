@@ -5,6 +5,7 @@ import typer
 
 from eventmine.cli._console import batch, progress_bar
 from eventmine.errors import EventMineError
+from eventmine.phrasing import counted
 
 
 def command(
@@ -34,4 +35,4 @@ def command(
                         problems(error)
                 for id in missing:
                     problems(EventMineError(f"PMID {id} was not found in PubMed."))
-        print(f"Wrote {count:,} document{'s' * (count != 1)} to {out}.")
+        print(f"Wrote {counted(count, 'document')} to {out}.")

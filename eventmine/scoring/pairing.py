@@ -9,6 +9,7 @@ from eventmine.formats.files import File
 from eventmine.formats.listing import Input, OnError, stop
 from eventmine.formats.reading import NoDocuments, Source, read_sources, sources
 from eventmine.formats.standoff import standoff_files
+from eventmine.phrasing import counted
 
 
 def read_pairs(
@@ -39,9 +40,9 @@ def read_pairs(
         elif answer:
             yield document, answer
     if missing:
-        note(f"No answer file for {missing} gold document{'s' * (missing != 1)}; counted as no answers.")
+        note(f"No answer file for {counted(missing, 'gold document')}; counted as no answers.")
     if extra := sorted({*standoff, *others}):
-        note(f"No gold for {len(extra)} answer document{'s' * (len(extra) != 1)}, such as {extra[0]}; not scored.")
+        note(f"No gold for {counted(len(extra), 'answer document')}, such as {extra[0]}; not scored.")
 
 
 def _files(document: Document) -> dict[str, File]:
