@@ -158,6 +158,7 @@ class Document:
     `answers_given` is true where an `.a2` came with it, so that having no events is a finding.
     `near_misses` are a model's events just under its threshold, with the spans that only they use.
     `sentences` is filled by a model. `coverage` is None unless the annotations are a curator's corrections.
+    `unanchored` counts the annotations in its file that are on no span of the text, and so were not read.
     """
 
     name: str
@@ -168,6 +169,7 @@ class Document:
     sentences: tuple[Range, ...] = field(default=(), repr=False, compare=False)
     coverage: Coverage | None = field(default=None, repr=False)
     answers_given: bool = field(default=False, repr=False, compare=False)
+    unanchored: int = field(default=0, repr=False, compare=False)
 
     def __getitem__(self, id: str) -> Annotation:
         return self._by_id[id]

@@ -5,6 +5,7 @@ from eventmine.errors import InputError
 def command(inputs: Inputs) -> None:
     """Report every problem in these files, without importing them."""
     from eventmine.formats import read, read_schema
+    from eventmine.formats.losses import unanchored_note
     from eventmine.formats.validity import BrokenDocument
 
     with batch() as problems:
@@ -14,12 +15,15 @@ def command(inputs: Inputs) -> None:
                 problems(each)
 
         schema = read_schema(*inputs, on_error=report)
-        documents = entities = events = 0
+        documents = entities = events = unanchored = 0
         for document in read(*inputs, on_error=report):
             documents += 1
             entities += len(document.entities)
             events += len(document.events)
+            unanchored += document.unanchored
             for event in document.events:
                 for fault in schema.faults(document, event) if schema else ():
                     say(f"{document.name}: warning: {event.id} goes against annotation.conf: {fault}")
+        if unanchored:
+            say(unanchored_note(unanchored))
         print(f"Sound documents: {documents:,}, with {entities:,} entities and {events:,} events.")

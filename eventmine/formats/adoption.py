@@ -55,11 +55,14 @@ def number_roles(arguments: Iterable[Argument]) -> tuple[Argument, ...]:
     return tuple(numbered)
 
 
-def adopt(name: str, text: str, annotations: Sequence[Annotation], layered: bool = False) -> Document:
+def adopt(
+    name: str, text: str, annotations: Sequence[Annotation], layered: bool = False, unanchored: int = 0
+) -> Document:
     """A document of these annotations. Unless they are `layered` already, layers are inferred as for a brat file."""
     named = with_standoff_ids(annotations)
     named.sort(key=lambda each: 0 if isinstance(each, Equivalence) else 1 if isinstance(each, Span) else 2)
-    return Document(name, text, tuple(named) if layered else assign_layers(named), entities_given=bool(named))
+    placed = tuple(named) if layered else assign_layers(named)
+    return Document(name, text, placed, entities_given=bool(named), unanchored=unanchored)
 
 
 def with_standoff_ids(annotations: Sequence[Annotation]) -> list[Annotation]:

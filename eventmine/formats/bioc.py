@@ -79,14 +79,20 @@ def _relation(each: Annotation, id: str) -> Json:
 def from_json(name: str, data: Mapping[str, Any]) -> Document:
     text, parts = _lay_out(data)
     annotations: list[Annotation] = []
+    unanchored = 0
     for part, claimed, start in parts:
         for each in part.get("annotations") or ():
-            if each.get("locations"):  # those with none describe the whole document
+            if each.get("locations"):
                 annotations += _span(each, text, claimed, start, len(annotations))
+            else:  # it describes the whole document
+                unanchored += 1
     for part, _, _ in parts:
         for each in part.get("relations") or ():
-            annotations += _related(each)
-    return adopt(name, text, annotations, layered=any(each.layer is Layer.ENTITIES for each in annotations))
+            if each.get("nodes") and "role1" not in (each.get("infons") or {}):
+                annotations += _related(each)
+            else:  # between concepts, as PubTator makes them
+                unanchored += 1
+    return adopt(name, text, annotations, any(each.layer is Layer.ENTITIES for each in annotations), unanchored)
 
 
 def _lay_out(data: Mapping[str, Any]) -> tuple[str, list[tuple[Mapping[str, Any], int, int]]]:
@@ -150,10 +156,8 @@ def _related(item: Mapping[str, Any]) -> Iterator[Annotation]:
     infons = item.get("infons") or {}
     id, fields, kind = str(item.get("id") or ""), model_fields(infons), infons.get("kind")
     type = word(infons.get("event type") or infons.get("relation type") or infons.get("type") or "Relation")
-    nodes = [Argument(word(each.get("role") or ""), str(each["refid"])) for each in item.get("nodes") or ()]
+    nodes = [Argument(word(each.get("role") or ""), str(each["refid"])) for each in item["nodes"]]
     trigger = next((each for each in nodes if each.role.lower() == "trigger"), None)
-    if not nodes or "role1" in infons:
-        return  # a relation between concepts, as PubTator makes: it is on no span of the text
     if kind == "attribute":
         yield Attribute(id, type, nodes[0].target, " ".join(string(infons.get("value", "")).split()) or None, **fields)
     elif kind == "normalization":

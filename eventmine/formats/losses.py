@@ -5,8 +5,14 @@ from collections.abc import Callable
 from eventmine.document import COREFERENCE, Attribute, Document, Event, Layer, Link, Normalization, Note, Span
 from eventmine.formats.brat_conf import storable, storable_value
 from eventmine.formats.validity import NOT_XML
+from eventmine.phrasing import counted
 
 Loss = tuple[str, Callable[[Document], int]]
+
+
+def unanchored_note(count: int) -> str:
+    """For the sum of some documents' `unanchored`, which no format of ours can hold."""
+    return f"Left out {counted(count, 'annotation')} on no span of the text, such as relations between concepts."
 
 
 def _each(what: str, test: Callable[..., object], kind: type = object) -> Loss:

@@ -48,6 +48,7 @@ def _assemble(label: str, record: Sequence[Line]) -> Document:
     abstract = _PASSAGE.match(record[1][1]) if len(record) > 1 else None
     text = f"{title[3]}\n{abstract[3]}" if abstract and abstract[3] else title[3]
     annotations: list[Annotation] = []
+    unanchored = 0
     for index, (number, line) in enumerate(record[1:]):
         if (owner := re.split(r"[\t|]", line, maxsplit=1)[0].strip()) != name:
             raise InputError(label, number, f"a line of {owner[:40]!r} is inside document {name}")
@@ -58,10 +59,14 @@ def _assemble(label: str, record: Sequence[Line]) -> Document:
                 cause = disagreement("the mention", found[4], span.fragments, text[start:end])
                 raise InputError(label, number, cause)
             annotations += [span, *ncbi_identifiers(span, found[6] or "")]
-        elif not (abstract and index == 0) and not _RELATION.fullmatch(line):
+        elif abstract and index == 0:
+            continue
+        elif _RELATION.fullmatch(line):
+            unanchored += 1
+        else:
             cause = "a field is missing or malformed; a mention has id, start, end, text and type, separated by tabs"
             raise InputError(label, number, cause)
-    return adopt(name, text, annotations)
+    return adopt(name, text, annotations, unanchored=unanchored)
 
 
 def dumps(document: Document) -> str:

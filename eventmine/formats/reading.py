@@ -149,6 +149,7 @@ def read_sources(
     found = list(found)
     standoff = {source.name for source in found if source.is_standoff}
     taken = {source.name for source in found if source.files.keys() == {".txt"}}
+    repeats: Counter[str] = Counter()
     for number, source in enumerate(found):
         progress("Reading documents", number / len(found))
         for document in source.read(on_error, answers):
@@ -157,8 +158,11 @@ def read_sources(
             elif document.name not in standoff:
                 name = document.name
                 if name in taken and source.files.keys() != {".txt"}:
-                    name = f"{source.name}/{name.rpartition('/')[2]}"
-                if ".xml.gz" not in source.files:  # all of PubMed's names would fill the memory
+                    name = first = f"{source.name}/{name.rpartition('/')[2]}"
+                    while name in taken:
+                        repeats[first] += 1
+                        name = f"{first}-{repeats[first] + 1}"
+                if not (".xml.gz" in source.files and "PMID-" in name):  # all of PubMed's names would fill the memory
                     taken.add(name)
                 yield replace(document, name=name)
 

@@ -134,11 +134,11 @@ class Written:
     format: str
     documents: int = 0
     losses: Counter[str] = field(default_factory=Counter)
+    unanchored: int = 0
 
     def notes(self) -> list[str]:
-        return [
-            f"The {self.format} format cannot hold {what}: {count:,}." for what, count in self.losses.items() if count
-        ]
+        notes = [f"The {self.format} format cannot hold {what}: {count:,}." for what, count in self.losses.items()]
+        return [*notes, losses.unanchored_note(self.unanchored)] if self.unanchored else notes
 
 
 def find_format(name: str) -> Format:
@@ -217,6 +217,7 @@ def _write(
             if chosen.describe and (entry := chosen.describe(prepared)):
                 entries[stem] = entry
             written.documents += 1
+            written.unanchored += document.unanchored
             written.losses.update({what: found for what, count in chosen.lacks if (found := count(document))})
             yield prepared
 

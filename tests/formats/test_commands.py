@@ -28,6 +28,14 @@ def test_convert_goes_on_past_a_bad_document_and_says_what_is_lost(cli, tmp_path
     assert [each.name for each in read(tmp_path / "out")] == ["a"]
 
 
+def test_check_and_convert_say_that_relations_between_concepts_are_left_out(cli, tmp_path):
+    content = b"1|t|Abc1\n1|a|Text.\n1\t0\t4\tAbc1\tGene\t7\n1\tCID\tD1\tD2\n\n2|t|Title\n2\tBind\t7\t8\tNovel\n"
+    save(tmp_path / "in", {"a.pubtator": content})
+    for result in (cli("check", tmp_path / "in"), cli("convert", tmp_path / "in", "--out", tmp_path / "out")):
+        assert result.returncode == 0
+        assert result.stderr.count("Left out 2 annotations on no span of the text") == 1
+
+
 def test_convert_there_and_back_but_never_in_place(cli, tmp_path):
     save(tmp_path / "0", files())
     for step, format in enumerate(["bioc-xml", "pubannotation", "standoff"]):

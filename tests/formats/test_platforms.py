@@ -109,12 +109,21 @@ def test_bioc_passages_sentences_genes_and_events(offset):
     documents, errors = read_all(("c.xml", BIOC.format(offset).encode()))
     assert (list(documents), errors) == (["11", "12"], [])
     assert documents["11"].text == "β Abc1 study\nIt rose. So."
+    assert [each.unanchored for each in documents.values()] == [1, 0]
     assert standoff(documents["11"]) == [
         ["T1\tProtein 2 6\tAbc1", "N1\tReference T1 NCBIGene:6774\t", "N2\tReference T1 NCBIGene:6772\t"],
         ["T2\tGene_expression 16 20\trose", "E1\tGene_expression:T2 Theme:T1", "M1\tNegation E1"],
     ]
     as_json = biocjson.dumps(biocxml.loads(BIOC.format(offset)))
     assert read_all(("c.json", as_json.encode()))[0] == documents
+
+
+@pytest.mark.parametrize(("name", "pack"), [("c.xml", bytes), ("c.xml.gz", gzip.compress)])
+def test_documents_that_share_an_id_get_names_of_their_own(name, pack):
+    each = "<document><id>1</id><passage><offset>0</offset><text>{}</text></passage></document>"
+    content = f"<collection>{''.join(map(each.format, 'abcd'))}</collection>"
+    documents, _ = read_all((name, pack(content.encode())))
+    assert {name: each.text for name, each in documents.items()} == {"1": "a", "c/1": "b", "c/1-2": "c", "c/1-3": "d"}
 
 
 def test_bioc_offsets_must_agree_with_the_quote():
