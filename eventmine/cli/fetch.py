@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -19,10 +20,9 @@ def command(
     from eventmine.remote.pubmed import fetch_batches
 
     guard_output(out, ())
-    listed = [
-        File(each).text(limits.STANDOFF_BYTES) if not each.isdecimal() and Path(each).is_file() else each
-        for each in ids
-    ]
+    # Path.is_file raises on a list of ids that is too long to be a file's name.
+    files = {each for each in ids if not each.isdecimal() and os.path.isfile(each)}  # noqa: PTH113
+    listed = [File(each).text(limits.STANDOFF_BYTES) if each in files else each for each in ids]
     folder, count = OutputFolder(out, "fetch"), 0
     with batch() as problems:
         with progress_bar() as progress:

@@ -23,7 +23,7 @@ from eventmine.formats import pubannotation, validate
 from eventmine.formats.reading import entities_only
 from eventmine.formats.serialization import MALFORMED, Json, explain
 from eventmine.remote.loopback import host_name, is_loopback
-from eventmine.remote.pubmed import fetch
+from eventmine.remote.pubmed import fetch, parse_ids
 
 Pipe = Callable[[Iterable[Document]], Iterator[Document]]
 
@@ -115,8 +115,9 @@ def _with_texts(items: list[Json]) -> list[Json]:
         return items
     if not all(str(item.get("sourcedb")).lower() == "pubmed" and str(item["sourceid"]).isdecimal() for item in bare):
         raise EventMineError("Only PubMed abstracts can be fetched by their number; send any other as 'text'.")
+    ids = parse_ids(str(item["sourceid"]) for item in bare)  # a bad id is the client's fault, not NCBI's
     try:
-        documents, missing = fetch(str(item["sourceid"]) for item in bare)
+        documents, missing = fetch(ids)
     except EventMineError as error:
         raise HTTPException(503, str(error)) from None
     if missing:

@@ -74,6 +74,7 @@ def test_other_fields_and_given_entities_come_back(ask):
         ('{"text": "\\ud800"}', JSON, 400),
         ('{"text": "a", "denotations": [{"span": {"begin": 0, "end": 9}, "obj": "Protein"}]}', JSON, 400),
         ('{"sourcedb": "PMC", "sourceid": "1"}', JSON, 400),
+        ('{"sourcedb": "PubMed", "sourceid": "0"}', JSON, 400),
         ("text=%FF", FORM, 400),
         ("other=1", FORM, 400),
         ("x", {"Content-Type": "image/png"}, 415),

@@ -46,7 +46,7 @@ def test_passing_failures_are_retried_and_others_are_named(service, monkeypatch)
 
 def test_the_fetch_command_reports_missing_ids(service, cli, tmp_path):
     (tmp_path / "ids.csv").write_text("\ufeffPMID\n1\n20\n")
-    result = cli("fetch", tmp_path / "ids.csv", "3", "--out", tmp_path / "out")
+    result = cli("fetch", tmp_path / "ids.csv", "3," * 200, "--out", tmp_path / "out")
     assert result.returncode == 1
     assert "PMID 20 was not found" in result.stderr
     assert [each.name for each in read(tmp_path / "out")] == ["PMID-1", "PMID-3"]
