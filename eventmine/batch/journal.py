@@ -64,6 +64,9 @@ class Journal:
     def is_done(self, unit: Unit) -> bool:
         if entry := self._intact(unit.name, unit.key):
             self._keep(entry)
+        elif stale := self._earlier.get(unit.name):
+            # Its files are about to change, so a later unit of this name, such as an updated citation, is not done.
+            self._earlier[unit.name] = stale._replace(seal="")
         return bool(entry)
 
     def is_finished(self, group: str, key: str) -> bool:

@@ -16,17 +16,8 @@ Annotator = Callable[[list[Document]], Iterable[Document]]
 
 _PACKAGE = Path(eventmine.__file__).parent
 # The code and data that results depend on, besides the model.
-_PARTS = (
-    "coreference",
-    "encoder",
-    "extraction",
-    "formats",
-    "learning",
-    "syntax",
-    "models/parser",
-    "models/lexicon",
-    "models/encoder",
-)
+_CODE = ("batch", "coreference", "encoder", "extraction", "formats", "learning", "syntax", "document.py", "schema.py")
+_PARTS = (*_CODE, "models/parser", "models/lexicon", "models/encoder")
 
 
 class Task(Protocol):
@@ -40,8 +31,8 @@ class Task(Protocol):
 
 def _fingerprint(model: str, *options: object) -> str:
     digest = hashlib.sha256(repr(options).encode())
-    for folder in (read_manifest(model).folder, *(_PACKAGE / part for part in _PARTS)):
-        for path in sorted(folder.rglob("*")):
+    for top in (read_manifest(model).folder, *(_PACKAGE / part for part in _PARTS)):
+        for path in (top, *sorted(top.rglob("*"))):
             if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith("."):
                 with path.open("rb") as stream:
                     digest.update(hashlib.file_digest(stream, "sha256").digest())
@@ -83,9 +74,7 @@ class Resolution:
         tagger = cache(lambda: eventmine.load(self.model, threads=threads))
 
         def annotate(documents: list[Document]) -> Iterator[Document]:
-            tagged = [
-                each if each.entities_given else each.with_annotations(tagger()(each).entities) for each in documents
-            ]
+            tagged = documents if all(each.entities_given for each in documents) else tagger().with_entities(documents)
             for document, reading in zip(tagged, parse(tagged), strict=True):
                 linked = resolve(document, reading, self.method, every=True)
                 yield replace(linked, entities_given=True, answers_given=True)

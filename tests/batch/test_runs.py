@@ -140,6 +140,15 @@ def test_a_bulk_file_has_its_own_shards_and_loses_those_that_it_outgrows(tmp_pat
     assert run(Suffixing(), [first, second], out, "documents", jobs=1).kept == 26
 
 
+def test_an_updated_citation_stays_updated_on_resuming(tmp_path, out, write_baseline):
+    files = [tmp_path / "pubmed1.xml.gz", tmp_path / "pubmed2.xml.gz"]
+    write_baseline(files[0], ["Old."])
+    write_baseline(files[1], ["New."])
+    for _ in range(2):
+        run(Suffixing(), files, out, jobs=1)
+        assert (out / "PMID-1.txt").read_text() == "Study.\nNew.\n!"
+
+
 def test_a_cut_journal_and_a_half_written_file_are_cleared_up(corpus, out):
     run(Suffixing(), [corpus], out, jobs=1)
     [journal] = out.glob(".eventmine-done*")
