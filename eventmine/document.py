@@ -3,12 +3,12 @@
 Offsets count code points. Annotations refer to one another by standoff id.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 Range = tuple[int, int]
 
@@ -246,6 +246,21 @@ def in_batches(documents: Iterable[Document], characters: int = 60_000, most: in
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def repointed(annotation: _Kind, ids: Mapping[str, str]) -> _Kind:
+    """The annotation with its references renamed."""
+    if ids.keys().isdisjoint(annotation.references):
+        return annotation
+    changes: dict[str, Any] = {}
+    for name, value in vars(annotation).items():
+        if name in ("trigger", "target"):
+            changes[name] = ids.get(value, value)
+        elif name in ("proteins", "members"):
+            changes[name] = tuple(ids.get(id, id) for id in value)
+        elif name == "arguments":
+            changes[name] = tuple(Argument(role, ids.get(id, id)) for role, id in value)
+    return replace(annotation, **changes)
 
 
 def without_dangling(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from eventmine.document import Annotation, Argument, Document, Equivalence, Event, Layer, Link, Normalization, Span
+from eventmine.document import Annotation, Argument, Document, Equivalence, Layer, Normalization, Span, repointed
 from eventmine.formats.serialization import string
 from eventmine.formats.standoff import assign_layers
 from eventmine.formats.validity import PREFIXES
@@ -87,16 +87,4 @@ def with_standoff_ids(annotations: Sequence[Annotation]) -> list[Annotation]:
         ids.append(id)
     if ids == [each.id for each in annotations]:
         return list(annotations)
-    return [_rename(each, id, lambda old: renamed.get(old, old)) for each, id in zip(annotations, ids, strict=True)]
-
-
-def _rename(each: Annotation, id: str, new: Callable[[str], str]) -> Annotation:
-    changes: dict[str, Any] = {"id": id}
-    if isinstance(each, Event | Link):
-        changes["arguments"] = tuple(Argument(role, new(target)) for role, target in each.arguments)
-    for name, value in vars(each).items():
-        if name in ("trigger", "target"):
-            changes[name] = new(value)
-        elif name in ("proteins", "members"):
-            changes[name] = tuple(map(new, value))
-    return replace(each, **changes)
+    return [replace(repointed(each, renamed), id=id) for each, id in zip(annotations, ids, strict=True)]
