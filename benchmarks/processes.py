@@ -29,20 +29,22 @@ class Usage(NamedTuple):
         return self.peak / max(self.megabytes[: len(self.megabytes) // 2 + 1])
 
 
-def _largest(process: psutil.Process) -> float:
+def largest(process: psutil.Process) -> float:
+    """The resident megabytes of the largest among a process and its descendants."""
     with suppress(psutil.NoSuchProcess):
         return max(each.memory_info().rss for each in (process, *process.children(recursive=True))) / 2**20
     return 0.0
 
 
-def measure(*command: object) -> Usage:
+def measure(*command: object, shown: bool = False) -> Usage:
+    """With `shown`, the output is printed as it comes instead of being kept."""
     megabytes = []
     before, start = os.times(), time.perf_counter()
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(list(map(str, command)), stdout=output, stderr=errors)
+        process = subprocess.Popen(list(map(str, command)), stdout=None if shown else output, stderr=errors)
         watched = psutil.Process(process.pid)
         while process.returncode is None:
-            megabytes.append(_largest(watched))
+            megabytes.append(largest(watched))
             with suppress(subprocess.TimeoutExpired):
                 process.wait(0.1)
         seconds, after = time.perf_counter() - start, os.times()

@@ -5,6 +5,7 @@ python -m benchmarks.speed [--torch-python PYTHON] [--documents 10000] [--only P
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -13,20 +14,29 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
+import psutil
 from joblib import cpu_count
 
 from benchmarks import workloads
-from benchmarks.processes import Usage, eventmine, measure, python
+from benchmarks.processes import Usage, eventmine, largest, measure, python
 from eventmine import Document, load
 from eventmine.formats import write
 from eventmine.syntax.parser import segment
 
 PUBMED_ABSTRACTS = 40_000_000  # roughly its citations, as if each had an abstract
-# Benchmarks with their own set-up, such as a browser.
-OTHERS = ("formats", "store", "editor", "pages")
+# Benchmarks with their own set-up, such as a browser: each one's module and arguments, for a number of documents.
+OTHERS: dict[str, Callable[[int], tuple[object, ...]]] = {
+    "formats": lambda count: ("benchmarks.formats", "--documents", count),
+    "store": lambda count: ("benchmarks.store", "--documents", count, "--collection", 5 * count),
+    "editor": lambda count: ("benchmarks.editor",),
+    "pages": lambda count: ("benchmarks.pages", "--documents", 5 * count),
+    "retrain": lambda count: ("benchmarks.learning", "--parts", "time", "--data", workloads.CORPORA.parent),
+}
 STREAM = "import sys, eventmine\nfor _ in eventmine.load(sys.argv[1]).pipe(eventmine.read(sys.argv[2])): pass"
 
 
@@ -141,12 +151,45 @@ def commands(bench: Bench) -> Iterator[Row]:
         workspace = ("--workspace", bench.fresh())
         yield _row(f"`import --reviewed`, {size}", eventmine("import", folder, "--reviewed", *workspace), target)
         yield _row(f"`export`, {size}", eventmine("export", "--out", bench.fresh(), *workspace), target)
-        yield _row(f"`backup`, {size}", eventmine("backup", *workspace))
+        yield _row(f"`backup`, {size}", eventmine("backup", "--out", copy := bench.fresh() / "copy", *workspace))
+        yield _row(f"`restore`, {size}", eventmine("restore", copy, "--workspace", bench.fresh() / "restored"))
         yield _row(f"`check`, {size}", eventmine("check", folder))
         yield _row(f"`evaluate`, {size}", eventmine("evaluate", folder, folder))
         converted = eventmine("convert", folder, "--out", bench.fresh(), "--format", "bioc-json")
         yield _row(f"`convert` to BioC JSON, {size}", converted)
         yield _row(f"`coref`, {size}", eventmine("coref", folder, "--out", bench.fresh(), *workspace))
+
+
+def cluster(bench: Bench) -> Iterator[Row]:
+    from distributed import Client, LocalCluster
+
+    count = min(bench.options.documents, 1000)
+    workloads.write_baseline(workloads.abstracts(count), bulk := bench.scratch / "share.xml.gz")
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=cpu_count(), threads_per_worker=1, **local) as workers, Client(workers) as client:
+        usage = bench.extract(bulk, "--scheduler", workers.scheduler_address)
+        memory = max(usage.peak, *(largest(psutil.Process(pid)) for pid in client.run(os.getpid).values()))
+    yield Row(f"`extract --scheduler`, {count:,} abstracts from `.xml.gz`", f"{usage.seconds:.1f} s", "", memory)
+
+
+def serving(bench: Bench) -> Iterator[Row]:
+    first, abstract = workloads.abstracts(2)
+    command = [sys.executable, "-m", "eventmine", "serve", "--model", bench.options.model, "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        try:
+            connection = HTTPConnection(urlsplit(server.stdout.readline().split()[-1]).netloc)
+
+            def ask(document: Document) -> None:
+                connection.request("POST", "/", document.text.encode(), {"Content-Type": "text/plain"})
+                assert "denotations" in json.load(connection.getresponse())
+
+            documents = {"one abstract": abstract, "one paper": workloads.paper()}
+            ask(first)
+            for size, document in documents.items():
+                result = f"{_seconds(partial(ask, document)):.2f} s"
+                yield Row(f"`serve`, {size}, raw text", result, "", largest(psutil.Process(server.pid)))
+        finally:
+            server.terminate()
 
 
 def training(bench: Bench) -> Iterator[Row]:
@@ -155,13 +198,21 @@ def training(bench: Bench) -> Iterator[Row]:
     yield _row(f"`train`, {count} abstracts", eventmine("train", corpus, "--out", bench.fresh() / "model"))
 
 
-PARTS = {"bert": against_bert, "python": in_python, "extract": extraction, "commands": commands, "train": training}
+PARTS = {
+    "bert": against_bert,
+    "python": in_python,
+    "extract": extraction,
+    "cluster": cluster,
+    "serve": serving,
+    "commands": commands,
+    "train": training,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=[*PARTS, *OTHERS], default=[*PARTS, *OTHERS])
-    parser.add_argument("--documents", type=int, default=10_000, help="the size of the large input")
+    parser.add_argument("--documents", type=int, default=10_000, help="the large input; collections are 5 times it")
     parser.add_argument("--compared", type=int, default=300, help="how many documents BERT-base reads")
     parser.add_argument("--model", default="ge")
     parser.add_argument(
@@ -181,7 +232,8 @@ def main() -> None:
                 print(row, flush=True)
     for name in filter(options.only.__contains__, OTHERS):
         print(f"\n{name}\n", flush=True)
-        subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)
+        usage = measure(sys.executable, "-m", *OTHERS[name](options.documents), shown=True)
+        print(f"\nPeak memory of a process: {usage.peak:,.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

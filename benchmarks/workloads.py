@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
-from eventmine.document import Document
+from eventmine.document import Document, Span, repointed
 from eventmine.formats import read
 
 CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
@@ -26,14 +26,16 @@ def abstracts(count: int) -> Iterator[Document]:
 
 
 def joined(documents: Iterable[Document]) -> Document:
-    """One document with the text and the entities of all of these."""
-    text, entities = "", []
-    for document in documents:
-        for entity in document.entities:
-            fragments = tuple((start + len(text), end + len(text)) for start, end in entity.fragments)
-            entities.append(replace(entity, id=f"T{len(entities) + 1}", fragments=fragments))
+    """One document with the text and the annotations of all of these."""
+    text, annotations = "", []
+    for number, document in enumerate(documents):
+        ids = {each.id: f"{each.id}{number:03}" for each in document.annotations if each.id != "*"}
+        for each in document.annotations:
+            if isinstance(each, Span):
+                each = replace(each, fragments=tuple((a + len(text), b + len(text)) for a, b in each.fragments))
+            annotations.append(replace(repointed(each, ids), id=ids.get(each.id, "*")))
         text += document.text + "\n"
-    return Document("joined", text, tuple(entities), entities_given=True)
+    return Document("joined", text, tuple(annotations), entities_given=True)
 
 
 def paper() -> Document:
