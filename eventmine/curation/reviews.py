@@ -27,13 +27,15 @@ _UPDATE_REVIEW, _UPDATE_DOCUMENT = (each.update().where(each.c.id == bindparam("
 class Outcome:
     """The view after an edit, a sentence on what it did, and the standing annotations that it was about.
 
-    `merged` says that the review had changed since the revision that the edit was made on.
+    `changed` says that it left a step in the log. `merged` says that the review had changed since the revision that
+    the edit was made on.
     """
 
     view: View
     message: str
     ids: tuple[str, ...] = ()
     merged: bool = False
+    changed: bool = False
 
 
 class Step(NamedTuple):
@@ -163,7 +165,7 @@ class Review:
     def _outcome(self, action: str, result: Edited) -> Outcome:
         entries = result.sheet.entries
         ids = tuple(id for id in result.ids if id in entries and entries[id].state in STANDING)
-        return Outcome(self._view(result.sheet, self.view.schema), _message(action, result.summary), ids)
+        return Outcome(self._view(result.sheet, self.view.schema), _message(action, result.summary), ids, changed=True)
 
 
 def signature(curator: str) -> str:

@@ -87,4 +87,4 @@ class Exchange:
         if not outcome.merged and outcome.view.revision > revision:
             self._own_changes[name, revision] = outcome.view.revision
         self.latest = outcome.view
-        return {"message": outcome.message, "ids": outcome.ids}
+        return {"message": outcome.message, "ids": outcome.ids, "step": outcome.changed and outcome.view.revision}

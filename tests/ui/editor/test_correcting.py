@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from eventmine.curation import edits, reviews
 from eventmine.curation.importing import import_files
 from eventmine.curation.location import system_user
 from eventmine.document import Argument, Attribute, Document, Event, Layer, Link, Note, Span
 from tests.ui.editor.desk import centre
-from tests.ui.editor.paper import TEXT
+from tests.ui.editor.paper import TEXT, span
 
 pytestmark = pytest.mark.browser
 
@@ -50,6 +51,29 @@ def test_words_become_entities_and_triggers_and_a_drag_adds_arguments(desk, expo
     answers = exported(".a2")
     (trigger,) = (line.split()[0] for line in answers if line.endswith(f"Positive_regulation {at('induces')} induces"))
     assert f"{event} Positive_regulation:{trigger} Theme:{protein} Cause:T7" in answers
+
+
+def test_repeating_a_fix_takes_back_no_other_edit(desk, workspace, name, exported):
+    reviews.apply(workspace, name, system_user(), edits.AddSpan("Protein", span("", "", "GATA3").fragments))
+    desk.label("E3").click()
+    desk.press("Delete")
+    desk.saved()
+    desk.choose("GATA3")
+    desk.pick("Protein")  # which it is already
+    desk.press("*")
+    expect(desk.notice).to_contain_text("in 2 places")
+    assert not any(line.startswith("E3 ") for line in exported(".a2"))
+
+    desk.label("T2").click()
+    desk.press("Delete")
+    desk.saved()
+    reviews.apply(workspace, name, system_user(), edits.SetNote("T1", "from another tab"))
+    desk.press("h")
+    expect(desk.page.locator(".rv-step").first).to_contain_text("Left a note")
+    desk.press("*")
+    expect(desk.notice).to_contain_text("changed meanwhile")
+    desk.press("Escape")
+    assert "#1 AnnotatorNotes T1 from another tab" in exported(".ann", "brat")
 
 
 def test_arcs_types_and_modifications_change_within_the_schema(desk, exported):

@@ -1,6 +1,7 @@
 // Every command, with its keys. The keyboard, the buttons and the ? sheet all read this table.
 
 import { ACCEPT_FIRST } from "./linking.js";
+import { hasEnds } from "./model.js";
 import { moved, wordFrom } from "./words.js";
 
 function arrow(editor, direction, { shiftKey, altKey } = {}) {
@@ -19,7 +20,7 @@ function chooseWords({ review }) {
 
 function moveEnds({ review }) {
   const { selected, model } = review;
-  if (selected.kind !== "span" && selected.kind !== "event") return;
+  if (!hasEnds(selected)) return;
   const moving = model.anchor(selected).fragments[0];
   review.selectWords({ start: moving[0], end: moving[1], moving });
 }

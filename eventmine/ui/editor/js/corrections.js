@@ -17,9 +17,10 @@ export class Corrections {
 
   /** Edits an entity, then offers the same for its like mentions. */
   async fix(edit, span) {
-    const offer = this.decisions.everywhere(edit, span);
+    const words = this.decisions.recurring(span);
     const answer = await this.review.edit(edit);
-    if (offer && !answer.refused) this.review.tell({ ...answer, offer });
+    if (!words || answer.refused) return;
+    this.review.tell({ ...answer, offer: this.decisions.everywhere(edit, words, answer) });
   }
 
   /** A menu item that adds to the schema and then goes on with `use`. */
@@ -92,7 +93,6 @@ export class Corrections {
     const retype = (type) => this.fix({ kind: "ChangeType", id: selected.id, type }, selected);
     const events = selected.kind === "event" ? [selected] : model.eventsOn(selected);
     const isEntity = selected.kind === "span" && !selected.coreference && !events.length;
-
     if (!events.length && !isEntity) return review.tell({ message: "This has no other type." });
     const types = isEntity ? entityTypes(schema) : Object.keys(schema.events);
     const item = (type) => {

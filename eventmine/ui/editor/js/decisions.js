@@ -48,14 +48,16 @@ export class Decisions {
     const gone = review.removal(selected);
     const others = gone.filter((each) => each !== selected && each.arguments);
     const edit = { kind: "Remove", id: selected.id };
-    const notice = {
-      message: `${isOpen(selected) ? "Rejected" : "Removed"} ${selected.phrase ?? `${selected.type} “${model.quote(selected)}”`}${others.length ? ", and with it:" : "."}`,
+    const words = this.recurring(selected);
+    const answer = review.decide(edit, { removed: keysOf(gone) });
+    if (!others.length && !words && isOpen(selected)) return;
+    const what = selected.phrase ?? `${selected.type} “${model.quote(selected)}”`;
+    review.tell({
+      message: `${isOpen(selected) ? "Rejected" : "Removed"} ${what}${others.length ? ", and with it:" : "."}`,
       lines: others.map((each) => each.phrase),
-      offer: this.everywhere(edit, selected),
+      offer: words && this.everywhere(edit, words, answer),
       undo: true,
-    };
-    review.decide(edit, { removed: keysOf(gone) });
-    if (others.length || notice.offer || !isOpen(selected)) review.tell(notice);
+    });
   }
 
   leaveEquivalence({ references }) {
@@ -66,21 +68,23 @@ export class Decisions {
     this.menu.open({ title: "Take out of this Equiv", items });
   }
 
-  /** An offer to repeat an entity's fix wherever its words recur. The whole stays one undo step. */
-  everywhere(edit, span) {
+  /** An entity's words, if the text has them more than once. */
+  recurring(span) {
+    const { model, snapshot } = this.review;
+    if (span.kind !== "span" || span.coreference || (span.key && model.isTrigger(span))) return null;
+    const words = model.slice(...span.fragments[0]);
+    return snapshot.text.indexOf(words) === snapshot.text.lastIndexOf(words) ? null : words;
+  }
+
+  /** An offer to repeat an entity's fix wherever its words recur. The fix is undone first, so all is one undo step. */
+  everywhere(edit, words, answer) {
     const { review } = this;
-    if (
-      span.kind !== "span" ||
-      span.coreference ||
-      review.model.users.get(span.key)?.some((user) => user.trigger === span.key)
-    )
-      return null;
-    const { text } = review.snapshot;
-    const words = review.model.slice(...span.fragments[0]);
-    if (text.indexOf(words) === text.lastIndexOf(words)) return null;
     const run = async () => {
-      const { refused } = await review.edit({ kind: "Undo" }, { select: false });
-      if (!refused) await review.edit({ ...edit, everywhere: true });
+      const { refused, step } = await answer;
+      if (refused) return;
+      // Only the fix itself may be undone: it may have changed nothing, and another tab may have edited since.
+      if (step && (await review.edit({ kind: "Undo" }, { select: false, revision: step })).refused) return;
+      await review.edit({ ...edit, everywhere: true });
     };
     return { label: `Do this to every “${words}”`, keys: "*", run, everywhere: true };
   }
@@ -122,10 +126,9 @@ export class Decisions {
       if (refused) return;
       if (review.snapshot.name === name)
         return review.tell({ message: "Finished. No other document is waiting for you.", lasting: true });
-
       review.tell({ message: `Finished ${name}.` });
     };
-    const left = review.model.all.filter((each) => each.pending).length;
+    const { left } = review.model;
     if (!left) return finish(null);
     const items = [
       { label: "Go to the next one", run: () => review.stepSuggestions(1) },

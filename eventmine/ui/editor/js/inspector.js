@@ -1,7 +1,7 @@
 // The card that describes the selection, with what can be done to it.
 
 import { count, html } from "./dom.js";
-import { baseRole, isOpen, readable } from "./model.js";
+import { baseRole, hasEnds, isOpen, readable } from "./model.js";
 import { attributesFor } from "./options.js";
 import { statusName } from "./paint.js";
 import { hue } from "./palette.js";
@@ -159,7 +159,7 @@ export class Inspector {
     const button = (name, label, pressed) => editor.button(name, label, { showKey: true, pressed });
     const allowed = new Set(attributesFor(review.snapshot.schema, annotation).map(({ type }) => type));
     const marked = (type) => review.model.badges(annotation).some((each) => each.type === type);
-    const stands = kind === "span" || kind === "event";
+    const stands = hasEnds(annotation);
     const toggles = ["Negation", "Speculation"].filter((type) => allowed.delete(type));
     return [
       stands && !coreference && button("type", review.arc === undefined ? "Type" : "Role"),

@@ -8,7 +8,7 @@ import { breakLines } from "./lines.js";
 export const TEXT = 24;
 export const LABEL = 17;
 export const BRACKET = 8;
-export const SIGN = 11;
+const SIGN = 11;
 const DROP = 8;
 const GAP = 5;
 const STAGGER = 12;
@@ -67,7 +67,10 @@ function tracks(boxes, width) {
   const all = [[]];
   let used = 0;
   for (const box of boxes) {
-    if (used && used + box.width > width) [all[all.length], used] = [[], 0];
+    if (used && used + box.width > width) {
+      all.push([]);
+      used = 0;
+    }
     all.at(-1).push(box);
     used += box.width + GAP;
   }
@@ -127,7 +130,7 @@ class SentenceLayout {
     const home = span.home ? (this.rows[this.rowAt(span.fragments[0][0])] ?? this.rows.at(-1)) : null;
     for (const row of this.rows) {
       const parts = span.fragments.map(([start, end]) => row.line.extent(start, end)).filter(Boolean);
-      if (row === home && !parts.length) parts.push([0, 0].fill(row.line.x(span.fragments[0][0])));
+      if (row === home && !parts.length) parts.push(Array(2).fill(row.line.x(span.fragments[0][0])));
       if (!parts.length) continue;
       const [left, right] = [parts[0][0], Math.max(...parts.map(([, end]) => end))];
       const centre = (parts[0][0] + parts[0][1]) / 2;

@@ -73,9 +73,9 @@ function fill(all, first, width) {
   return all.length;
 }
 
-export class Line {
-  constructor(pieces, letters, ruler) {
-    Object.assign(this, { pieces, letters, ruler, start: pieces[0].start, end: pieces.at(-1).end });
+class Line {
+  constructor(pieces, ruler) {
+    Object.assign(this, { pieces, ruler, start: pieces[0].start, end: pieces.at(-1).end });
   }
 
   /** The left edge of the letter at `offset`, or with `after` the right edge of the one before it. */
@@ -118,7 +118,7 @@ export function breakLines(letters, scene, width, ruler, labelWidth) {
   const lines = [];
   for (let first = 0; first < all.length;) {
     const next = fill(all, first, width);
-    lines.push(new Line(all.slice(first, next), letters, ruler));
+    lines.push(new Line(all.slice(first, next), ruler));
     first = next;
   }
   return lines;

@@ -25,7 +25,6 @@ export class Linking {
   ways(source, target) {
     const { review } = this;
     const { model, snapshot } = review;
-
     if (source === target || !this.joinable(source) || !this.joinable(target)) return [];
     const way = (label, edit) => ({ label, run: () => review.edit(edit) });
     const ways = relationsFor(snapshot.schema, source, target).map((each) =>

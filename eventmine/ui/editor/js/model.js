@@ -7,6 +7,7 @@ export const baseRole = (role) => role.replace(/(?<=\D)\d+$/, "");
 export const MENTION = "Exp";
 export const readable = (type) => (type === MENTION ? "Mention" : type.replaceAll("_", " "));
 export const isOpen = (annotation) => annotation.status === "suggested" || annotation.status === "near";
+export const hasEnds = (annotation) => annotation?.kind === "span" || annotation?.kind === "event";
 
 /** Whether the next-suggestion key stops here. */
 export const awaitsDecision = (annotation) =>
@@ -29,6 +30,11 @@ export class Model {
 
   get all() {
     return [...this.byKey.values()];
+  }
+
+  /** How many suggestions need a decision. */
+  get left() {
+    return this.all.filter((each) => each.pending).length;
   }
 
   /** The span that an annotation stands on. */

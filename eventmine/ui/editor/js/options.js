@@ -2,13 +2,14 @@
 
 import { baseRole } from "./model.js";
 
-const own = (table, name) => (Object.hasOwn(table, name) ? table[name] : {});
+const own = (table, name, otherwise) => (Object.hasOwn(table, name) ? table[name] : otherwise);
 
 export const entityTypes = (schema) => [...schema.entities, ...schema.secondary];
 
 /** Roles that an event must have come first. */
 export function rolesFor(schema, event, target) {
-  const roles = Object.entries(own(schema.events, event.type)).filter(([, [targets]]) => targets.includes(target.type));
+  const all = Object.entries(own(schema.events, event.type, {}));
+  const roles = all.filter(([, [targets]]) => targets.includes(target.type));
   return roles.sort(([, a], [, b]) => b[1] - a[1]).map(([role]) => role);
 }
 
@@ -46,7 +47,5 @@ export function relationsFor(schema, source, target) {
 export function attributesFor(schema, annotation) {
   return Object.entries(schema.attributes)
     .filter(([, targets]) => targets.includes(annotation.type))
-    .flatMap(([type]) =>
-      (Object.hasOwn(schema.values, type) ? schema.values[type] : [null]).map((value) => ({ type, value })),
-    );
+    .flatMap(([type]) => own(schema.values, type, [null]).map((value) => ({ type, value })));
 }

@@ -11,7 +11,10 @@ export class Outbox {
     this.tab = crypto.getRandomValues(new Uint32Array(2)).join("-");
   }
 
-  /** Resolves with `{message, ids, refused}`. `guess` is what the page shows until then. */
+  /**
+   * Resolves with `{message, ids, refused, step}`, where `step` is the revision that the edit made, if any.
+   * `guess` is what the page shows until then.
+   */
   post(edit, { name, revision }, guess) {
     return new Promise((resolve) => {
       this.waiting.push({ number: ++this.numbered, document: name, revision, edit, guess, resolve });

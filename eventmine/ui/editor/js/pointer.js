@@ -78,13 +78,8 @@ export class Pointer {
         const range = letter && between(review.letters, from, letter.offset, altKey);
         if (!range) return;
         // A span's other end stays where it is, even inside a word.
-        if (moving)
-          Object.assign(
-            range,
-            from === moving[0] && letter.offset >= from
-              ? { start: from }
-              : from === moving[1] - 1 && letter.offset <= from && { end: from + 1 },
-          );
+        if (moving && from === moving[0] && letter.offset >= from) range.start = from;
+        else if (moving && from === moving[1] - 1 && letter.offset <= from) range.end = from + 1;
         review.selectWords((words = { ...range, moving }));
       },
       drop: () => words && editor.turns.take(() => this.annotate(words)),

@@ -153,18 +153,20 @@ export class Review {
   /** Sends an edit whose effect is known, so that the curator need not wait for it. */
   decide(edit, guess) {
     const about = this.selected.phrase ?? this.model.quote(this.selected);
-    this.outbox.post(edit, this.snapshot, guess).then(({ refused, message }) => {
+    const answered = this.outbox.post(edit, this.snapshot, guess);
+    answered.then(({ refused, message }) => {
       if (!refused) return;
       this.lost.push({ about, message });
       this.emit("notice");
     });
     this.tell(null);
     this.rebuild();
+    return answered;
   }
 
   /** Sends an edit and waits. With `select`, what it made or touched becomes the selection. */
-  async edit(edit, { select = true } = {}) {
-    const answered = this.outbox.post(edit, this.snapshot);
+  async edit(edit, { select = true, revision = this.snapshot.revision } = {}) {
+    const answered = this.outbox.post(edit, { name: this.snapshot.name, revision });
     this.tell(null);
     const answer = await answered;
     const found = answer.ids.find((id) => this.model.get(id));

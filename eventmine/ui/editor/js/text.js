@@ -2,6 +2,7 @@
 
 import { html } from "./dom.js";
 import { Drawing } from "./drawing.js";
+import { hasEnds } from "./model.js";
 
 const NOTICE_ROOM = 90;
 
@@ -47,9 +48,8 @@ export class TextPane {
     const { drawing, review } = this;
     const { selected, words, model } = review;
     drawing.light({ keys: selected ? [selected.key] : [], arc: review.arc, doomed });
-    const resizable = selected?.kind === "span" || selected?.kind === "event";
     const ends =
-      resizable && !words?.moving
+      hasEnds(selected) && !words?.moving
         ? model.anchor(selected).fragments.map(([start, end]) => ({ start, end, name: "rv-ends" }))
         : [];
     drawing.showRanges(words ? [...ends, { ...words, name: "rv-chosen" }] : ends);

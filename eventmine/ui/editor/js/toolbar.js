@@ -27,7 +27,7 @@ export class Toolbar {
     const { snapshot, model, nearMisses, outbox, notice, lost } = this.review;
     const { undo, redo, finish, reopen } = this.buttons;
     this.name.textContent = this.name.title = snapshot.name;
-    const left = model.all.filter((each) => each.pending).length;
+    const { left } = model;
     const todo = snapshot.settling
       ? `Settling: ${count(left, "difference")} left`
       : left
