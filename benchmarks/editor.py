@@ -17,9 +17,8 @@ from rich.table import Table
 
 from eventmine.curation.importing import add_documents
 from eventmine.curation.location import system_user
-from eventmine.curation.sheet import repointed
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Annotation, Document, Equivalence, Event, Span
+from eventmine.document import Annotation, Document, Equivalence, Event, Span, repointed
 from eventmine.formats import read
 from eventmine.resources import resource
 from tests.ui.editor.desk import Desk

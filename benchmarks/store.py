@@ -16,13 +16,12 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.workloads import abstracts
+from benchmarks.workloads import abstracts, joined
 from eventmine import formats
 from eventmine.curation import collection, edits, network, reviews, search
 from eventmine.curation.importing import add_documents
-from eventmine.curation.sheet import repointed
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Annotation, Document, Span
+from eventmine.document import Document
 
 
 def report(what: str, seconds: float, target: float | None = None) -> None:
@@ -37,17 +36,10 @@ def timed(call: Callable[[], object]) -> float:
 
 def long_paper() -> Document:
     """Abstracts joined, with their events, to at least 60,000 characters and 1,000 annotations."""
-    text, annotations = "", list[Annotation]()
-    for number, document in enumerate(abstracts(200)):
-        ids = {each.id: f"{each.id}{number:03}" for each in document.annotations if each.id != "*"}
-        for each in document.annotations:
-            if isinstance(each, Span):
-                each = replace(each, fragments=tuple((a + len(text), b + len(text)) for a, b in each.fragments))
-            annotations.append(replace(repointed(each, ids), id=ids.get(each.id, "*")))
-        text += document.text + "\n"
-        if len(text) >= 60_000 and len(annotations) >= 1_000:
-            break
-    return Document("paper", text, tuple(annotations), entities_given=True)
+    parts = list(abstracts(200))
+    papers = (joined(parts[:count]) for count in range(1, len(parts)))
+    paper = next(each for each in papers if len(each.text) >= 60_000 and len(each.annotations) >= 1_000)
+    return replace(paper, name="paper")
 
 
 def time_commands(folder: Path, count: int) -> None:
@@ -65,7 +57,7 @@ def time_edits(workspace: Workspace, count: int) -> None:
     paper, chance = long_paper(), random.Random(0)
     add_documents(workspace, [paper], "Ana")
     size = f"{len(paper.text):,} characters, {len(paper.annotations):,} annotations"
-    report(f"open a paper ({size})", timed(lambda: reviews.view(workspace, "paper", "Ana").sentences))
+    report(f"open a paper ({size})", timed(lambda: reviews.view(workspace, "paper", "Ana").document))
     view, times = reviews.view(workspace, "paper", "Ana"), []
     for _ in range(count):
         event = chance.choice(view.document.events)
@@ -82,7 +74,7 @@ def time_edits(workspace: Workspace, count: int) -> None:
         )
         start = time.perf_counter()
         view = reviews.apply(workspace, "paper", "Ana", edit, view.revision).view
-        assert view.document and view.sentences and view.faults is not None
+        assert view.document and view.pending and view.faults is not None
         times.append(time.perf_counter() - start)
     report("an edit of it, with the new view: median", statistics.median(times))
     report("  95th percentile", statistics.quantiles(times, n=20)[-1])
@@ -94,7 +86,7 @@ def time_queries(workspace: Workspace, count: int) -> None:
     add_documents(workspace, islice(abstracts(count), present, None), "Ana")
     graph = network.neighbourhood(workspace, "IL-2")
     queries: dict[str, Callable[[], object]] = {
-        "list, last page": lambda: collection.list_documents(workspace, offset=count - 50),
+        "list, last page": lambda: collection.list_documents(workspace, offset=max(count - 50, 0)),
         "list, by queue and filtered": lambda: collection.list_documents(workspace, name="cell", order="queue"),
         "totals": lambda: collection.totals(workspace),
         "next in the queue": lambda: collection.next_document(workspace, "Ana"),

@@ -7,9 +7,9 @@ import streamlit as st
 
 from eventmine.curation import collection
 from eventmine.curation.collection import Status
+from eventmine.phrasing import counted
 from eventmine.ui.frame import enter
 from eventmine.ui.listing import STATUS_NAMES, show_rows, tick_key
-from eventmine.ui.text import counted
 from eventmine.ui.widgets import attempt, empty_state, heading, paged, require_documents
 
 visit = enter()

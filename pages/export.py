@@ -11,9 +11,10 @@ from eventmine.curation import collection
 from eventmine.curation.collection import Status
 from eventmine.curation.exporting import export_zip
 from eventmine.formats import FORMATS
+from eventmine.phrasing import counted
 from eventmine.ui.frame import enter
 from eventmine.ui.tasks import task
-from eventmine.ui.text import counted, plain
+from eventmine.ui.text import plain
 from eventmine.ui.widgets import explained, heading, require_documents
 
 visit = enter()

@@ -39,7 +39,7 @@ with learn, st.container(border=True, height="stretch"):
 
 with model, st.container(border=True, height="stretch"):
     with st.container(horizontal=True):
-        st.metric("Active model", plain(versions.active(workspace)))
+        st.metric("Active model", plain(workspace.active_model))
         st.menu_button(
             "Use a bundled model",
             BUNDLED,

@@ -24,4 +24,6 @@ def command(
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:
             result = import_files(opened, inputs, curator or system_user(), reviewed, on_error, progress)
+        for note in result.notes:
+            say(note)
         print(result)

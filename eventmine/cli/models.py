@@ -1,11 +1,11 @@
 """`eventmine models`: list the model versions, or make one active."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from eventmine.cli._console import WorkspaceOption, say
+from eventmine.phrasing import counted
 
 command = typer.Typer(help="List the model versions, or make one active.")
 
@@ -23,7 +23,8 @@ def show(context: typer.Context, workspace: WorkspaceOption = None) -> None:
         say(f"Workspace: {opened.place}")
         active, rates, lines = opened.active_model, acceptance(opened), dict.fromkeys(BUNDLED, "bundled")
         for each in versions(opened):
-            line = f"{each.created.astimezone():%Y-%m-%d %H:%M}, {each.base} and {each.documents} reviewed documents"
+            line = f"{each.created.astimezone():%Y-%m-%d %H:%M}, "
+            line += f"{each.base} and {counted(each.documents, 'reviewed document')}"
             if scores := each.comparison:
                 line += f", held-out F {scores.new_f:.1f} ({scores.old_model}: {scores.old_f:.1f})"
             lines[each.name] = line
@@ -43,8 +44,7 @@ def use(
     from eventmine.curation.versions import activate
     from eventmine.curation.workspace import Workspace
 
-    folder: Path | None = workspace or context.obj
-    with Workspace(folder) as opened:
+    with Workspace(workspace or context.obj) as opened:
         say(f"Workspace: {opened.place}")
         activate(opened, model)
         print(f"{opened.active_model} is now active.")

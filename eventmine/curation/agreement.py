@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from eventmine.curation.consensus import Dispute, combine
+from eventmine.curation.consensus import combine
 from eventmine.curation.records import SHARED, load_record, stream_records
 from eventmine.curation.reviews import Review
 from eventmine.curation.sheet import STANDING, as_filed
@@ -61,8 +61,7 @@ def differences(workspace: Workspace, name: str) -> list[Difference]:
         return []
     settled = combine(record.sheets, record.paper.sentences)
     document = record.paper.with_annotations(map(as_filed, settled.sheet.having(*STANDING)))
-    disputes: dict[str, Dispute] = {id: settled.disputes[id] for id in settled.sheet.pending if id in settled.disputes}
-    return [Difference(document, id, *dispute) for id, dispute in disputes.items()]
+    return [Difference(document, id, *settled.disputes[id]) for id in settled.sheet.pending if id in settled.disputes]
 
 
 def start_settling(workspace: Workspace, name: str, curator: str) -> None:

@@ -23,7 +23,10 @@ def backup(workspace: Workspace, out: Path | None = None) -> Path:
         folder = Path(temporary) / "workspace"
         folder.mkdir()
         # The database goes first: a version's files are complete before it is recorded, and never change.
-        snapshot(workspace.database, folder / DATABASE_FILE)
+        try:
+            snapshot(workspace.database, folder / DATABASE_FILE)
+        except EventMineError as error:  # SQLite does not say which of the two disks failed
+            raise EventMineError(f"No backup was written to {out}. {error}") from error
         _copy_models(workspace.folder, folder)
         folder.replace(out)
     return out
@@ -34,12 +37,12 @@ def restore(source: Path, folder: Path | None = None, url: str | None = None) ->
     if not (source / DATABASE_FILE).is_file():
         raise EventMineError(f"{source} is not a backup: it has no {DATABASE_FILE}.")
     folder, url = workspace_folder(folder), url or database_url()
-    folder.mkdir(parents=True, exist_ok=True)
     old, new = Database.sqlite(source / DATABASE_FILE), open_database(folder, url)
     try:
+        stored_format(old)  # first, so that a backup that is refused leaves no empty workspace
+        folder.mkdir(parents=True, exist_ok=True)
         if stored_format(new):
             raise EventMineError(f"{new.place} is in use, and is never overwritten. Restore into a new --workspace.")
-        stored_format(old)
         _copy_models(source, folder)
         transfer(old, new)
     finally:

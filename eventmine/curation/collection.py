@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, or_, select
 
 from eventmine.curation.consensus import Status
 from eventmine.curation.index import current
@@ -16,8 +16,8 @@ from eventmine.curation.workspace import Workspace
 __all__ = ["Page", "Row", "Status", "curators", "delete", "list_documents", "next_document", "restore", "totals"]
 
 _Item = TypeVar("_Item")
-_UNFINISHED = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
-_QUEUE = (_UNFINISHED.desc(), summaries.c.uncertainty.desc(), documents.c.name)
+TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
+_QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
 # Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
 _MIXED = (documents.c.digest, documents.c.name)
 UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
@@ -60,12 +60,12 @@ def list_documents(
     if status:
         conditions.append(summaries.c.status == str(status))
     if name := storable(name).strip():
-        found = (column.icontains(name, autoescape=True) for column in (documents.c.name, documents.c.title))
-        conditions.append(next(found) | next(found))
+        columns = documents.c.name, documents.c.title
+        conditions.append(or_(*(column.icontains(name, autoescape=True) for column in columns)))
     if curator:
         conditions.append(_worked_on_by(curator))
-    columns = (documents.c[field] if field in documents.c else summaries.c[field] for field in Row._fields)
-    query = select(*columns).select_from(table).where(*conditions).order_by(*_ORDERS[order])
+    fields = (documents.c[field] if field in documents.c else summaries.c[field] for field in Row._fields)
+    query = select(*fields).select_from(table).where(*conditions).order_by(*_ORDERS[order])
     with current(workspace) as connection:
         rows = [
             Row(*row)._replace(status=Status(row.status))
@@ -91,7 +91,7 @@ def next_document(workspace: Workspace, curator: str, after: str | None = None) 
     """An unfinished document other than `after`. Those that others are working on come last."""
     order = _QUEUE if workspace.setting(UNCERTAIN_FIRST) else _MIXED
     free = (summaries.c.status == Status.NEW.value) | _worked_on_by(curator)
-    query = select(documents.c.name).join(summaries).where(_UNFINISHED, ~documents.c.deleted)
+    query = select(documents.c.name).join(summaries).where(TO_REVIEW, ~documents.c.deleted)
     query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *order).limit(1)
     with current(workspace) as connection:
         return connection.scalar(query)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from eventmine.curation.draft import Draft
 from eventmine.curation.identity import Identities
-from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, Entry, Sheet, State, repointed
-from eventmine.document import Equivalence, Normalization, Note, Range
+from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, Entry, Sheet, State
+from eventmine.document import Equivalence, Normalization, Note, Range, repointed
 
 # Which of several entries with one content speaks for them, when nobody has judged it or within one review.
 _ORDER = (State.ADDED, State.ACCEPTED, State.GIVEN, State.SUGGESTED, State.REJECTED, State.NEAR_MISS, State.UNUSED)
@@ -36,10 +36,6 @@ class Settled:
     sheet: Sheet
     status: Status
     disputes: Mapping[str, Dispute] = field(default_factory=dict)
-
-    @classmethod
-    def untouched(cls, suggestions: Sheet) -> "Settled":
-        return cls(suggestions, Status.NEW)
 
 
 def settle(sheets: Mapping[str, Sheet], sentences: Sequence[Range]) -> Settled:

@@ -7,8 +7,8 @@ from itertools import count
 from typing import TypeVar
 
 from eventmine.curation.identity import Identities
-from eventmine.curation.sheet import KEPT, STANDING, Entry, Sheet, State, reach, repointed
-from eventmine.document import Annotation, Attribute, Equivalence, Event, Layer, Link, Range, Span
+from eventmine.curation.sheet import KEPT, STANDING, Entry, Sheet, State, reach
+from eventmine.document import Annotation, Attribute, Equivalence, Event, Layer, Link, Range, Span, repointed
 from eventmine.errors import EventMineError
 
 _Kind = TypeVar("_Kind", bound=Annotation)

@@ -21,6 +21,7 @@ from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.formats.listing import OnError
 from eventmine.formats.output import OutputFolder, safe_path
+from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 
 CORRECTIONS = "corrections"
@@ -39,11 +40,11 @@ class Exported:
     notes: list[str]
 
     def __str__(self) -> str:
-        parts = [f"Exported {self.written} document{'s' * (self.written != 1)}; left out {self.left_out} unfinished."]
+        parts = [f"Exported {counted(self.written, 'document')}; left out {self.left_out:,} unfinished."]
         if self.unfinished:
-            parts.append(f"Not fully reviewed, and so listed in the file {UNFINISHED}: {self.unfinished}.")
+            parts.append(f"Not fully reviewed, and so listed in the file {UNFINISHED}: {self.unfinished:,}.")
         if self.incomplete:
-            parts.append(f"Left out {self.incomplete} incomplete event{'s' * (self.incomplete != 1)}.")
+            parts.append(f"Left out {counted(self.incomplete, 'incomplete event')}.")
         return " ".join((*parts, *self.notes))
 
 
@@ -107,9 +108,10 @@ class _Selection:
         self.format, self.schema = "standoff" if self._teaching else format, read_schema(connection)
         self.states: dict[str, dict[str, str]] = {}
         query = select(documents.c.id, documents.c.name, summaries.c.status, summaries.c.decisions).join(summaries)
-        self._all = connection.execute(query.where(~documents.c.deleted).order_by(documents.c.name)).all()
+        # Deleted documents too, since an earlier export may have left their files in the folder.
+        self._all = connection.execute(query.add_columns(documents.c.deleted).order_by(documents.c.name)).all()
         wanted = {row.name for row in self._all} if names is None else set(names)
-        asked = [row for row in self._all if row.name in wanted]
+        asked = [row for row in self._all if row.name in wanted and not row.deleted]
         self._ids = [
             row.id
             for row in asked

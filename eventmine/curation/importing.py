@@ -1,7 +1,7 @@
 """Adds documents to a workspace. Importing twice changes nothing, and no import replaces curated work."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Any
@@ -19,12 +19,14 @@ from eventmine.curation.reviews import Review, signature
 from eventmine.curation.sheet import IMPORTED, Sheet, State
 from eventmine.curation.tables import contents, documents, now
 from eventmine.curation.workspace import Workspace, widen_schema
-from eventmine.document import Document, Layer
+from eventmine.document import Document, Layer, in_batches
 from eventmine.errors import InputError
 from eventmine.extraction.manifest import read_manifest
 from eventmine.formats.listing import Input, OnError, stop
+from eventmine.formats.losses import unanchored_note
 from eventmine.formats.reading import read_sources
 from eventmine.formats.serialization import document_to_json
+from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
@@ -34,17 +36,21 @@ _BATCH_CHARACTERS = 200_000
 
 @dataclass
 class Imported:
-    """Documents' names. `extracted` are those of the added and replaced that a model made suggestions for."""
+    """Documents' names. `extracted` are those of the added and replaced that a model made suggestions for.
+
+    `notes` say what in them was not read, or is of no use to the model.
+    """
 
     added: list[str] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     extracted: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        parts = [f"Imported {len(self.added)} new document{'s' * (len(self.added) != 1)}"]
+        parts = [f"Imported {counted(len(self.added), 'new document')}"]
         counts = {"updated": self.replaced, "already there": self.unchanged, "extracted": self.extracted}
-        return "; ".join(parts + [f"{len(names)} {what}" for what, names in counts.items() if names]) + "."
+        return "; ".join(parts + [f"{len(names):,} {what}" for what, names in counts.items() if names]) + "."
 
 
 def import_files(
@@ -87,10 +93,15 @@ def add_documents(
         widen_schema(connection, models_types | (schema or Schema()))
     done = 0
     progress("Importing", 0)
-    for batch in _batches(documents):
-        importer.add(batch)
+    for batch in in_batches(documents, _BATCH_CHARACTERS, BATCH):
+        # PubMed's bulk files may hold a citation twice, and the later one is the revision.
+        importer.add(list({each.name: each for each in batch}.values()))
         done += len(batch)
         progress("Importing", done / total if total and done <= total else done / (done + BATCH))
+    if note := models_types.unused_note(importer.given_types):
+        importer.result.notes.append(note)
+    if importer.unanchored:
+        importer.result.notes.append(unanchored_note(importer.unanchored))
     return importer.result
 
 
@@ -109,6 +120,8 @@ class _Importer:
     def __init__(self, workspace: Workspace, curator: str, reviewed: bool, on_error: OnError) -> None:
         self.workspace, self.curator, self.reviewed, self.on_error = workspace, curator, reviewed, on_error
         self.model, self.result = workspace.active_model, Imported()
+        self.given_types: set[str] = set()  # of the entities that the model was given
+        self.unanchored = 0
 
     def add(self, batch: list[Document]) -> None:
         digests = {each.name: _digest(each) for each in batch}
@@ -141,9 +154,9 @@ class _Importer:
                 if action is not _Action.NOTHING:
                     taken[each.name] = each
             widen_schema(connection, Schema.learn(taken.values()))
-            if self.reviewed:
-                self._add_reviews(connection, taken, digests)
-            reindex(connection, load_records(connection, named & documents.c.stale))
+            written = self._add_reviews(connection, taken, digests) if self.reviewed else {}
+            changed = load_records(connection, named & documents.c.stale)
+            reindex(connection, [replace(record, at_hand=written.get(record.row.name, {})) for record in changed])
         for error in errors:
             self.on_error(error)
 
@@ -209,14 +222,22 @@ class _Importer:
         else:
             id = connection.execute(documents.insert().returning(documents.c.id), row).scalar_one()
             connection.execute(contents.insert(), {"document_id": id, **content})
+        self.unanchored += document.unanchored
         if row["extracted"]:
             self.result.extracted.append(document.name)
+            self.given_types.update(span.type for span in document.entities)
 
-    def _add_reviews(self, connection: Connection, taken: dict[str, Document], digests: dict[str, str]) -> None:
+    def _add_reviews(
+        self, connection: Connection, taken: dict[str, Document], digests: dict[str, str]
+    ) -> dict[str, dict[str, Sheet]]:
+        """Returns the new sheets, by document and curator."""
+        written = {}
         for record in load_records(connection, documents.c.name.in_(taken)):
             name = record.row.name
             sheet = _reviewed(replace(taken[name], sentences=record.paper.sentences))
             Review(connection, record, self.curator).begin(sheet, "Imported as reviewed", digests[name])
+            written[name] = {self.curator: sheet}
+        return written
 
 
 def _contents(document: Document, source: str) -> dict[str, Any]:
@@ -253,16 +274,3 @@ def _reviewed(document: Document) -> Sheet:
 
 def _digest(document: Document) -> str:
     return hashlib.blake2b(dumps(document_to_json(document)).encode(), digest_size=16).hexdigest()
-
-
-def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    batch: dict[str, Document] = {}
-    size = 0
-    for each in documents:
-        if len(batch) == BATCH or size > _BATCH_CHARACTERS or each.name in batch:
-            yield list(batch.values())
-            batch, size = {}, 0
-        batch[each.name] = each
-        size += len(each.text)
-    if batch:
-        yield list(batch.values())

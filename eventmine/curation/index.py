@@ -17,7 +17,7 @@ from eventmine.curation import tables
 from eventmine.curation.consensus import by_content
 from eventmine.curation.identity import Identities
 from eventmine.curation.names import fold, identifier_key, name_key
-from eventmine.curation.records import BATCH, Record, load_records
+from eventmine.curation.records import Record, batches, load_records
 from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, State
 from eventmine.curation.tables import documents
 from eventmine.curation.uncertainty import uncertainty
@@ -41,9 +41,8 @@ def current(workspace: Workspace) -> Iterator[Connection]:
         if not stale:
             yield connection
             return
-    for start in range(0, len(stale), BATCH):
+    for ids in batches(stale):
         with workspace.writing() as connection:
-            ids = stale[start : start + BATCH]
             reindex(connection, load_records(connection, documents.c.id.in_(ids) & documents.c.stale))
     with workspace.reading() as connection:
         yield connection

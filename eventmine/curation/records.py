@@ -1,15 +1,15 @@
 """Loads documents with their suggestions and reviews."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from eventmine.curation.codec import load_sheet
-from eventmine.curation.consensus import Settled, settle
+from eventmine.curation.consensus import Settled, Status, settle
 from eventmine.curation.sheet import Sheet
 from eventmine.curation.tables import contents, documents, reviews
 from eventmine.document import Document
@@ -22,10 +22,14 @@ BATCH = 100
 
 @dataclass(frozen=True)
 class Record:
-    """`row` has the columns of `documents` and `contents`. `reviews` has a row for each curator, oldest first."""
+    """`row` has the columns of `documents` and `contents`. `reviews` has a row for each curator, oldest first.
+
+    `at_hand` has the curators' sheets that the caller has just stored, which need not be decoded again.
+    """
 
     row: Row[Any]
     reviews: dict[str, Row[Any]]
+    at_hand: Mapping[str, Sheet] = field(default_factory=dict)
 
     @cached_property
     def paper(self) -> Document:
@@ -40,14 +44,15 @@ class Record:
     @cached_property
     def sheets(self) -> dict[str, Sheet]:
         """Each curator's own work, unless they have undone all of it."""
-        return {name: load_sheet(row.sheet) for name, row in self.reviews.items() if row.active and name != SHARED}
+        active = ((name, row) for name, row in self.reviews.items() if row.active and name != SHARED)
+        return {name: self.at_hand.get(name) or load_sheet(row.sheet) for name, row in active}
 
     @cached_property
     def settled(self) -> Settled:
         """What export, search and retraining use."""
         if SHARED in self.reviews:
             return settle({SHARED: load_sheet(self.reviews[SHARED].sheet)}, self.paper.sentences)
-        return settle(self.sheets, self.paper.sentences) if self.sheets else Settled.untouched(self.suggestions)
+        return settle(self.sheets, self.paper.sentences) if self.sheets else Settled(self.suggestions, Status.NEW)
 
 
 def load_records(connection: Connection, which: ColumnElement[bool]) -> list[Record]:

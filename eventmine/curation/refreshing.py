@@ -8,7 +8,7 @@ from sqlalchemy import Connection, select
 
 import eventmine
 from eventmine.curation.codec import dump_sheet
-from eventmine.curation.consensus import Status
+from eventmine.curation.collection import TO_REVIEW
 from eventmine.curation.editing import Edited
 from eventmine.curation.index import current, reindex
 from eventmine.curation.location import resolve_model
@@ -56,8 +56,7 @@ def refresh_all(workspace: Workspace, curator: str, progress: Progress = silent)
     name = workspace.active_model
     progress("Loading the model", 0)
     model = load_model(workspace, name)
-    unfinished = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
-    query = select(documents.c.id).join(summaries).where(unfinished, documents.c.extracted, ~documents.c.deleted)
+    query = select(documents.c.id).join(summaries).where(TO_REVIEW, documents.c.extracted, ~documents.c.deleted)
     with current(workspace) as connection:
         ids = connection.scalars(query.order_by(summaries.c.uncertainty.desc())).all()
     for number, batch in enumerate(batches(ids, _BATCH)):

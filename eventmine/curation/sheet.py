@@ -9,18 +9,7 @@ from functools import cached_property
 from math import inf
 from typing import NamedTuple
 
-from eventmine.document import (
-    Annotation,
-    Argument,
-    Attribute,
-    Document,
-    Equivalence,
-    Event,
-    Layer,
-    Link,
-    Range,
-    Span,
-)
+from eventmine.document import Annotation, Attribute, Document, Equivalence, Event, Layer, Link, Range, Span
 from eventmine.errors import EventMineError
 from eventmine.schema import Schema
 
@@ -182,24 +171,6 @@ def reach(ids: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
         found |= new
         waiting.extend(new)
     return found
-
-
-def repointed(annotation: Annotation, ids: Mapping[str, str]) -> Annotation:
-    """The annotation with its references renamed."""
-    if not any(id in ids for id in annotation.references):
-        return annotation
-
-    def rename(id: str) -> str:
-        return ids.get(id, id)
-
-    if isinstance(annotation, Event | Link):
-        arguments = tuple(Argument(role, rename(target)) for role, target in annotation.arguments)
-        if isinstance(annotation, Event):
-            return replace(annotation, trigger=rename(annotation.trigger), arguments=arguments)
-        return replace(annotation, arguments=arguments, proteins=tuple(map(rename, annotation.proteins)))
-    if isinstance(annotation, Equivalence):
-        return replace(annotation, members=tuple(map(rename, annotation.members)))
-    return replace(annotation, target=rename(annotation.references[0]))  # type: ignore[call-arg]
 
 
 def as_filed(annotation: Annotation) -> Annotation:

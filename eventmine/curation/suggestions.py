@@ -6,8 +6,8 @@ from eventmine.curation.consensus import by_content
 from eventmine.curation.corrections import coverage
 from eventmine.curation.draft import Draft
 from eventmine.curation.identity import Identities
-from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, Entry, Sheet, State, as_filed, repointed
-from eventmine.document import Document, Event, Layer, Span
+from eventmine.curation.sheet import IMPORTED, KEPT, STANDING, Entry, Sheet, State, as_filed
+from eventmine.document import Document, Event, Layer, Span, repointed
 
 
 def model_input(paper: Document, sheet: Sheet) -> Document:

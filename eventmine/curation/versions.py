@@ -90,9 +90,8 @@ def add_version(connection: Connection, version: Version) -> None:
 def acceptance(workspace: Workspace) -> dict[str, Acceptance]:
     """By the model that made the suggestions, for those of which any were judged."""
     tallies = tables.tallies
-    query = select(tallies.c.model, func.sum(tallies.c.accepted), func.sum(tallies.c.rejected)).group_by(
-        tallies.c.model
-    )
+    sums = func.sum(tallies.c.accepted), func.sum(tallies.c.rejected)
+    query = select(tallies.c.model, *sums).group_by(tallies.c.model)
     with current(workspace) as connection:
         return {model: Acceptance(*counts) for model, *counts in connection.execute(query) if any(counts)}
 

@@ -1,25 +1,13 @@
 """What a curator sees of a document."""
 
 from bisect import bisect_right
-from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
-from eventmine.curation.draft import Draft
 from eventmine.curation.identity import Identities
 from eventmine.curation.sheet import STANDING, Sheet, State, as_filed
 from eventmine.document import Annotation, Document, Event, Span
 from eventmine.schema import Schema
-
-
-class Sentence(NamedTuple):
-    """`reviewed` once a curator has said that nothing in it is missing. `pending` counts its suggestions."""
-
-    start: int
-    end: int
-    reviewed: bool
-    pending: int
 
 
 @dataclass(frozen=True)
@@ -45,11 +33,6 @@ class View:
         return {id: entry.state for id, entry in self.sheet.entries.items()}
 
     @property
-    def rejected(self) -> list[Annotation]:
-        """Rejected suggestions. `sheet.annotations` has all that they refer to."""
-        return [each for each in self.sheet.having(State.REJECTED) if self.sheet.entries[each.id].source]
-
-    @property
     def pending(self) -> tuple[str, ...]:
         return self.sheet.pending
 
@@ -61,24 +44,15 @@ class View:
     def faults(self) -> dict[str, list[str]]:
         return self.sheet.faults(self.schema)
 
-    @cached_property
-    def sentences(self) -> list[Sentence]:
-        pending = Counter(map(self.sentence_of, self.pending))
-        return [
-            Sentence(*sentence, self.finished or sentence in self.sheet.reviewed, pending[index])
-            for index, sentence in enumerate(self.paper.sentences)
-        ]
+    @property
+    def reviewed(self) -> list[int]:
+        """The indices of the sentences in which a curator has said that nothing is missing."""
+        sentences = enumerate(self.paper.sentences)
+        return [index for index, sentence in sentences if self.finished or sentence in self.sheet.reviewed]
 
     def sentence_of(self, id: str) -> int:
         """The index of the sentence that an annotation stands in."""
         return max(bisect_right(self.paper.sentences, (self.sheet.anchor(id).start, len(self.paper.text))) - 1, 0)
-
-    def removal(self, id: str) -> list[Annotation]:
-        """What would go with this annotation, leaving out an event's own trigger and the like."""
-        draft = Draft(self.sheet)
-        draft.remove([draft.get(id, Annotation).id])
-        standing = self.sheet.having(*STANDING)
-        return [each for each in standing if each.id != id and draft.entries[each.id].state is State.REJECTED]
 
     def like(self, id: str) -> list[Span]:
         """The other entities with this one's words and type."""

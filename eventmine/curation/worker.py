@@ -9,6 +9,7 @@ from eventmine.curation import jobs
 from eventmine.curation.jobs import Job, JobState
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
+from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 
 _BEAT = 0.5  # seconds between reports of progress
@@ -45,7 +46,7 @@ def _work(workspace: Workspace, job: Job, reporter: "_Reporter") -> str:
         message = version.verdict
     else:
         count = refresh_all(workspace, job.curator, reporter)
-        message = f"Refreshed the suggestions in {count} document{'s' * (count != 1)}."
+        message = f"Refreshed the suggestions in {counted(count, 'document')}."
     reporter.stop()
     with workspace.writing() as connection:
         done = {"state": JobState.DONE.value, "fraction": 1, "message": message, "version": version and version.name}

@@ -67,7 +67,7 @@ class Workspace:
         with self.reading() as connection:
             return read_schema(connection)
 
-    def add_type(self, name: str, kind: Literal["entity", "secondary", "event", "attribute"] = "entity") -> None:
+    def add_type(self, name: str, kind: Literal["entity", "event", "attribute"] = "entity") -> None:
         """A new entity or event type may go wherever all the others of its kind may. An event starts with a Theme."""
         name = _checked(name)
         with self.writing() as connection:
@@ -76,8 +76,6 @@ class Workspace:
                 raise EventMineError(f"The schema already has {name}.")
             if kind == "entity":
                 schema = replace(_admitting(schema, name, schema.entities), entities=schema.entities | {name})
-            elif kind == "secondary":
-                schema = replace(schema, secondary=schema.secondary | {name})
             elif kind == "event":
                 events = {**schema.events, name: {"Theme": Role(schema.entities)}}
                 schema = _admitting(replace(schema, events=events), name, schema.events)
@@ -85,7 +83,7 @@ class Workspace:
                 schema |= Schema(attributes={name: frozenset(schema.events)})
             write_setting(connection, _SCHEMA, schema.to_json())
 
-    def add_role(self, event_type: str, role: str, targets: Iterable[str], repeats: bool = False) -> None:
+    def add_role(self, event_type: str, role: str, targets: Iterable[str]) -> None:
         """Add an optional role to an event type, or let one that it has take more types."""
         role, targets = _checked(role), frozenset(targets)
         if role != base_role(role):
@@ -97,7 +95,7 @@ class Workspace:
             if not targets or not targets <= {*schema.entities, *schema.secondary, *schema.events}:
                 raise EventMineError(f"Choose the types that may be a {role} from the schema's entity and event types.")
             roles = dict(schema.events[event_type])
-            roles[role] = Role(targets, roles[role].least if role in roles else 0, None if repeats else 1)
+            roles[role] = Role(targets, roles[role].least if role in roles else 0)
             widen_schema(connection, Schema(events={event_type: roles}))
 
 

@@ -9,10 +9,10 @@ import streamlit as st
 from eventmine.curation import agreement
 from eventmine.curation.agreement import Agreement, Difference
 from eventmine.curation.collection import Status, list_documents
-from eventmine.phrasing import Phrases
+from eventmine.phrasing import Phrases, counted
 from eventmine.ui.editor import viewer
 from eventmine.ui.frame import Visit
-from eventmine.ui.text import counted, plain
+from eventmine.ui.text import plain
 from eventmine.ui.widgets import paged, show_table, tag
 
 _DIFFERENCES_SHOWN = 30

@@ -10,11 +10,12 @@ from eventmine import formats
 from eventmine.curation.importing import Imported, add_documents, import_files
 from eventmine.errors import EventMineError
 from eventmine.formats.listing import Input
+from eventmine.phrasing import counted
 from eventmine.progress import Progress, part
 from eventmine.remote import pubmed
 from eventmine.ui.frame import Visit
 from eventmine.ui.samples import add_samples
-from eventmine.ui.text import counted
+from eventmine.ui.text import plain
 
 _PROBLEMS_SHOWN = 200
 
@@ -81,6 +82,8 @@ def show_report(report: Report) -> None:
     ]
     if summary := " ".join(fact.format(counted(len(names), "document")) for names, fact in facts if names):
         st.success(summary, icon=":material/check_circle:")
+        for note in imported.notes:
+            st.warning(plain(note), icon=":material/warning:")
         with st.container(horizontal=True):
             first = next(names[0] for names, _ in facts if names)
             st.page_link(

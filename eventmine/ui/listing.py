@@ -6,7 +6,8 @@ from html import escape
 import streamlit as st
 
 from eventmine.curation.collection import Row, Status
-from eventmine.ui.text import counted, plain
+from eventmine.phrasing import counted
+from eventmine.ui.text import plain
 from eventmine.ui.widgets import review_link, tag
 
 STATUS_NAMES = {

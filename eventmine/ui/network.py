@@ -11,8 +11,8 @@ from typing import Any
 import streamlit as st
 
 from eventmine.curation.network import Edge, Network
+from eventmine.phrasing import counted
 from eventmine.ui.editor.vis import vis_network_path
-from eventmine.ui.text import counted
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 # Mid-tones, which show in both themes. The commonest types keep their colour from one graph to the next.

@@ -45,7 +45,7 @@ def choose_base_corpus(visit: Visit) -> BaseCorpus:
 
 def _downloaded(visit: Visit) -> Path | None:
     workspace = visit.workspace
-    own = read_manifest(resolve_model(workspace.folder, None)).corpora
+    own = read_manifest(resolve_model(workspace.folder, workspace.active_model)).corpora
     names = sorted(CORPORA, key=lambda name: name not in own)
     name = st.selectbox("Corpus", names, format_func=lambda name: f"{name}: {CORPORA[name].title}")
     st.caption(plain(CORPORA[name].terms))

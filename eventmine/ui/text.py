@@ -11,8 +11,3 @@ _WORD_JOINER = "\u2060"
 def plain(text: object) -> str:
     """Markdown that shows as this text, on one line."""
     return _PUNCTUATION.sub(r"\\\g<0>", _REWRITTEN.sub(_WORD_JOINER, " ".join(str(text).split())))
-
-
-def counted(number: int, noun: str) -> str:
-    """`1 document`, `1,200 documents`."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"

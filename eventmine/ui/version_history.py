@@ -10,14 +10,15 @@ from eventmine.curation import versions
 from eventmine.curation.comparison import Comparison, Example
 from eventmine.curation.versions import Version
 from eventmine.curation.workspace import Workspace
-from eventmine.ui.text import counted, plain
+from eventmine.phrasing import counted
+from eventmine.ui.text import plain
 from eventmine.ui.widgets import attempt, show_table, tag
 
 
 def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
     st.header("Versions", anchor=False)
     _plots(workspace, history)
-    active = versions.active(workspace)
+    active = workspace.active_model
     with st.container(horizontal=True, vertical_alignment="bottom"):
         by_name = {version.name: version for version in reversed(history)}
         name = st.selectbox(

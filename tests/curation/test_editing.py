@@ -4,19 +4,10 @@ import pytest
 
 from eventmine.curation import edits as e
 from eventmine.curation.editing import edited
-from eventmine.curation.sheet import Sheet
-from eventmine.curation.view import View
+from eventmine.curation.sheet import State
 from eventmine.document import Argument, Equivalence, Layer, Normalization, Note
 from eventmine.errors import EventMineError
-from tests.curation.examples import PREDICTED, SCHEMA, TEXT, at, ids
-
-START = View(replace(PREDICTED, annotations=(), near_misses=()), Sheet.suggested(PREDICTED, "ge"), SCHEMA)
-
-
-def after(*edits, view=START):
-    for edit in edits:
-        view = replace(view, sheet=edited(view, edit).sheet)
-    return view
+from tests.curation.examples import START, TEXT, after, at, ids
 
 
 def arguments(view, id):
@@ -25,15 +16,13 @@ def arguments(view, id):
 
 def test_triggers_sites_and_modifications_go_with_their_event():
     assert START.pending == ("E1", "E2", "E3")
-    assert [each.pending for each in START.sentences] == [2, 1, 0]
     assert ids(after(e.Accept("E1")), "accepted") == {"E1", "E2", "T11", "T12", "T13"}
     assert ids(after(e.Accept("E3")), "accepted") == {"E3", "T14", "M1"}
 
 
-def test_removal_takes_dependents_as_previewed_and_leaves_no_trigger():
-    assert [each.id for each in START.removal("T3")] == ["E1", "E2"]
+def test_removal_takes_dependents_and_leaves_no_trigger():
     view = after(e.Remove("T3"))
-    assert [each.id for each in view.rejected] == ["T3", "E1", "E2"]
+    assert ids(view, "rejected") == {"T3", "E1", "E2"}
     assert [each.id for each in view.document.annotations if each.layer is Layer.ANSWERS] == ["T14", "E3", "M1"]
 
 
@@ -51,7 +40,7 @@ def test_a_changed_event_keeps_its_ids_and_its_old_form_is_rejected():
     view = after(e.ChangeType("E1", "Negative_regulation"))
     assert (view.document["E1"].type, view.document["E1"].trigger) == ("Negative_regulation", "T11")
     assert view.document["T11"].type == "Negative_regulation"
-    assert [each.type for each in view.rejected] == ["Positive_regulation"] * 2
+    assert [each.type for each in view.sheet.having(State.REJECTED)] == ["Positive_regulation"] * 2
     assert ids(view, "added") == {"E1", "T11"}
 
 
@@ -171,11 +160,11 @@ def test_a_note_is_one_line_and_accepts_nothing():
 
 def test_sentences_are_signed_off_and_reopened():
     view = after(e.Remove("E1"), e.AcceptSentence(0))
-    assert [each.reviewed for each in view.sentences] == [True, False, False] and view.pending == ("E3",)
+    assert view.reviewed == [0] and view.pending == ("E3",)
     view = after(e.Finish("reject"), view=view)
     assert [each.id for each in view.document.events] == ["E2"]
     view = after(e.ReopenSentence(1), view=view)
-    assert [each.reviewed for each in view.sentences] == [True, False, True] and not view.finished
+    assert view.reviewed == [0, 2] and not view.finished
 
 
 def test_finishing_folds_an_event_that_was_entered_twice():

@@ -9,7 +9,7 @@ from eventmine.curation import collection
 from eventmine.curation import edits as e
 from eventmine.curation.corrections import corrections
 from eventmine.curation.exporting import export, export_zip
-from eventmine.curation.importing import import_files
+from eventmine.curation.importing import add_documents, import_files
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import InputError
 from tests.curation.examples import PAPER, TEXT, Curator, add_paper, at
@@ -67,6 +67,27 @@ def test_importing_again_changes_nothing_and_never_replaces_curated_work(workspa
     assert Curator(workspace, "Ana", aside.name).view.pending == ("E1", "E2")
 
 
+def test_the_later_of_two_documents_with_one_name_is_kept(workspace):
+    assert add_documents(workspace, [PAPER, REWORDED], "Ana").added == ["paper"]
+    assert Curator(workspace, "Ana").view.document.text == REWORDED.text
+
+
+def test_entity_types_that_the_model_cannot_use_are_named(tmp_path, cli):
+    for name, type in (("asked", "GGP"), ("answered", "Gene")):
+        (tmp_path / f"{name}.txt").write_text("TRAF2 binds CD40.")
+        (tmp_path / f"{name}.a1").write_text(f"T1\t{type} 0 5\tTRAF2\nT2\tProtein 12 16\tCD40\n")
+    (tmp_path / "answered.a2").touch()
+    run = cli("import", tmp_path)
+    assert (run.returncode, run.stdout) == (0, "Imported 2 new documents; 1 extracted.\n")
+    assert "of type GGP: the model takes only Protein." in run.stderr
+
+
+def test_annotations_that_were_not_read_are_counted(workspace):
+    pubtator = b"7|t|Aspirin and pain.\n7|a|It helps.\n7\t0\t7\tAspirin\tChemical\tD1\n7\tCID\tD1\tD2\n"
+    (note,) = import_files(workspace, [("a.pubtator", pubtator)], "Ana", reviewed=True).notes
+    assert note.startswith("Left out 1 annotation on no span")
+
+
 def test_two_curators_files_can_be_imported_and_compared(workspace):
     add_paper(workspace, PAPER, "Ana", reviewed=True)
     assert add_paper(workspace, PAPER, "Ana", reviewed=True).unchanged == ["paper"]
@@ -98,6 +119,13 @@ def test_unreviewed_and_half_built_work_never_passes_for_reviewed(workspace, ana
     assert not [line for line in lines if "Coref" in line or "Exp" in line]
     export(workspace, tmp_path / "coref", "coref")
     assert "Coref Anaphora" in (tmp_path / "coref" / "paper.a2").read_text()
+
+
+def test_files_of_an_unfinished_document_stay_listed_after_it_is_deleted(workspace, ana, tmp_path):
+    export(workspace, tmp_path / "out", everything=True)
+    collection.delete(workspace, ["paper"])
+    assert export(workspace, tmp_path / "out", everything=True).written == 0
+    assert (tmp_path / "out" / "UNFINISHED").read_text() == "paper\n"
 
 
 def test_an_export_does_not_overwrite_gold_files(workspace, ana, tmp_path):

@@ -12,18 +12,15 @@ from eventmine.curation import edits as e
 from eventmine.curation.codec import dump_sheet, load_sheet
 from eventmine.curation.consensus import combine
 from eventmine.curation.corrections import lesson
-from eventmine.curation.editing import edited
 from eventmine.curation.exporting import settled_document
 from eventmine.curation.identity import Identities
-from eventmine.curation.sheet import KEPT, STANDING, Sheet, State
+from eventmine.curation.sheet import KEPT, STANDING, State
 from eventmine.curation.suggestions import merged
-from eventmine.curation.view import View
 from eventmine.document import Argument, Event, Link, Note, Span
 from eventmine.errors import EventMineError
-from tests.curation.examples import PAPER, PREDICTED, SCHEMA, SENTENCES, Curator, add_paper, at
+from tests.curation.examples import PAPER, PREDICTED, SCHEMA, SENTENCES, START, Curator, add_paper, after, at
 
 PLACES = [at(words) for words in ("IL-4", "STAT6", "STAT", "induces", "bind", "recruits", "it ", "Y641", "3.\nS", "🧬")]
-START = View(replace(PREDICTED, annotations=(), near_misses=()), Sheet.suggested(PREDICTED, "ge"), SCHEMA)
 
 
 def random_edit(random, view):
@@ -90,7 +87,7 @@ def wander(random, steps):
             assert view.sheet.having(*KEPT, State.REJECTED) == decided
         else:
             with suppress(EventMineError):
-                view = replace(view, sheet=edited(view, random_edit(random, view)).sheet)
+                view = after(random_edit(random, view), view=view)
         check(view)
     return view
 

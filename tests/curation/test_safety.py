@@ -1,12 +1,15 @@
 """Kills, full disks, backups and formats: nothing that was acknowledged is lost."""
 
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 import tempfile
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
+from resource import RLIMIT_FSIZE, setrlimit
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -21,8 +24,9 @@ from eventmine.curation.location import resolve_model
 from eventmine.curation.search import search
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
+from eventmine.formats.output import LEDGER
 from eventmine.resources import resource
-from tests.curation.examples import Curator, add_paper
+from tests.curation.examples import PAPER, TEXT, Curator, add_paper
 
 FORMATS = Path(__file__).parent / "formats"
 LIMITED = """
@@ -58,6 +62,21 @@ def edit_until_it_fails(folder, limit):
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(tmp_path):
     limit = "signal.signal(signal.SIGXFSZ, signal.SIG_IGN); resource.setrlimit(resource.RLIMIT_FSIZE, (300_000,) * 2)"
     assert "The disk is full" in edit_until_it_fails(tmp_path, limit)
+
+
+@pytest.mark.parametrize("command", ["import", "export", "backup"])
+def test_a_command_on_a_full_disk_says_so_and_leaves_nothing_half_written(tmp_path, cli, command):
+    (tmp_path / "long.txt").write_text("Nothing happens here. " * 10_000)
+    with Workspace() as workspace:
+        add_paper(workspace, replace(PAPER, text=TEXT + " Nor here." * 20_000), reviewed=True)
+        before = settled_document(workspace, "paper")
+    arguments = [tmp_path / "long.txt", "--reviewed"] if command == "import" else ["--out", tmp_path / "out"]
+    run = cli(command, *arguments, preexec_fn=lambda: setrlimit(RLIMIT_FSIZE, (100_000, 100_000)))
+    assert run.returncode == 1 and re.search("Error: .*(disk is full|File too large)", run.stderr)
+    whole = {"long.txt", LEDGER, "paper.a1", "paper.a2"}
+    assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= whole
+    with Workspace() as workspace:
+        assert settled_document(workspace, "paper") == before and collection.list_documents(workspace).total == 1
 
 
 def test_a_read_only_folder_gives_a_clear_error_and_loses_nothing():
@@ -147,6 +166,8 @@ def test_a_database_that_is_not_ours_to_open_is_left_untouched(tmp_path, script,
     before = file.read_bytes()
     with pytest.raises(EventMineError, match=message):
         Workspace(tmp_path)
+    with pytest.raises(EventMineError, match=message):
+        backup.restore(tmp_path, tmp_path / "restored")
     assert file.read_bytes() == before and list(tmp_path.iterdir()) == [file]
 
 

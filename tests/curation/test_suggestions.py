@@ -4,12 +4,24 @@ from dataclasses import replace
 
 from eventmine.curation import edits as e
 from eventmine.curation.corrections import lesson
-from eventmine.curation.sheet import IMPORTED, Sheet, repointed
+from eventmine.curation.sheet import IMPORTED, Sheet
 from eventmine.curation.suggestions import merged, model_input
 from eventmine.curation.uncertainty import uncertainty
-from eventmine.document import Span
-from tests.curation.examples import ENTITIES, PAPER, PREDICTED, SCHEMA, SENTENCES, TEXT, at, event, guessed, ids
-from tests.curation.test_editing import START, after
+from eventmine.document import Span, repointed
+from tests.curation.examples import (
+    ENTITIES,
+    PAPER,
+    PREDICTED,
+    SCHEMA,
+    SENTENCES,
+    START,
+    TEXT,
+    after,
+    at,
+    event,
+    guessed,
+    ids,
+)
 
 RISE = guessed(Span("T90", "Gene_expression", at("levels")), event("E90", "Gene_expression", "T90", Theme="T7"))
 

@@ -86,6 +86,14 @@ def test_files_as_windows_saves_them_are_read_and_broken_ones_named(app, page, w
     assert [document.quote(span) for span in document.spans] == ["TNF-α", "binds"]
 
 
+def test_entity_types_that_the_model_cannot_use_are_named(app, page, tmp_path):
+    (tmp_path / "genes.txt").write_text("TRAF2 binds CD40.")
+    (tmp_path / "genes.a1").write_text("T1\tGGP 0 5\tTRAF2\n")
+    visit(page, app, "import")
+    upload(page, [tmp_path / "genes.txt", tmp_path / "genes.a1"])
+    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("GGP: the model takes only Protein")
+
+
 def test_an_archive_can_be_taken_as_finished_work_and_twice_changes_nothing(
     app, page, workspace, sample_docs, tmp_path
 ):

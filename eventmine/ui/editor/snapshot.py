@@ -32,7 +32,7 @@ def snapshot(view: View) -> Json:
         "name": document.name,
         "text": document.text,
         "sentences": blocks(document),
-        "reviewed": [index for index, sentence in enumerate(view.sentences) if sentence.reviewed],
+        "reviewed": view.reviewed,
         "annotations": annotations,
         "nodes": [(node.id, node.label) for node in graph.nodes],
         "edges": [(edge.source, edge.target, edge.label, edge.kind) for edge in graph.edges],
