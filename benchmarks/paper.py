@@ -57,12 +57,22 @@ class Runs:
     def read(self, corpus: str, split: str) -> list[Document]:
         return list(eventmine.read(self.data / "corpora" / corpus / split))
 
-    def model(self, corpus: str, name: str, config: Config, source: str = "", stack: Sequence[Model] = ()) -> Model:
-        folder = self.work / f"{corpus} {name}"
-        if not folder.exists():
-            sources = [self.read(source, "train")] if source else []
-            train(self.read(corpus, "train"), config, sources, stack, self.cache).save(folder)
+    def kept(
+        self,
+        name: str,
+        documents: Sequence[Document],
+        config: Config,
+        sources: Sequence[Sequence[Document]] = (),
+        stack: Sequence[Model] = (),
+    ) -> Model:
+        """Train a model, unless the work folder has it."""
+        if not (folder := self.work / name).exists():
+            train(documents, config, sources, stack, self.cache).save(folder)
         return eventmine.load(folder)
+
+    def model(self, corpus: str, name: str, config: Config, source: str = "", stack: Sequence[Model] = ()) -> Model:
+        sources = [self.read(source, "train")] if source else []
+        return self.kept(f"{corpus} {name}", self.read(corpus, "train"), config, sources, stack)
 
     def scores(self, corpus: str, model: Model, task: str = "core") -> list[Scores]:
         gold = self.read(corpus, "devel")

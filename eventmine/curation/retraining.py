@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -13,8 +14,8 @@ from eventmine.curation.location import resolve_model, version_folder
 from eventmine.curation.tables import now
 from eventmine.curation.versions import Version, versions
 from eventmine.curation.workspace import Workspace, widen_schema
-from eventmine.extraction.adaptation import adapt
-from eventmine.extraction.manifest import fingerprint, read_manifest
+from eventmine.extraction.adaptation import BaseCorpus, adapt
+from eventmine.extraction.manifest import fingerprint
 from eventmine.progress import Progress, part
 
 
@@ -25,16 +26,21 @@ def retrain(workspace: Workspace, curator: str, base_corpus: str | None, progres
     old_name, known = workspace.active_model, {each.name: each for each in versions(workspace)}
     base_name = known[old_name].base if old_name in known else old_name
     base_source, cache = resolve_model(workspace.folder, base_name), workspace.folder / "cache"
-    corpus = list(eventmine.read(base_corpus)) if base_corpus else None
-    base = eventmine.load(base_source)
+    base, corpus = eventmine.load(base_source), None
+    if base_corpus:
+        reading = _staged("Base corpus", part(progress, 0, 0.4))
+        corpus = BaseCorpus.prepare(base, list(eventmine.read(base_corpus)), cache, reading)
+        progress = part(progress, 0.4, 1)
 
-    learned = {*read_manifest(base_source).texts, *(fingerprint(each.text) for each in corpus or ())}
+    learned = {*base.texts, *(corpus.texts if corpus else ())}
     learned.update(known[old_name].learned.values() if old_name in known else ())
     comparison = None
     if held := hold_out(lessons, learned):
         texts = {each.text for each in held}
         rest = [each for each in lessons if each.text not in texts]
-        trial = adapt(base, rest, corpus, cache, _staged("Trial run", part(progress, 0.02, 0.45)))
+        # The comparison gives both models the entities, so the trial needs no tagger.
+        untagged = replace(base, config=replace(base.config, tag_entities=False))
+        trial = adapt(untagged, rest, corpus, cache, _staged("Trial run", part(progress, 0.02, 0.45)))
         progress("Comparing on held-out documents", 0.45)
         old = base if old_name == base_name else eventmine.load(resolve_model(workspace.folder, old_name))
         questions = list(map(question, held))

@@ -60,10 +60,6 @@ def versions(workspace: Workspace) -> list[Version]:
     ]
 
 
-def active(workspace: Workspace) -> str:
-    return workspace.active_model
-
-
 def previous(workspace: Workspace) -> str | None:
     """The model that was active before this one. Activating it is a rollback."""
     return workspace.setting(_PREVIOUS_MODEL)

@@ -4,26 +4,89 @@ The new model adds linear weights to the base's log-odds, encoder included, so i
 only where the corrections give it reason to. It also stacks on the base's scores, which is how it learns new types.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from eventmine.document import Document
+import numpy as np
+
+from eventmine.document import Document, in_batches
 from eventmine.errors import EventMineError
+from eventmine.extraction.arguments import Pairs
+from eventmine.extraction.batch import Text
+from eventmine.extraction.calibration import calibrate
+from eventmine.extraction.cascade import Stage, cascade, entity_stage, parsed
+from eventmine.extraction.entities import Entities
+from eventmine.extraction.gold import EventGold, Gold
+from eventmine.extraction.manifest import fingerprint
+from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
-from eventmine.extraction.training import Corpus, Trainer
-from eventmine.extraction.triggers import Dictionary
+from eventmine.extraction.triggers import Dictionary, Triggers
+from eventmine.learning import correction
+from eventmine.learning.correction import Review
+from eventmine.learning.hashing import Floats, Indices
+from eventmine.learning.instance_weighting import Target
+from eventmine.learning.linear import Linear, logit, sigmoid
+from eventmine.learning.solvers import one_blas_thread
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
-_COST = 25.0
-_FOLDS = 3
+_FOLDS = 5
+_FOREIGN = 0.2  # the share of new types that marks another field
+_LEAST_TRUST, _TRIGGERS_FOR_HALF = 0.2, 2000
+
+
+@dataclass(frozen=True)
+class BaseCorpus:
+    """The base model's training corpus as each event detector's instances, made once for any number of runs."""
+
+    targets: Mapping[str, Target]
+    texts: frozenset[str]
+
+    @classmethod
+    def prepare(
+        cls, base: Model, documents: Sequence[Document], cache: Path | None = None, progress: Progress = silent
+    ) -> "BaseCorpus":
+        """The base's linear detectors choose the candidates: its encoder would take longer than all the rest."""
+        linear, schema, targets = replace(base, encoder=None), Schema.learn(documents), {}
+
+        def keep(stage: Stage) -> Floats:
+            stage.progress(progress)
+            chances = np.vstack([linear.probabilities(each) for each in stage.sets])
+            dense = [np.zeros((len(each), 0)) for each in stage.sets]
+            targets[stage.name] = Target(stage.problem(dense, [schema] * len(dense)), logit(chances))
+            return chances
+
+        with one_blas_thread():
+            cascade(linear, parsed(list(in_batches(documents)), base.schema, base.config, cache, progress), keep)
+        return cls(targets, frozenset(fingerprint(each.text) for each in documents))
+
+
+def _is_foreign(base: Model, golds: Sequence[EventGold]) -> bool:
+    """Whether the corrections are from another field: many of their arguments involve a type that the base lacks."""
+    known = {*base.labels(Triggers.stage), *base.schema.entities}
+    new = [not {a.type, b.type} <= known for gold in golds for a, b in gold.facts[Pairs.stage].true]
+    triggers = [node.type not in known for gold in golds for node in gold.triggers]
+    return any(sum(each) > _FOREIGN * len(each) for each in (new, triggers))
+
+
+def _trust(golds: Sequence[EventGold]) -> float:
+    """In the base's own field, the corrections count for more as they grow to the size of a corpus."""
+    triggers = sum(len(gold.triggers) for gold in golds)
+    return max(triggers / (triggers + _TRIGGERS_FOR_HALF), _LEAST_TRUST)
+
+
+def _folds(stage: Stage) -> Indices:
+    """Each fold is a run of neighbouring sentences, so that the parts of one paper seldom vouch for each other."""
+    starts = np.cumsum([0, *(len(each.batch.sentences) for each in stage.sets)])
+    sentences = np.concatenate([each.batch.sentence_of[each.tokens] for each in stage.sets])
+    return (stage.spread(starts[:-1].tolist()) + sentences) * _FOLDS // max(starts[-1], 1)
 
 
 def adapt(
     base: Model,
     corrections: Sequence[Document],
-    base_corpus: Sequence[Document] | None = None,
+    base_corpus: BaseCorpus | None = None,
     cache: Path | None = None,
     progress: Progress = silent,
 ) -> Model:
@@ -34,10 +97,39 @@ def adapt(
     if not corrections:
         raise EventMineError("There is nothing to learn from yet: review a document first")
     schema = base.schema | Schema.learn(corrections)
-    corpora = [Corpus(corrections, schema, source=bool(base_corpus))]
-    if base_corpus:
-        corpora.append(Corpus(base_corpus, Schema.learn(base_corpus), judged=False))
-    enough = len(corrections) >= _FOLDS
-    config = replace(base.config, cost=_COST, positive_weight=1.0, folds=_FOLDS, cross_validation=enough)
-    blank = Model(schema, config, Dictionary(), {}, base.calibration, base=base, corpora=base.corpora)
-    return Trainer(blank, corpora, cache, progress).train()
+    groups = list(in_batches(sorted(corrections, key=lambda document: (document.name, document.text))))
+    golds = parsed(groups, schema, base.config, cache, progress)
+    foreign = _is_foreign(base, golds)
+    # A few documents hold too few of a new field's trigger words to filter by.
+    config = replace(base.config, trigger_filtering=base.config.trigger_filtering and not foreign)
+    own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
+    dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
+    texts = base.texts.union((fingerprint(each.text) for each in corrections), base_corpus.texts if base_corpus else ())
+    model = Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora, texts=texts)
+    detectors: dict[str, Linear] = {}
+    reviewed: list[tuple[Text, Gold, str]] = []
+
+    def fit(stage: Stage) -> Floats:
+        report, labels = stage.progress(progress), stage.sets[0].labels
+        dense, offsets = zip(*(model.evidence(each, labels) for each in stage.sets), strict=True)
+        review = Review(
+            np.vstack(offsets),
+            ~np.isin(labels, base.labels(stage.name)),
+            np.concatenate([gold.complete[each.tokens] for each, gold in zip(stage.sets, stage.golds, strict=True)]),
+            _folds(stage),
+            1 if stage.name == Entities.stage else _FOLDS,
+            1 if foreign else _trust(golds),
+        )
+        target = base_corpus.targets.get(stage.name) if base_corpus else None
+        detectors[stage.name], logits = correction.fit(
+            stage.problem(dense, [schema] * len(dense)), review, target, report
+        )
+        reviewed.extend((each.batch, gold, stage.name) for each, gold in zip(stage.sets, stage.golds, strict=True))
+        return sigmoid(logits)
+
+    with one_blas_thread():
+        findings = cascade(model, golds, fit)
+        calibration = calibrate(findings, base.calibration, cautious=True) if foreign else base.calibration
+        if config.tag_entities:
+            fit(entity_stage(groups, schema))
+    return replace(model, detectors=detectors, calibration=calibration, memory=Memory.learn(reviewed))

@@ -10,7 +10,7 @@ from eventmine.extraction.candidates import is_secondary
 from eventmine.extraction.decoding import Calibration
 from eventmine.extraction.writing import Findings, Writer, by_document
 from eventmine.learning.linear import sigmoid
-from eventmine.learning.solvers import fit_correction
+from eventmine.learning.solvers import fit_logistic
 from eventmine.schema import Schema, base_role
 from eventmine.scoring import matches
 
@@ -56,9 +56,7 @@ def calibrate(held_out: Iterable[Findings], prior: Calibration, cautious: bool =
     if sum(right) < _FEWEST_EVENTS:
         return prior
     features, positive = np.array(evidence), np.array(right)
-    weights = prior.weights + fit_correction(
-        features, positive, np.full(len(right), 0.05 if cautious else 0.5), features @ prior.weights
-    )
+    weights = fit_logistic(features, positive, np.array(prior.weights), 0.05 if cautious else 0.5)
     # With calibrated confidences, F is highest when every event above half of that F is kept (Lipton et al., 2014).
     ranked = positive[competing][np.argsort(-sigmoid(features[competing] @ weights))]
     best = np.max(2 * np.cumsum(ranked) / (np.arange(1, len(ranked) + 1) + expected), initial=0)

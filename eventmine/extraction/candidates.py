@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 
 from eventmine.extraction.batch import Node, Text
 from eventmine.learning.hashing import Floats, Indices, Mask, normalised
-from eventmine.learning.linear import logit
+from eventmine.learning.linear import Linear, logit
 from eventmine.schema import Schema
 
 Filler = tuple[str, Node]  # a role and what fills it
@@ -99,6 +99,16 @@ class Candidates(ABC):
     @cached_property
     def features(self) -> Mapping[str, csr_matrix]:
         return normalised(self._groups())
+
+    @cached_property
+    def _shares(self) -> dict[Linear, dict[str, Floats]]:
+        return {}
+
+    def shares(self, linear: Linear) -> dict[str, Floats]:
+        """What each group of features adds to this detector's log-odds."""
+        if linear not in self._shares:
+            self._shares[linear] = {name: (group @ linear.hashed).toarray() for name, group in self.features.items()}
+        return self._shares[linear]
 
     @cached_property
     def confidences(self) -> Floats:

@@ -11,7 +11,7 @@ from eventmine.encoder.examples import Examples, Rows
 from eventmine.encoder.inputs import shown
 from eventmine.extraction.arguments import Pairs
 from eventmine.extraction.batch import Batch, Node, Text
-from eventmine.extraction.candidates import Candidates, Structure
+from eventmine.extraction.candidates import Candidates
 from eventmine.extraction.config import Config
 from eventmine.extraction.entities import Entities
 from eventmine.extraction.events import Couples, Structures
@@ -19,7 +19,7 @@ from eventmine.extraction.gold import EntityGold, EventGold, Gold
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.extraction.triggers import Triggers, word_tokens
-from eventmine.learning.one_versus_rest import UNKNOWN, UNREVIEWED, YES
+from eventmine.learning.problem import UNKNOWN, UNREVIEWED, YES
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
@@ -53,8 +53,7 @@ def _candidates(
     yield from (triggers, pairs)
     if gold:
         yield Structures(pairs, (gold.truth(pairs) == YES).astype(float)).couples
-        true = gold.facts[Structures.stage].true
-        yield Modifications(batch, schema, [s for s in true if isinstance(s, Structure) and s.trigger.token in active])
+        yield Modifications(batch, schema, [each for each in gold.structures if each.trigger.token in active])
 
 
 def _naming_entities(text: Text) -> list[range]:

@@ -15,7 +15,7 @@ from eventmine.extraction.events import ATTACHMENT, EVENT, TOGETHER, Attachment,
 from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.triggers import Triggers
 from eventmine.learning.hashing import Mask
-from eventmine.learning.one_versus_rest import NO, UNKNOWN, UNREVIEWED, YES, Truth
+from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Truth
 from eventmine.schema import Schema, base_role
 
 
@@ -75,7 +75,7 @@ class EventGold(Gold):
 
     def __init__(self, batch: Batch, schema: Schema) -> None:
         super().__init__(batch)
-        self._batch, self._schema = batch, schema
+        self.batch, self._schema = batch, schema
         self.triggers: dict[Node, range] = {}
         self._entities = {
             (batch.document_of(token), span.id): Node(token, span.type, rank)
@@ -103,10 +103,14 @@ class EventGold(Gold):
             for couple in combinations(sorted(found), 2):
                 couples.false[trigger, *couple].add(TOGETHER)
 
+    @property
+    def structures(self) -> list[Structure]:
+        return [each for each in self.facts[Structures.stage].true if isinstance(each, Structure)]
+
     def _node(self, number: int, document: Document, id: str) -> Node | None:
         if (number, id) in self._entities:
             return self._entities[number, id]
-        token = self._batch.head_of(number, document.anchor(id))
+        token = self.batch.head_of(number, document.anchor(id))
         return None if token is None else Node(token, document[id].type)
 
     def _fillers(self, number: int, document: Document, event: Event) -> list[tuple[str, Node | None, str]]:
@@ -136,7 +140,7 @@ class EventGold(Gold):
             return
         for role, node, id in [("", trigger, event.id), *self._fillers(number, document, event)]:
             if node and node.rank < 0:
-                self.triggers[node] = self._batch.overlapping(number, *max(document.anchor(id).fragments))
+                self.triggers[node] = self.batch.overlapping(number, *max(document.anchor(id).fragments))
                 self.facts[Triggers.stage].true[node.token].add(node.type)
             if node and role:
                 self.facts[Pairs.stage].true[trigger, node].add(role)

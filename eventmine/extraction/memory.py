@@ -53,20 +53,19 @@ class Memory:
     )
 
     @classmethod
-    def learn(cls, examples: Iterable[tuple[Text, Gold, Iterable[str]]]) -> "Memory":
+    def learn(cls, examples: Iterable[tuple[Text, Gold, str]]) -> "Memory":
         sentences: dict[str, dict[str, tuple[bool, dict[str, tuple[list[str], list[str]]]]]] = {}
-        for text, gold, stages in examples:
-            for stage in stages:
-                facts = gold.facts[stage]
-                found: dict[int, dict[str, tuple[list[str], list[str]]]] = {
-                    number: {} for number, tokens in enumerate(text.sentences) if gold.complete[tokens].all()
-                }
-                for item in (*facts.true, *facts.false):
-                    labels = sorted(facts.true.get(item, ())), sorted(facts.false.get(item, ()))
-                    found.setdefault(int(text.sentence_of[_first_token(item)]), {})[_key(text, stage, item)] = labels
-                for number, items in found.items():
-                    complete = bool(gold.complete[text.sentences[number]].all())
-                    sentences.setdefault(_sentence(text, number), {})[stage] = complete, items
+        for text, gold, stage in examples:
+            facts = gold.facts[stage]
+            found: dict[int, dict[str, tuple[list[str], list[str]]]] = {
+                number: {} for number, tokens in enumerate(text.sentences) if gold.complete[tokens].all()
+            }
+            for item in (*facts.true, *facts.false):
+                labels = sorted(facts.true.get(item, ())), sorted(facts.false.get(item, ()))
+                found.setdefault(int(text.sentence_of[_first_token(item)]), {})[_key(text, stage, item)] = labels
+            for number, items in found.items():
+                complete = bool(gold.complete[text.sentences[number]].all())
+                sentences.setdefault(_sentence(text, number), {})[stage] = complete, items
         return cls(sentences)
 
     def _known(self, text: Text, tokens: Indices) -> dict[int, Any]:

@@ -128,6 +128,8 @@ class Model:
         if self.encoder:
             logits = self.encoder.logits(Triggers(batch, self.schema, tokens))
             return np.nan_to_num(logits, nan=_ABSENT).max(axis=1, initial=_ABSENT) > _WORTH_SCORING
+        if not self.config.trigger_filtering:
+            return np.ones(len(tokens), bool)
         admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
         return admitted | self.base._admits(batch, tokens) if self.base else admitted
 
@@ -145,8 +147,8 @@ class Model:
             return np.zeros((len(candidates), 0))
         dense, offsets = self.evidence(candidates, linear.labels)
         logits = dense @ linear.dense + linear.bias + np.nan_to_num(offsets)
-        for group in candidates.features.values():
-            logits += (group @ linear.hashed).toarray()
+        for share in candidates.shares(linear).values():
+            logits += share
         if self.encoder:
             opinion = aligned(candidates.ask(self.encoder.logits), candidates.labels, linear.labels)
             logits = np.where(np.isnan(opinion), logits, logits + _ENCODER_SHARE[candidates.stage] * (opinion - logits))
@@ -171,13 +173,12 @@ class Model:
         return np.nan_to_num(aligned(candidates.allowed.astype(float), candidates.labels, labels), nan=1.0)
 
     def _shares(self, candidates: Candidates) -> dict[str, Floats]:
-        """What each group of features adds to the linear detectors' log-odds."""
+        """What each group of features adds to the candidates' labels, in this model and its base together."""
         linear = self.detectors[candidates.stage]
         below = self.base._shares(candidates) if self.base else {}
         return {
-            name: np.nan_to_num(aligned((group @ linear.hashed).toarray(), linear.labels, candidates.labels))
-            + below.get(name, 0.0)
-            for name, group in candidates.features.items()
+            name: np.nan_to_num(aligned(share, linear.labels, candidates.labels)) + below.get(name, 0.0)
+            for name, share in candidates.shares(linear).items()
         }
 
 

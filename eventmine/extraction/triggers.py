@@ -67,8 +67,6 @@ class Dictionary:
 
     def admits(self, batch: Batch, tokens: Indices) -> Mask:
         """The paper's trigger filtering."""
-        if not batch.config.trigger_filtering:
-            return np.ones(len(tokens), bool)
         keys = [_key(batch, token) for token in tokens.tolist()]
         expand = batch.config.dictionary_expansion
         known = {key for key in set(keys) if not self.lemmas.isdisjoint(lexicon.spellings(key) if expand else ())}

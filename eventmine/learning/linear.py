@@ -21,7 +21,7 @@ def logit(probabilities: Floats | float) -> Floats:
     return np.log(clipped / (1 - clipped))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Linear:
     """Weights that give log-odds, with one column for each label."""
 

@@ -1,4 +1,4 @@
-"""The two ways to fit one label: an SVM from nothing, or a correction to log-odds that a model already gives.
+"""The optimisers: LIBLINEAR's SVM, an SVM that can build on earlier scores, and a small logistic regression.
 
 Their libraries take a second to import, which extraction should not pay.
 """
@@ -12,6 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from eventmine.learning.hashing import Floats, Mask
 from eventmine.learning.linear import sigmoid
+
+USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
+_NEWTON_STEPS, _CONJUGATE_STEPS, _LINE_STEPS = 15, 20, 4
+_SETTLED, _SHRUNK = 0.1, 0.005  # a gradient is short enough at this length, or at this share of the first
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -32,22 +36,70 @@ def fit_svm(features: csr_matrix, positive: Mask, weights: Floats, seed: int) ->
         return svm.fit(features, positive, sample_weight=weights).coef_[0]
 
 
-def log_loss(logits: Floats, targets: Floats | Mask) -> Floats:
-    return np.logaddexp(0, logits) - targets * logits
+def hinges(positive: Mask, margins: Floats | float = 0.0) -> Floats:
+    """For `fit_bounded`, the least and the most that an SVM wants to add to the margins that instances have."""
+    return np.array([np.where(positive, 1 - margins, -np.inf), np.where(positive, np.inf, -1 - margins)], np.float32)
 
 
-def fit_correction(
-    features: csr_matrix | Floats, targets: Floats | Mask, weights: Floats, offsets: Floats, tolerance: float = 1e-7
+def _newton_step(rows: csr_matrix, costs: Floats, gradient: Floats) -> Floats:
+    from scipy.sparse.linalg import LinearOperator, cg
+
+    transposed = rows.T
+    hessian = LinearOperator((len(gradient),) * 2, lambda v: v + transposed @ (costs * (rows @ v)), dtype=np.float32)
+    return cg(hessian, -gradient, rtol=0.1, maxiter=_CONJUGATE_STEPS)[0]
+
+
+def fit_bounded(features: csr_matrix, bounds: Floats, weights: Floats) -> Floats:
+    """Minimise ½‖w‖² plus each instance's weighted squared distance from its bounds.
+
+    With `hinges`, this is the L2-loss SVM on top of earlier scores, which LIBLINEAR cannot fit. It is the finite
+    Newton method (Keerthi and DeCoste, 2005): a step reads only the few instances that are out of bounds.
+    """
+    costs = 2 * weights.astype(np.float32)
+    found = np.zeros(features.shape[1], np.float32)
+    scores, settled = np.zeros(features.shape[0], np.float32), 0.0
+    for _ in range(_NEWTON_STEPS):
+        excess = scores - scores.clip(*bounds)
+        active = np.flatnonzero((costs > 0) & ((excess != 0) | (bounds[0] == bounds[1])))
+        rows = features[active]
+        gradient = found + rows.T @ (costs * excess)[active]
+        settled = settled or max(_SETTLED, _SHRUNK * float(np.linalg.norm(gradient)))
+        if np.linalg.norm(gradient) < settled:
+            break
+        step = _newton_step(rows, costs[active], gradient)
+        moves, length, along, squared = features @ step, 1.0, float(found @ step), float(step @ step)
+        for _ in range(_LINE_STEPS):
+            tried = scores + length * moves
+            excess = tried - tried.clip(*bounds)
+            slope = along + length * squared + (costs * excess) @ moves
+            length -= float(slope / (squared + (costs * (excess != 0)) @ moves**2))
+        found += length * step
+        scores += length * moves
+    return found
+
+
+def log_loss(logits: Floats, positive: Mask) -> Floats:
+    return np.logaddexp(0, logits) - positive * logits
+
+
+def fit_logistic(
+    features: Floats, positive: Mask, prior: Floats, weight: float = 1.0, offsets: Floats | float = 0.0, slopes: int = 0
 ) -> Floats:
-    """Logistic regression on top of fixed log-odds. Its penalty pulls toward them: with no evidence, nothing moves."""
+    """Logistic regression on top of fixed log-odds, moving from the prior as far as instances of this weight allow.
+
+    The first `slopes` coefficients cannot be negative.
+    """
     from scipy.optimize import minimize
 
-    transposed = features.T
+    start = offsets + features @ prior
 
-    def objective(w: Floats) -> tuple[float, Floats]:
-        logits = offsets + features @ w.astype(features.dtype)
-        loss = weights @ log_loss(logits, targets) + w @ w / 2
-        return loss, w + transposed @ (weights * (sigmoid(logits) - targets)).astype(features.dtype)
+    def objective(move: Floats) -> tuple[float, Floats]:
+        logits = start + features @ move
+        loss = weight * log_loss(logits, positive).sum() + move @ move / 2
+        return loss, move + features.T @ (weight * (sigmoid(logits) - positive))
 
-    options = {"maxiter": 60, "maxcor": 5, "ftol": tolerance}
-    return minimize(objective, np.zeros(features.shape[1]), jac=True, method="L-BFGS-B", options=options).x
+    bounds = [(-each if number < slopes else None, None) for number, each in enumerate(prior)]
+    options = {"maxiter": 60, "maxcor": 5, "ftol": 1e-7}
+    return (
+        prior + minimize(objective, np.zeros(len(prior)), jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
+    )

@@ -101,7 +101,7 @@ def test_a_job_is_single_and_a_cancel_or_a_kill_leaves_the_old_model(workspace):
     jobs.start(workspace, "retrain", "Ana")
     os.kill(worker_process().pid, signal.SIGKILL)
     assert wait(workspace).state == "failed"
-    assert versions.active(workspace) == "ge" and not versions.versions(workspace)
+    assert workspace.active_model == "ge" and not versions.versions(workspace)
 
 
 def test_a_job_whose_starter_died_too_is_found_out(local):
@@ -162,7 +162,7 @@ def test_a_better_version_is_activated_and_a_worse_one_is_not(local, shared, cli
     add_documents(
         local, [each if each in held else each.with_annotations(each.entities) for each in fresh], "Ana", True
     )
-    assert "v2 is worse, so v1 stays active" in cli("retrain").stdout and versions.active(local) == "v1"
+    assert "v2 is worse, so v1 stays active" in cli("retrain").stdout and local.active_model == "v1"
 
 
 def test_a_base_corpus_is_used_and_a_bad_one_fails_the_job_with_its_cause(local, sample_docs, tmp_path):
@@ -170,6 +170,6 @@ def test_a_base_corpus_is_used_and_a_bad_one_fails_the_job_with_its_cause(local,
     (tmp_path / "a.txt").write_text("CD40")
     (tmp_path / "a.a2").write_text("E1\tBinding:T9")
     jobs.start(local, "retrain", "Ana", tmp_path)
-    assert "a.a2:1: E1 refers to T9" in wait(local).message and versions.active(local) == "ge"
+    assert "a.a2:1: E1 refers to T9" in wait(local).message and local.active_model == "ge"
     jobs.start(local, "retrain", "Ana", sample_docs)
     assert wait(local).version == "v1" and versions.versions(local)[0].base_corpus == str(sample_docs.resolve())

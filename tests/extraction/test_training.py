@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import eventmine
-from eventmine.document import Coverage, Event, Layer
+from benchmarks.learning import banned, rejecting
+from eventmine.document import Event
 from eventmine.errors import EventMineError
-from eventmine.extraction.adaptation import adapt
+from eventmine.extraction.adaptation import BaseCorpus, adapt
 from eventmine.extraction.config import Config
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.training import train
@@ -110,9 +111,7 @@ def test_one_document_teaches_new_types_and_keeps_the_old(ge, samples):
 def test_a_lone_rejection_overrules_the_encoder_and_nothing_else(ge, samples, with_corpus):
     suggested = ge(marked("[TRAF2] binds to [CD40]. The cells expressed [IL-2]."))
     [wrong] = (event for event in suggested.events if event.type == "Binding")
-    unreviewed = tuple(each for each in suggested.annotations if each.layer is Layer.ANSWERS and each != wrong)
-    lesson = replace(suggested, annotations=suggested.entities, coverage=Coverage((), (wrong,), unreviewed))
-    model = adapt(ge, [replace(lesson, near_misses=())], samples if with_corpus else None)
+    model = adapt(ge, [rejecting(suggested, [wrong])], BaseCorpus.prepare(ge, samples) if with_corpus else None)
     assert wrong.confidence > 0.8
     assert "Binding(Theme=TRAF2, Theme2=CD40)" not in phrases(model(suggested))
     assert "Gene_expression(Theme=IL-2)" in phrases(model(suggested))
@@ -120,6 +119,27 @@ def test_a_lone_rejection_overrules_the_encoder_and_nothing_else(ge, samples, wi
     by_weights = replace(model, memory=Memory())(suggested, threshold=0)
     same = (each for each in by_weights.events if isinstance(each, Event) and len(each.arguments) == 2)
     assert max((each.confidence for each in same), default=0) < wrong.confidence - 0.03
+
+
+def test_a_new_field_lifts_the_trigger_filter_and_the_known_field_keeps_it(ge, samples):
+    foreign, known = adapt(ge, renamed(samples[:2])), adapt(ge, samples[:2])
+    assert (foreign.config.trigger_filtering, known.config.trigger_filtering) == (False, True)
+    assert known.calibration == ge.calibration
+
+
+def test_a_word_that_the_curator_never_takes_is_dropped_in_unseen_text(ge):
+    texts = [f"The cells expressed [IL-{n}]. [TRAF{n}] binds to [CD40]." for n in range(1, 16)]
+    suggested = [ge(marked(text)) for text in texts]
+    model = adapt(ge, [rejecting(each, banned(each, "expressed")) for each in suggested])
+    unseen = marked("Activated monocytes expressed [CD14]. [STAT6] binds to [SOCS1].")
+    assert phrases(ge(unseen)) - phrases(model(unseen)) == {"Gene_expression(Theme=CD14)"}
+
+
+@pytest.mark.corpora
+def test_twenty_documents_of_a_new_field_teach_more_than_training_on_them_alone(ge, shared):
+    documents = list(eventmine.read(*sorted((shared / "corpora" / "cg13" / "train").glob("*.txt"))[:50]))
+    reviewed, unseen = documents[:20], documents[20:]
+    assert f(adapt(ge, reviewed), unseen) > max(f(train(reviewed, replace(QUICK, folds=5)), unseen), 35)
 
 
 def test_a_corpus_with_no_events_is_refused(samples):
@@ -166,7 +186,6 @@ def test_a_model_of_format_1_gives_the_scores_that_it_gave_when_saved():
 
 def test_a_curator_who_only_rejects_leaves_the_modifications_alone(ge):
     suggested = ge(marked("The cells expressed [IL-2]."))
-    rejected = Coverage((), suggested.events, tuple(set(suggested.spans) - set(suggested.entities)))
-    model = adapt(ge, [replace(suggested, annotations=suggested.entities, near_misses=(), coverage=rejected)])
+    model = adapt(ge, [rejecting(suggested, suggested.events)])
     negated = marked("[TRAF2] did not bind to [CD40].")
     assert model(negated).attributes == ge(negated).attributes != ()

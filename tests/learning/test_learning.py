@@ -2,12 +2,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.svm import LinearSVC
 
-from eventmine.learning import one_versus_rest
+from eventmine.learning import correction, one_versus_rest
+from eventmine.learning.correction import Review
 from eventmine.learning.hashing import COLUMNS, Bag, codes, joined, normalised
-from eventmine.learning.instance_weighting import instance_weights
+from eventmine.learning.instance_weighting import Target, instance_weights
 from eventmine.learning.linear import Linear
-from eventmine.learning.one_versus_rest import Options, Problem
+from eventmine.learning.one_versus_rest import Options
+from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Problem
+from eventmine.learning.solvers import fit_bounded, hinges
 
 counts = st.integers(1, 200)
 
@@ -61,28 +65,67 @@ def test_hashing_is_part_of_the_model_format():
     assert bag_of([["binds"], ["é😀"]]).indices.tolist() == [364000, 371470]
 
 
-def problem(rows, truth, offsets=None):
-    size, everywhere = len(rows), np.ones(len(rows), bool)
-    truth = np.array(truth, np.int8)[:, None]
-    return Problem(
-        ("x",), bag_of(rows), np.zeros((size, 0)), truth, np.arange(size) // 3 % 3, ~everywhere, everywhere, offsets
-    )
+def problem(rows, truth):
+    return Problem(("x",), bag_of(rows), np.zeros((len(rows), 0)), np.array(truth, np.int8)[:, None])
+
+
+def folds(size):
+    return np.arange(size) * 3 // size
 
 
 def test_out_of_fold_scores_do_not_know_their_own_instances():
     truth = np.random.default_rng(0).integers(0, 2, 300)
-    _, held_out, fitted = one_versus_rest.fit(problem([[str(n)] for n in range(300)], truth), Options(1, 1, True, 3, 0))
+    unique = problem([[str(n)] for n in range(300)], truth)
+    _, held_out, fitted = one_versus_rest.fit(unique, folds(300), np.zeros(300, bool), Options(1, 1, True, 3, 0))
     assert np.mean((fitted[:, 0] > 0) == truth) > 0.95
     assert np.mean((held_out[:, 0] > 0) == truth) < 0.6
 
 
+@given(st.integers(0, 10_000))
+def test_the_bounded_solver_finds_the_svm_that_liblinear_finds(seed):
+    random = np.random.default_rng(seed)
+    features = bag_of(random.integers(0, 40, (80, 6)).astype(str).tolist())
+    features = features[:, np.unique(features.indices)]
+    positive, weights = np.arange(80) < 20, random.uniform(0.1, 3, 80)
+    svm = LinearSVC(tol=1e-8, fit_intercept=False).fit(features, positive, sample_weight=weights)
+    assert fit_bounded(features, hinges(positive), weights) == pytest.approx(svm.coef_[0], abs=0.1)
+
+
+def corrected(rows, truth, trust=1.0, complete=True, target=None):
+    """A correction to a model that gives every instance log-odds of 4, and its log-odds for other words."""
+    size = len(rows)
+    review = Review(np.full((size, 1), 4.0), np.array([False]), np.full(size, complete), folds(size), 3, trust)
+    linear, _ = correction.fit(problem(rows, truth), review, target)
+    return linear, lambda *words: 4 + (bag_of([words]) @ linear.hashed).sum() + linear.bias[0]
+
+
 def test_a_correction_moves_only_what_it_has_evidence_for(tmp_path):
-    rows, truth = [["right"], ["wrong"], ["unreviewed"]] * 40, [1, 0, -1] * 40
-    linear, _, logits = one_versus_rest.fit(problem(rows, truth, np.full((120, 1), 4.0)), Options(25, 1, True, 3, 0))
-    assert logits[0, 0] > 2 > -2 > logits[1, 0]
-    assert (bag_of([["unreviewed"]]) @ linear.hashed).nnz == 0
+    linear, logit = corrected([["right"], ["wrong"], ["impossible"]] * 40, [YES, NO, UNKNOWN] * 40)
+    assert logit("right") > 2 > -2 > logit("wrong")
+    assert (bag_of([["impossible"]]) @ linear.hashed).nnz == 0
 
     linear.save(tmp_path / "linear.npz")
     loaded = Linear.load(tmp_path / "linear.npz")
     assert loaded.hashed.shape == (COLUMNS, 1)
     assert (loaded.hashed != linear.hashed).nnz == 0
+
+
+def test_what_a_curator_always_rejects_is_overruled_however_little_else_is_trusted():
+    rows = [["verb", "always"], ["verb", "sometimes"], ["verb", "sometimes"], ["verb", "never"]] * 15
+    _, logit = corrected(rows, [NO, NO, UNREVIEWED, UNREVIEWED] * 15, trust=0.2, complete=False)
+    assert logit("verb", "always") < -2
+    assert 3 < logit("verb", "sometimes") < logit("verb", "never") == pytest.approx(4, abs=0.1)
+
+
+def test_rejections_in_one_passage_are_no_convention():
+    _, logit = corrected([["here"]] * 20 + [["else"]] * 40, [NO] * 20 + [UNREVIEWED] * 40, trust=0.2, complete=False)
+    assert 2 < logit("here") < 4
+
+
+def test_a_target_corpus_defends_the_features_that_it_relies_on():
+    truth = [YES] * 100 + [NO] * 100
+    target = Target(problem([["shared"]] * 100 + [["other"]] * 100, truth), np.repeat([3.0, -3.0], 100)[:, None])
+    source = bag_of([["shared", "own"]] * 20)
+    columns = np.array([bag_of([[word]]).indices[0] for word in ("shared", "own")])
+    [(shared, own)] = target.fit("x", source, hinges(np.zeros(20, bool), 1.0), columns, [np.ones(20, bool)])
+    assert own < -1 and own / 10 < shared <= 0

@@ -1,0 +1,121 @@
+"""Fits a `Linear` model to add to another model's log-odds, so that they agree with a curator's decisions."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from eventmine.learning.conventions import conventions
+from eventmine.learning.hashing import Floats, Indices, Mask
+from eventmine.learning.instance_weighting import Target
+from eventmine.learning.linear import Linear
+from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem
+from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded, fit_logistic, hinges
+from eventmine.progress import Progress, silent
+
+_THREADS = 2
+_COST, _POSITIVE_WEIGHT = 1.5, 2.0
+_SINGLE_DECISION = 0.3  # its weight, against an instance from a wholly reviewed sentence
+_OWN_EVIDENCE = 0.3  # the weight of a label's own instances, in moving its scales from those that labels share
+_NEW_LABEL = -USUAL_SLOPE  # log-odds of a label that the corrected model does not have
+
+
+@dataclass(frozen=True)
+class Review:
+    """What is known of a problem's instances beyond their truth.
+
+    `offsets` are the log-odds to correct, and `new` marks the labels that have none. `complete` marks the instances
+    of wholly reviewed sentences. The first `held_out` of the `folds` are each predicted from the others.
+    `trust` is the share of a known label's correction to apply, conventions aside.
+    """
+
+    offsets: Floats
+    new: Mask
+    complete: Mask
+    folds: Indices
+    held_out: int
+    trust: float
+
+
+class _Corrector:
+    def __init__(self, problem: Problem, review: Review, target: Target | None) -> None:
+        self._problem, self._review, self._target = problem, review, target
+        self.columns = problem.columns()
+        # The dense features and the bias move every score at once, which a single decision must not.
+        self._design = problem.design(self.columns, review.complete)
+        self.offsets = np.where(review.new, _NEW_LABEL, review.offsets)
+        self.conventions = np.zeros((self._design.shape[1], len(problem.labels)), np.float32)
+        if review.trust < 1:
+            hashed = problem.hashed[:, self.columns]
+            for label in np.flatnonzero(~review.new):
+                found = conventions(hashed, problem.truth[:, label], self.offsets[:, label], review.folds)
+                self.conventions[: len(found), label] = found
+                self.offsets[:, label] += hashed @ found
+        self._subsets = [review.folds >= 0, *(review.folds != fold for fold in range(review.held_out))]
+
+    def _alone(self, label: int, bounds: Floats) -> list[Floats]:
+        """An SVM on top of the offsets, from each subset of the instances.
+
+        Single decisions are a biased sample: a curator may only ever reject. So they weigh less, and the unreviewed
+        instances beside them are held at the scores that they have, which teaches nothing but stops a general drift.
+        """
+        truth = self._problem.truth[:, label]
+        rows = np.flatnonzero((truth >= NO) | (truth == UNREVIEWED) & ~self._review.new[label])
+        design = self._design if len(rows) == len(truth) else self._design[rows]
+        bounds = np.where(truth == UNREVIEWED, 0, bounds)[:, rows]
+        weights = np.where(truth == YES, _POSITIVE_WEIGHT, 1) * np.where(self._review.complete, 1, _SINGLE_DECISION)
+        return [fit_bounded(design, bounds, (_COST * weights * subset)[rows]) for subset in self._subsets]
+
+    def _weighted(self, label: int, bounds: Floats, target: Target) -> list[Floats]:
+        """The same beside the target corpus, which has only the hashed features."""
+        problem = self._problem
+        rows = np.flatnonzero((problem.truth[:, label] >= NO) & self._review.complete)
+        subsets = [subset[rows] for subset in self._subsets]
+        fitted = target.fit(problem.labels[label], problem.hashed[rows], bounds[:, rows], self.columns, subsets)
+        return [np.pad(each, (0, self._design.shape[1] - len(each))) for each in fitted]
+
+    def solve(self, label: int) -> tuple[Floats, Floats]:
+        """The label's weights and its instances' out-of-fold margins, with a column for each way of learning."""
+        bounds = hinges(self._problem.truth[:, label] == YES, self.offsets[:, label] / USUAL_SLOPE)
+        ways = [self._alone(label, bounds), *([self._weighted(label, bounds, self._target)] if self._target else [])]
+        whole, *others = (np.column_stack(each) for each in zip(*ways, strict=True))
+        margins = self._design @ whole
+        for subset, weights in zip(self._subsets[1:], others, strict=True):
+            margins[~subset] = (self._design @ weights)[~subset]
+        return whole, margins
+
+
+def _scales(moves: Floats, offsets: Floats, positive: Mask, judged: Mask, labels: Mask, ways: int) -> Floats:
+    """Platt scaling for these labels, from the first `ways` kinds of move: shared first, then each label's own."""
+    prior = np.r_[np.full(ways, USUAL_SLOPE / ways), np.zeros(moves.shape[2] - ways)]
+    cells = judged & labels
+    shared = fit_logistic(moves[cells], positive[cells], prior, 1, offsets[cells], ways)
+    each = [
+        fit_logistic(moves[rows, label], positive[rows, label], shared, _OWN_EVIDENCE, offsets[rows, label], ways)
+        for label, rows in zip(np.flatnonzero(labels), judged.T[labels], strict=True)
+    ]
+    return np.reshape(each, (-1, len(prior)))
+
+
+def fit(
+    problem: Problem, review: Review, target: Target | None = None, progress: Progress = silent
+) -> tuple[Linear, Floats]:
+    """The correction, and the training instances' corrected log-odds out of fold."""
+    corrector, ways = _Corrector(problem, review, target), 1 + bool(target)
+    (size, width), offsets, new = problem.truth.shape, corrector.offsets, review.new
+    # The last way is a constant, which only the bias carries.
+    weights = np.zeros((len(corrector.columns) + problem.dense.shape[1] + 1, width, ways + 1), np.float32)
+    moves = np.ones((size, width, ways + 1))
+    weights[-1, :, -1] = 1
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for label, solved in enumerate(pool.map(corrector.solve, range(width))):
+            progress("", label / width)
+            weights[:, label, :-1], moves[:, label, :-1] = solved
+
+    judged = (problem.truth >= NO) & (review.complete & (review.folds < review.held_out))[:, None]
+    positive, scales = problem.truth == YES, np.zeros((width, ways + 1))
+    scales[new] = _scales(moves, offsets, positive, judged, new, 1)
+    scales[~new] = review.trust * _scales(moves, offsets, positive, judged, ~new, ways if judged.any() else 1)
+    fitted = corrector.conventions + np.einsum("clw,lw->cl", weights, scales.astype(np.float32))
+    fitted[-1, new] += _NEW_LABEL
+    return problem.linear(corrector.columns, fitted), offsets + (moves * scales).sum(axis=2)
