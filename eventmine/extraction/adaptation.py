@@ -21,6 +21,7 @@ from eventmine.extraction.gold import EventGold, Gold
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
+from eventmine.extraction.training import require_events
 from eventmine.extraction.triggers import Dictionary, Triggers
 from eventmine.learning import correction
 from eventmine.learning.correction import Review
@@ -32,7 +33,7 @@ from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
 _FOLDS = 5
-_FOREIGN = 0.2  # the share of new types that marks another field
+_FOREIGN, _FEWEST_FOREIGN = 0.2, 5  # the share and the number of new types' uses that mark another field
 _LEAST_TRUST, _TRIGGERS_FOR_HALF = 0.2, 2000
 
 
@@ -48,6 +49,7 @@ class BaseCorpus:
         cls, base: Model, documents: Sequence[Document], cache: Path | None = None, progress: Progress = silent
     ) -> "BaseCorpus":
         """The base's linear detectors choose the candidates: its encoder would take longer than all the rest."""
+        require_events(documents, "base")
         linear, schema, targets = replace(base, encoder=None), Schema.learn(documents), {}
 
         def keep(stage: Stage) -> Floats:
@@ -67,7 +69,7 @@ def _is_foreign(base: Model, golds: Sequence[EventGold]) -> bool:
     known = {*base.labels(Triggers.stage), *base.schema.entities}
     new = [not {a.type, b.type} <= known for gold in golds for a, b in gold.facts[Pairs.stage].true]
     triggers = [node.type not in known for gold in golds for node in gold.triggers]
-    return any(sum(each) > _FOREIGN * len(each) for each in (new, triggers))
+    return any(sum(each) > max(_FOREIGN * len(each), _FEWEST_FOREIGN) for each in (new, triggers))
 
 
 def _trust(golds: Sequence[EventGold]) -> float:

@@ -74,6 +74,11 @@ def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progr
     return replace(model, detectors=detectors)
 
 
+def require_events(corpus: Sequence[Document], kind: str) -> None:
+    if not any(document.events for document in corpus):
+        raise EventMineError(f"The {kind} corpus has no events: each .txt needs an .a2 or .ann file beside it")
+
+
 def train(
     documents: Sequence[Document],
     config: Config | None = None,
@@ -86,8 +91,7 @@ def train(
 
     The schema is the target's. A curator's corrections, as a source, add their types to it.
     """
-    if not any(document.events for document in documents):
-        raise EventMineError("The training corpus has no events: each .txt needs an .a2 or .ann file beside it")
+    require_events(documents, "training")
     config = config or Config()
     schema = Schema.learn(documents)
     lessons = _lessons(documents, schema, False, config)

@@ -9,7 +9,7 @@ from eventmine.learning.conventions import conventions
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.instance_weighting import Target
 from eventmine.learning.linear import Linear
-from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem
+from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem, Truth
 from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded, fit_logistic, hinges
 from eventmine.progress import Progress, silent
 
@@ -18,6 +18,7 @@ _COST, _POSITIVE_WEIGHT = 1.5, 2.0
 _SINGLE_DECISION = 0.3  # its weight, against an instance from a wholly reviewed sentence
 _OWN_EVIDENCE = 0.3  # the weight of a label's own instances, in moving its scales from those that labels share
 _NEW_LABEL = -USUAL_SLOPE  # log-odds of a label that the corrected model does not have
+_NEW_SLOPE, _NEW_INTERCEPT = 5.0, -2.0  # its scaling before any evidence, which leaves it far under any cutoff
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,17 @@ class Review:
     trust: float
 
 
+def _heard(truth: Truth, complete: Mask) -> Floats:
+    """How far each instance counts for one label.
+
+    Single decisions are a biased sample: a curator may only ever reject, or only add. So the unreviewed instances
+    are held at the scores that they have, as far as the label's evidence is of that kind. That teaches nothing,
+    but stops a general drift.
+    """
+    single = np.sum((truth >= NO) & ~complete)
+    return np.select([truth >= NO, truth == UNREVIEWED], [1, single / max(single + np.sum(truth[complete] == YES), 1)])
+
+
 class _Corrector:
     def __init__(self, problem: Problem, review: Review, target: Target | None) -> None:
         self._problem, self._review, self._target = problem, review, target
@@ -48,23 +60,25 @@ class _Corrector:
         if review.trust < 1:
             hashed = problem.hashed[:, self.columns]
             for label in np.flatnonzero(~review.new):
-                found = conventions(hashed, problem.truth[:, label], self.offsets[:, label], review.folds)
+                truth = problem.truth[:, label]
+                found = conventions(hashed, truth, _heard(truth, review.complete), self.offsets[:, label], review.folds)
                 self.conventions[: len(found), label] = found
                 self.offsets[:, label] += hashed @ found
         self._subsets = [review.folds >= 0, *(review.folds != fold for fold in range(review.held_out))]
 
     def _alone(self, label: int, bounds: Floats) -> list[Floats]:
-        """An SVM on top of the offsets, from each subset of the instances.
-
-        Single decisions are a biased sample: a curator may only ever reject. So they weigh less, and the unreviewed
-        instances beside them are held at the scores that they have, which teaches nothing but stops a general drift.
-        """
+        """An SVM on top of the offsets, from each subset of the instances."""
         truth = self._problem.truth[:, label]
-        rows = np.flatnonzero((truth >= NO) | (truth == UNREVIEWED) & ~self._review.new[label])
+        single = (truth >= NO) & ~self._review.complete
+        weights = np.where(truth == YES, _POSITIVE_WEIGHT, 1) * np.where(single, _SINGLE_DECISION, 1)
+        weights *= _COST * _heard(truth, self._review.complete)
+        rows = np.flatnonzero(weights)
         design = self._design if len(rows) == len(truth) else self._design[rows]
-        bounds = np.where(truth == UNREVIEWED, 0, bounds)[:, rows]
-        weights = np.where(truth == YES, _POSITIVE_WEIGHT, 1) * np.where(self._review.complete, 1, _SINGLE_DECISION)
-        return [fit_bounded(design, bounds, (_COST * weights * subset)[rows]) for subset in self._subsets]
+        # An unreviewed instance keeps its score or, beyond the margin, stays beyond it.
+        margins = self.offsets[:, label] / USUAL_SLOPE
+        held = np.where(abs(margins) < 1, 0, hinges(margins > 0, margins))
+        bounds = np.where(truth == UNREVIEWED, held, bounds)[:, rows]
+        return [fit_bounded(design, bounds, (weights * subset)[rows]) for subset in self._subsets]
 
     def _weighted(self, label: int, bounds: Floats, target: Target) -> list[Floats]:
         """The same beside the target corpus, which has only the hashed features."""
@@ -85,10 +99,9 @@ class _Corrector:
         return whole, margins
 
 
-def _scales(moves: Floats, offsets: Floats, positive: Mask, judged: Mask, labels: Mask, ways: int) -> Floats:
-    """Platt scaling for these labels, from the first `ways` kinds of move: shared first, then each label's own."""
-    prior = np.r_[np.full(ways, USUAL_SLOPE / ways), np.zeros(moves.shape[2] - ways)]
-    cells = judged & labels
+def _scales(moves: Floats, offsets: Floats, positive: Mask, judged: Mask, labels: Mask, prior: Floats) -> Floats:
+    """Platt scaling for these labels, with a slope for each way of learning: shared first, then each label's own."""
+    cells, ways = judged & labels, len(prior) - 1
     shared = fit_logistic(moves[cells], positive[cells], prior, 1, offsets[cells], ways)
     each = [
         fit_logistic(moves[rows, label], positive[rows, label], shared, _OWN_EVIDENCE, offsets[rows, label], ways)
@@ -114,8 +127,10 @@ def fit(
 
     judged = (problem.truth >= NO) & (review.complete & (review.folds < review.held_out))[:, None]
     positive, scales = problem.truth == YES, np.zeros((width, ways + 1))
-    scales[new] = _scales(moves, offsets, positive, judged, new, 1)
-    scales[~new] = review.trust * _scales(moves, offsets, positive, judged, ~new, ways if judged.any() else 1)
+    first, constant = np.eye(ways + 1)[[0, -1]]
+    shares = (1 - constant) / ways if judged.any() else first
+    scales[new] = _scales(moves, offsets, positive, judged, new, _NEW_SLOPE * first + _NEW_INTERCEPT * constant)
+    scales[~new] = review.trust * _scales(moves, offsets, positive, judged, ~new, USUAL_SLOPE * shares)
     fitted = corrector.conventions + np.einsum("clw,lw->cl", weights, scales.astype(np.float32))
     fitted[-1, new] += _NEW_LABEL
     return problem.linear(corrector.columns, fitted), offsets + (moves * scales).sum(axis=2)

@@ -7,7 +7,7 @@ import pytest
 
 import eventmine
 from benchmarks.learning import banned, rejecting
-from eventmine.document import Event
+from eventmine.document import Coverage, Event
 from eventmine.errors import EventMineError
 from eventmine.extraction.adaptation import BaseCorpus, adapt
 from eventmine.extraction.config import Config
@@ -122,7 +122,7 @@ def test_a_lone_rejection_overrules_the_encoder_and_nothing_else(ge, samples, wi
 
 
 def test_a_new_field_lifts_the_trigger_filter_and_the_known_field_keeps_it(ge, samples):
-    foreign, known = adapt(ge, renamed(samples[:2])), adapt(ge, samples[:2])
+    foreign, known = adapt(ge, renamed(samples[:3])), adapt(ge, samples[:2])
     assert (foreign.config.trigger_filtering, known.config.trigger_filtering) == (False, True)
     assert known.calibration == ge.calibration
 
@@ -135,6 +135,13 @@ def test_a_word_that_the_curator_never_takes_is_dropped_in_unseen_text(ge):
     assert phrases(ge(unseen)) - phrases(model(unseen)) == {"Gene_expression(Theme=CD14)"}
 
 
+def test_a_curator_who_only_adds_a_new_type_does_not_get_it_on_every_word(ge, samples):
+    added = [replace(each, coverage=Coverage()) for each in renamed(samples[:6])]
+    unseen = renamed(samples[6:])
+    scores = evaluate(unseen, adapt(ge, added).pipe(unseen), "core").of(["Kinase_action"])
+    assert scores.recall > 50 and scores.precision > 50
+
+
 @pytest.mark.corpora
 def test_twenty_documents_of_a_new_field_teach_more_than_training_on_them_alone(ge, shared):
     documents = list(eventmine.read(*sorted((shared / "corpora" / "cg13" / "train").glob("*.txt"))[:50]))
@@ -142,9 +149,11 @@ def test_twenty_documents_of_a_new_field_teach_more_than_training_on_them_alone(
     assert f(adapt(ge, reviewed), unseen) > max(f(train(reviewed, replace(QUICK, folds=5)), unseen), 35)
 
 
-def test_a_corpus_with_no_events_is_refused(samples):
-    with pytest.raises(EventMineError, match="no events"):
+def test_a_corpus_with_no_events_is_refused(ge, samples):
+    with pytest.raises(EventMineError, match="training corpus has no events"):
         train([each.with_annotations(each.entities) for each in samples])
+    with pytest.raises(EventMineError, match="base corpus has no events"):
+        BaseCorpus.prepare(ge, [])
 
 
 def test_training_never_writes_over_other_files(cli, sample_docs, tmp_path):

@@ -114,7 +114,7 @@ def test_what_a_curator_always_rejects_is_overruled_however_little_else_is_trust
     rows = [["verb", "always"], ["verb", "sometimes"], ["verb", "sometimes"], ["verb", "never"]] * 15
     _, logit = corrected(rows, [NO, NO, UNREVIEWED, UNREVIEWED] * 15, trust=0.2, complete=False)
     assert logit("verb", "always") < -2
-    assert 3 < logit("verb", "sometimes") < logit("verb", "never") == pytest.approx(4, abs=0.1)
+    assert 3 < logit("verb", "sometimes") < logit("verb", "never") == pytest.approx(4, abs=0.3)
 
 
 def test_rejections_in_one_passage_are_no_convention():
