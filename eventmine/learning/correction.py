@@ -53,12 +53,12 @@ class _Corrector:
     def __init__(self, problem: Problem, review: Review, target: Target | None) -> None:
         self._problem, self._review, self._target = problem, review, target
         self.columns = problem.columns()
-        # The dense features and the bias move every score at once, which a single decision must not.
-        self._design = problem.design(self.columns, review.complete)
+        self._design = problem.design(self.columns)
+        self._design.dense[~review.complete] = 0  # these move every score at once, which a single decision must not
         self.offsets = np.where(review.new, _NEW_LABEL, review.offsets)
-        self.conventions = np.zeros((self._design.shape[1], len(problem.labels)), np.float32)
+        self.conventions = np.zeros((self._design.width, len(problem.labels)), np.float32)
         if review.trust < 1:
-            hashed = problem.hashed[:, self.columns]
+            hashed = self._design.sparse
             for label in np.flatnonzero(~review.new):
                 truth = problem.truth[:, label]
                 found = conventions(hashed, truth, _heard(truth, review.complete), self.offsets[:, label], review.folds)
@@ -86,7 +86,7 @@ class _Corrector:
         rows = np.flatnonzero((problem.truth[:, label] >= NO) & self._review.complete)
         subsets = [subset[rows] for subset in self._subsets]
         fitted = target.fit(problem.labels[label], problem.hashed[rows], bounds[:, rows], self.columns, subsets)
-        return [np.pad(each, (0, self._design.shape[1] - len(each))) for each in fitted]
+        return [np.pad(each, (0, self._design.width - len(each))) for each in fitted]
 
     def solve(self, label: int) -> tuple[Floats, Floats]:
         """The label's weights and its instances' out-of-fold margins, with a column for each way of learning."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.instance_weighting import instance_weights
@@ -60,7 +60,9 @@ def fit(
     `source` marks the instances of a source corpus.
     """
     columns = problem.columns()
-    design = problem.design(columns)
+    split = problem.design(columns)
+    design = hstack([split.sparse, csr_matrix(split.dense)], format="csr")
+    del split
     fitted = np.zeros((design.shape[1], len(problem.labels)), np.float32)
     margins = np.zeros(problem.truth.shape)
     held_out = [inside for fold in range(options.held_out) if (inside := folds == fold).any()]

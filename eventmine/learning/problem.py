@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_matrix, csr_matrix, hstack
+from scipy.sparse import csc_matrix, csr_matrix
 
-from eventmine.learning.hashing import COLUMNS, Floats, Indices, Mask
+from eventmine.learning.hashing import COLUMNS, Floats, Indices
 from eventmine.learning.linear import STEP, Linear
+from eventmine.learning.solvers import Split
 
 Truth = NDArray[np.int8]
 YES, NO, UNKNOWN, UNREVIEWED = 1, 0, -1, -2  # UNKNOWN is for a label that the instance or its corpus cannot have
@@ -29,10 +30,9 @@ class Problem:
         seen = np.bincount(self.hashed.indices, minlength=COLUMNS)
         return np.flatnonzero(seen >= (2 if len(self.truth) > _MANY_INSTANCES else 1))
 
-    def design(self, columns: Indices, where: Mask | bool = True) -> csr_matrix:
-        """These hashed features, then the dense ones and a bias, which are zero outside `where`."""
-        dense = np.hstack([self.dense, np.ones((len(self.dense), 1))]) * np.reshape(where, (-1, 1))
-        return hstack([self.hashed[:, columns], csr_matrix(dense, dtype=np.float32)], format="csr")
+    def design(self, columns: Indices) -> Split:
+        """These hashed features, then the dense ones and a bias."""
+        return Split(self.hashed[:, columns], np.hstack([self.dense, np.ones((len(self.dense), 1))], dtype=np.float32))
 
     def linear(self, columns: Indices, weights: Floats) -> Linear:
         """The model with these weights for the design's columns."""

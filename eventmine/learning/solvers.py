@@ -5,12 +5,14 @@ Their libraries take a second to import, which extraction should not pay.
 
 import warnings
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_matrix
+from scipy.sparse import csc_matrix, csr_matrix
 from threadpoolctl import threadpool_limits
 
-from eventmine.learning.hashing import Floats, Mask
+from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import sigmoid
 
 USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
@@ -41,34 +43,64 @@ def hinges(positive: Mask, margins: Floats | float = 0.0) -> Floats:
     return np.array([np.where(positive, 1 - margins, -np.inf), np.where(positive, np.inf, -1 - margins)], np.float32)
 
 
-def _newton_step(rows: csr_matrix, costs: Floats, gradient: Floats) -> Floats:
+@dataclass(frozen=True)
+class Split:
+    """A matrix with its dense columns last and apart, where they multiply ten times as fast."""
+
+    sparse: csr_matrix
+    dense: Floats
+
+    @classmethod
+    def of(cls, sparse: csr_matrix) -> "Split":
+        return cls(sparse, np.zeros((sparse.shape[0], 0), np.float32))
+
+    @property
+    def width(self) -> int:
+        return self.sparse.shape[1] + self.dense.shape[1]
+
+    def __getitem__(self, rows: Indices) -> "Split":
+        return Split(self.sparse[rows], self.dense[rows])
+
+    def __matmul__(self, weights: Floats) -> Floats:
+        return self.sparse @ weights[: self.sparse.shape[1]] + self.dense @ weights[self.sparse.shape[1] :]
+
+    @cached_property
+    def _transposed(self) -> csc_matrix:
+        return self.sparse.T
+
+    def summed(self, factors: Floats) -> Floats:
+        """The sum of the rows, each times its factor."""
+        return np.concatenate([self._transposed @ factors, factors @ self.dense])
+
+
+def _newton_step(rows: Split, costs: Floats, gradient: Floats) -> Floats:
     from scipy.sparse.linalg import LinearOperator, cg
 
-    transposed = rows.T
-    hessian = LinearOperator((len(gradient),) * 2, lambda v: v + transposed @ (costs * (rows @ v)), dtype=np.float32)
+    hessian = LinearOperator((len(gradient),) * 2, lambda v: v + rows.summed(costs * (rows @ v)), dtype=np.float32)
     return cg(hessian, -gradient, rtol=0.1, maxiter=_CONJUGATE_STEPS)[0]
 
 
-def fit_bounded(features: csr_matrix, bounds: Floats, weights: Floats) -> Floats:
+def fit_bounded(features: Split, bounds: Floats, weights: Floats) -> Floats:
     """Minimise ½‖w‖² plus each instance's weighted squared distance from its bounds.
 
     With `hinges`, this is the L2-loss SVM on top of earlier scores, which LIBLINEAR cannot fit. It is the finite
     Newton method (Keerthi and DeCoste, 2005): a step reads only the few instances that are out of bounds.
     """
     costs = 2 * weights.astype(np.float32)
-    found = np.zeros(features.shape[1], np.float32)
-    scores, settled = np.zeros(features.shape[0], np.float32), 0.0
-    for _ in range(_NEWTON_STEPS):
+    found = np.zeros(features.width, np.float32)
+    scores, settled = np.zeros(len(weights), np.float32), 0.0
+    for number in range(_NEWTON_STEPS):
         excess = scores - scores.clip(*bounds)
         active = np.flatnonzero((costs > 0) & ((excess != 0) | (bounds[0] == bounds[1])))
         rows = features[active]
-        gradient = found + rows.T @ (costs * excess)[active]
+        gradient = found + rows.summed((costs * excess)[active])
         settled = settled or max(_SETTLED, _SHRUNK * float(np.linalg.norm(gradient)))
         if np.linalg.norm(gradient) < settled:
             break
         step = _newton_step(rows, costs[active], gradient)
         moves, length, along, squared = features @ step, 1.0, float(found @ step), float(step @ step)
-        for _ in range(_LINE_STEPS):
+        # The first step is taken whole. Cut short, it would leave a new label's every negative just out of bounds.
+        for _ in range(_LINE_STEPS if number else 0):
             tried = scores + length * moves
             excess = tried - tried.clip(*bounds)
             slope = along + length * squared + (costs * excess) @ moves

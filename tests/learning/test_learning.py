@@ -11,7 +11,7 @@ from eventmine.learning.instance_weighting import Target, instance_weights
 from eventmine.learning.linear import Linear
 from eventmine.learning.one_versus_rest import Options
 from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Problem
-from eventmine.learning.solvers import fit_bounded, hinges
+from eventmine.learning.solvers import Split, fit_bounded, hinges
 
 counts = st.integers(1, 200)
 
@@ -88,7 +88,8 @@ def test_the_bounded_solver_finds_the_svm_that_liblinear_finds(seed):
     features = features[:, np.unique(features.indices)]
     positive, weights = np.arange(80) < 20, random.uniform(0.1, 3, 80)
     svm = LinearSVC(tol=1e-8, fit_intercept=False).fit(features, positive, sample_weight=weights)
-    assert fit_bounded(features, hinges(positive), weights) == pytest.approx(svm.coef_[0], abs=0.1)
+    split = Split(features[:, :-5], features[:, -5:].toarray())
+    assert fit_bounded(split, hinges(positive), weights) == pytest.approx(svm.coef_[0], abs=0.1)
 
 
 def corrected(rows, truth, trust=1.0, complete=True, target=None):
