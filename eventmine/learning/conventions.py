@@ -15,8 +15,7 @@ def _overruled(features: csr_matrix, claims: Floats, wrong: Mask, folds: Indices
     """The features with which a claim is nearly always wrong, often, and in several parts of the text."""
 
     def counts(weights: Floats) -> Floats:
-        rows = features[weights > 0]
-        return np.bincount(rows.indices, np.repeat(weights[weights > 0], np.diff(rows.indptr)), features.shape[1])
+        return weights[weights > 0] @ (features[weights > 0] > 0)
 
     errors = np.array([counts(claims * wrong * (folds == fold)) for fold in range(folds.max() + 1)])
     often = errors.sum(axis=0) >= np.maximum(_NEARLY_ALWAYS * counts(claims), _FEWEST)
