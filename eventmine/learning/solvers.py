@@ -83,8 +83,8 @@ def _newton_step(rows: Split, costs: Floats, gradient: Floats) -> Floats:
 def fit_bounded(features: Split, bounds: Floats, weights: Floats) -> Floats:
     """Minimise ½‖w‖² plus each instance's weighted squared distance from its bounds.
 
-    With `hinges`, this is the L2-loss SVM on top of earlier scores, which LIBLINEAR cannot fit. It is the finite
-    Newton method (Keerthi and DeCoste, 2005): a step reads only the few instances that are out of bounds.
+    With `hinges`, this is the L2-loss SVM on top of earlier scores, which LIBLINEAR cannot fit. It is Newton's
+    method, in which a step reads only the few instances that are out of bounds.
     """
     costs = 2 * weights.astype(np.float32)
     found = np.zeros(features.width, np.float32)
@@ -110,10 +110,6 @@ def fit_bounded(features: Split, bounds: Floats, weights: Floats) -> Floats:
     return found
 
 
-def log_loss(logits: Floats, positive: Mask) -> Floats:
-    return np.logaddexp(0, logits) - positive * logits
-
-
 def fit_logistic(
     features: Floats, positive: Mask, prior: Floats, weight: float = 1.0, offsets: Floats | float = 0.0, slopes: int = 0
 ) -> Floats:
@@ -127,11 +123,10 @@ def fit_logistic(
 
     def objective(move: Floats) -> tuple[float, Floats]:
         logits = start + features @ move
-        loss = weight * log_loss(logits, positive).sum() + move @ move / 2
+        loss = weight * (np.logaddexp(0, logits) - positive * logits).sum() + move @ move / 2
         return loss, move + features.T @ (weight * (sigmoid(logits) - positive))
 
     bounds = [(-each if number < slopes else None, None) for number, each in enumerate(prior)]
     options = {"maxiter": 60, "maxcor": 5, "ftol": 1e-7}
-    return (
-        prior + minimize(objective, np.zeros(len(prior)), jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-    )
+    found = minimize(objective, np.zeros(len(prior)), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    return prior + found.x
