@@ -5,7 +5,7 @@ from scipy.sparse import csr_matrix
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.problem import NO, YES, Truth
-from eventmine.learning.solvers import USUAL_SLOPE, Split, fit_bounded, hinges
+from eventmine.learning.solvers import USUAL_SLOPE, Split, fit_bounded, hinges, no_worse
 
 _FEWEST, _FEWEST_FOLDS, _NEARLY_ALWAYS = 12, 3, 0.9
 _COST = 30.0  # high, since a convention may rest on one of an instance's hundreds of features
@@ -33,7 +33,7 @@ def conventions(features: csr_matrix, truth: Truth, heard: Floats, logits: Float
         return weights
     chosen = np.any([_overruled(features, heard * side, wrong, folds) for side in (says_yes, ~says_yes)], axis=0)
     if chosen.any():
-        least, most = bounds = hinges(says_yes ^ wrong, logits / USUAL_SLOPE)
-        bounds = np.where(wrong, bounds, [least.clip(max=0), most.clip(min=0)])
+        bounds = hinges(says_yes ^ wrong, logits / USUAL_SLOPE)
+        bounds = np.where(wrong, bounds, no_worse(bounds))
         weights[chosen] = USUAL_SLOPE * fit_bounded(Split.of(features[:, chosen]), bounds, _COST * heard)
     return weights

@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix, vstack
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.problem import NO, YES, Problem
-from eventmine.learning.solvers import USUAL_SLOPE, Split, fit_bounded, hinges
+from eventmine.learning.solvers import USUAL_SLOPE, Split, fit_bounded, hinges, no_worse
 
 _COST = 0.15
 _NEAR = 1.3  # a little beyond the SVM's margin of 1
@@ -53,11 +53,11 @@ class Target:
             return [np.zeros(len(columns), np.float32)] * len(subsets)
         column = self._labels.index(label)
         truth, near = self._truth[:, column], self._near[:, column]
-        least, most = hinges(truth[near] == YES, self._margins[near, column])
+        own = no_worse(hinges(truth[near] == YES, self._margins[near, column]))
         both = Split.of(vstack([self._hashed[near[self._kept]], source], format="csr")[:, columns])
         positive = np.r_[truth == YES, np.isfinite(bounds[0])]
         is_source, read = np.arange(len(positive)) >= len(truth), np.r_[near, np.ones(source.shape[0], bool)]
-        bounds, fitted = np.hstack([[least.clip(max=0), most.clip(min=0)], bounds]), []
+        bounds, fitted = np.hstack([own, bounds]), []
         for subset in subsets:
             counted, weights = np.r_[truth >= NO, subset], np.zeros(len(positive))
             weights[counted] = instance_weights(positive[counted], is_source[counted])

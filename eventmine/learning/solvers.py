@@ -43,6 +43,11 @@ def hinges(positive: Mask, margins: Floats | float = 0.0) -> Floats:
     return np.array([np.where(positive, 1 - margins, -np.inf), np.where(positive, np.inf, -1 - margins)], np.float32)
 
 
+def no_worse(bounds: Floats) -> Floats:
+    """These bounds, widened to admit the scores as they are: they resist a change for the worse and ask for none."""
+    return np.array([bounds[0].clip(max=0), bounds[1].clip(min=0)])
+
+
 @dataclass(frozen=True)
 class Split:
     """A matrix with its dense columns last and apart, where they multiply ten times as fast."""
