@@ -17,11 +17,13 @@ from itertools import count
 from pathlib import Path
 
 from eventmine import read
-from eventmine.curation import collection, jobs, reviews, worker
+from eventmine.curation import reviews
 from eventmine.curation.edits import SetNote
 from eventmine.curation.exporting import export
 from eventmine.curation.importing import add_documents
-from eventmine.curation.location import resolve_model
+from eventmine.curation.queries import collection
+from eventmine.curation.retraining import jobs, worker
+from eventmine.curation.store.location import resolve_model
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Note
 from eventmine.extraction.manifest import read_manifest

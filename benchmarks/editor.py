@@ -16,7 +16,7 @@ from rich.console import Console
 from rich.table import Table
 
 from eventmine.curation.importing import add_documents
-from eventmine.curation.location import system_user
+from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Annotation, Document, Equivalence, Event, Span, repointed
 from eventmine.formats import read

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import workloads
 from eventmine.formats import FORMATS, read, write
-from eventmine.formats.evidence import with_sentences
+from eventmine.formats.reports.evidence import with_sentences
 from eventmine.scoring import evaluate
 
 WRITE_ONLY = ("csv", "jsonl", "graphml", "html")

@@ -21,12 +21,12 @@ from statistics import mean
 
 import eventmine
 from benchmarks.paper import BOTH, Runs, header, row, total
-from eventmine.curation.uncertainty import uncertainty
+from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.document import Coverage, Document, Event, Layer, without_dangling
-from eventmine.extraction.adaptation import BaseCorpus, adapt
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
-from eventmine.extraction.training import train
+from eventmine.extraction.training.adaptation import BaseCorpus, adapt
+from eventmine.extraction.training.from_corpus import train
 from eventmine.scoring import matches
 
 REVIEWED = 40

@@ -16,8 +16,8 @@ from rich.console import Console
 from rich.table import Table
 
 from benchmarks.workloads import abstracts
-from eventmine.curation.collection import totals
 from eventmine.curation.importing import add_documents
+from eventmine.curation.queries.collection import totals
 from eventmine.curation.workspace import Workspace
 from tests.ui.running import App, chromium, settle
 from tests.ui.steps import choose

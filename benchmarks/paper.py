@@ -15,7 +15,7 @@ from benchmarks.coreference import PAPER_DEVEL, table3
 from eventmine.document import Document
 from eventmine.extraction.config import Config
 from eventmine.extraction.model import Model
-from eventmine.extraction.training import train
+from eventmine.extraction.training.from_corpus import train
 from eventmine.scoring import Scores, randomization_test, score
 from eventmine.syntax.training import train_parser
 

@@ -18,8 +18,9 @@ from pathlib import Path
 
 from benchmarks.workloads import abstracts, joined
 from eventmine import formats
-from eventmine.curation import collection, edits, network, reviews, search
+from eventmine.curation import edits, reviews
 from eventmine.curation.importing import add_documents
+from eventmine.curation.queries import collection, network, search
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from eventmine.curation.agreement import agreements
+from eventmine.curation.team.agreement import agreements
 from eventmine.ui.comparing import show_agreement, show_disputed
 from eventmine.ui.frame import enter
 from eventmine.ui.widgets import empty_state, heading, require_documents

@@ -5,8 +5,8 @@ from typing import Literal
 
 import streamlit as st
 
-from eventmine.curation import collection
-from eventmine.curation.collection import Status
+from eventmine.curation.queries import collection
+from eventmine.curation.queries.collection import Status
 from eventmine.phrasing import counted
 from eventmine.ui.frame import enter
 from eventmine.ui.listing import STATUS_NAMES, show_rows, tick_key

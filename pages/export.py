@@ -7,9 +7,9 @@ from zipfile import ZipFile
 
 import streamlit as st
 
-from eventmine.curation import collection
-from eventmine.curation.collection import Status
 from eventmine.curation.exporting import export_zip
+from eventmine.curation.queries import collection
+from eventmine.curation.queries.collection import Status
 from eventmine.formats import FORMATS
 from eventmine.phrasing import counted
 from eventmine.ui.frame import enter

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from eventmine.curation.network import evidence, neighbourhood
-from eventmine.curation.search import entity_names
+from eventmine.curation.queries.network import evidence, neighbourhood
+from eventmine.curation.queries.search import entity_names
 from eventmine.ui import network as drawing
 from eventmine.ui.frame import enter
 from eventmine.ui.text import plain

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from eventmine.formats.listing import Input
+from eventmine.formats.files.listing import Input
 from eventmine.progress import Progress
 from eventmine.ui import intake
 from eventmine.ui.frame import enter

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from eventmine.curation import jobs, versions
-from eventmine.curation.corrections import reviewed_amount
+from eventmine.curation.retraining import jobs, versions
+from eventmine.curation.retraining.corrections import reviewed_amount
 from eventmine.extraction.manifest import BUNDLED
 from eventmine.ui import retraining, version_history
 from eventmine.ui.frame import enter

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from eventmine.curation.search import search
+from eventmine.curation.queries.search import search
 from eventmine.phrasing import counted
 from eventmine.ui.frame import enter
 from eventmine.ui.widgets import empty_state, heading, paged, require_documents, show_hits

@@ -18,12 +18,12 @@ from eventmine.cli._console import progress_bar
 from eventmine.document import Document, Event, Link, without_dangling
 from eventmine.encoder.examples import Examples
 from eventmine.encoder.recipe import Recipe
-from eventmine.extraction import joint
-from eventmine.extraction.encoder_examples import encoder_examples
 from eventmine.extraction.manifest import HOME
 from eventmine.extraction.model import Model
 from eventmine.extraction.storage import load, save
-from eventmine.extraction.training import train
+from eventmine.extraction.training import joint
+from eventmine.extraction.training.encoder_examples import encoder_examples
+from eventmine.extraction.training.from_corpus import train
 from eventmine.progress import Progress
 from eventmine.schema import Schema
 from eventmine.syntax.training import evaluate_parser, train_parser

@@ -5,13 +5,13 @@ from concurrent.futures import CancelledError
 from functools import partial
 from uuid import uuid4
 
-from eventmine.batch.job import Job, Results
+from eventmine.batch.job import BatchJob, Results
 from eventmine.batch.workers import Chunks, in_order
 from eventmine.errors import EventMineError
 from eventmine.progress import Progress
 
 
-def on_cluster(job: Job, chunks: Chunks, scheduler: str, progress: Progress) -> Generator[Results, None, None]:
+def on_cluster(job: BatchJob, chunks: Chunks, scheduler: str, progress: Progress) -> Generator[Results, None, None]:
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:

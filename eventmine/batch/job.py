@@ -21,7 +21,7 @@ _LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Job:
+class BatchJob:
     """A `remote` worker first checks that it holds the same model and code."""
 
     task: Task
@@ -47,7 +47,7 @@ class Job:
 
 
 @lru_cache(maxsize=2)
-def _load(job: Job, threads: int | None) -> Annotator:
+def _load(job: BatchJob, threads: int | None) -> Annotator:
     if job.remote and job.task.fingerprint() != job.fingerprint:
         raise EventMineError("A worker has another version of EventMine or of the model; install the same on each")
     return job.task.load(threads)

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from eventmine.batch.units import Unit, shard_name
 from eventmine.errors import InputError
-from eventmine.formats.output import OutputFolder
+from eventmine.formats.files.output import OutputFolder
 
 
-class _Entry(NamedTuple):
+class _JournalLine(NamedTuple):
     group: str
     name: str
     paths: list[str]
@@ -35,12 +35,12 @@ class Journal:
         self._path = out / f".eventmine-done-{format}"
         self._fingerprint = fingerprint
         self._started = time.time()
-        self._earlier: dict[str, _Entry] = {}
+        self._earlier: dict[str, _JournalLine] = {}
         if self._path.exists():
             with self._path.open("rb") as lines:
                 for line in lines:
                     with suppress(ValueError, TypeError):  # a kill can cut a line short
-                        entry = _Entry(*json.loads(line))
+                        entry = _JournalLine(*json.loads(line))
                         self._earlier[entry.name] = entry
 
     def _seal(self, key: str, files: Mapping[str, bytes | None]) -> str:
@@ -49,7 +49,7 @@ class Journal:
             digest.update(b"absent" if content is None else hashlib.sha256(content).digest())
         return digest.hexdigest()[:24]
 
-    def _intact(self, name: str, key: str) -> _Entry | None:
+    def _intact(self, name: str, key: str) -> _JournalLine | None:
         if entry := self._earlier.get(name):
             paths = {each: self._folder.path / each for each in entry.paths}
             files = {each: path.read_bytes() if path.is_file() else None for each, path in paths.items()}
@@ -57,7 +57,7 @@ class Journal:
                 return entry
         return None
 
-    def _keep(self, *entries: _Entry) -> None:
+    def _keep(self, *entries: _JournalLine) -> None:
         for entry in entries:
             self.kept += self._earlier.pop(entry.name).documents
 
@@ -86,7 +86,7 @@ class Journal:
         self._earlier.pop(unit.name, None)
         self._folder.write(files)
         seal = self._seal(unit.key, files) if whole else ""
-        entry = _Entry(unit.group, unit.name, list(files), seal, unit.ends_group, len(unit.documents))
+        entry = _JournalLine(unit.group, unit.name, list(files), seal, unit.ends_group, len(unit.documents))
         with self._path.open("a", encoding="ascii") as lines:
             lines.write("\n" + json.dumps(entry))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from eventmine.batch import units
 from eventmine.batch.cluster import on_cluster
-from eventmine.batch.job import SHARDED, Job, Output
+from eventmine.batch.job import SHARDED, BatchJob, Output
 from eventmine.batch.journal import Journal
 from eventmine.batch.tasks import Task
 from eventmine.batch.units import Unit
@@ -19,7 +19,7 @@ from eventmine.batch.workers import on_this_machine
 from eventmine.document import Document, in_batches
 from eventmine.errors import InputError
 from eventmine.formats import Source, guard_output, sources, write
-from eventmine.formats.listing import OnError, stop
+from eventmine.formats.files.listing import OnError, stop
 from eventmine.formats.reading import read_sources
 from eventmine.formats.serialization import document_from_json
 from eventmine.formats.writing import find_format
@@ -98,7 +98,7 @@ def run(
     format = format or (SHARDED if scheduler and any(map(units.is_baseline, found)) else "standoff")
     staged = find_format(format).whole and format != SHARDED
     folder = out / _UNFINISHED if staged else out
-    job = Job(task, fingerprint, SHARDED if staged else format, remote=bool(scheduler))
+    job = BatchJob(task, fingerprint, SHARDED if staged else format, remote=bool(scheduler))
     journal = Journal(folder, job.format, fingerprint)
     everything, groups = _units(found, format, journal, on_error)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from eventmine.document import Document, in_batches
 from eventmine.errors import InputError
 from eventmine.formats import Source
-from eventmine.formats.listing import OnError
-from eventmine.formats.output import safe_path
+from eventmine.formats.files.listing import OnError
+from eventmine.formats.files.output import safe_path
 from eventmine.formats.reading import read_sources
 
 # A shard is about half a minute's work for one core, which is the most that an interruption loses.

@@ -13,7 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
 from typing import Protocol
 
-from eventmine.batch.job import Job, Results
+from eventmine.batch.job import BatchJob, Results
 from eventmine.document import Document
 from eventmine.errors import EventMineError
 
@@ -68,7 +68,7 @@ def _cores() -> int:
     return int(cpu_count())
 
 
-def on_this_machine(job: Job, chunks: Chunks, jobs: int | None) -> Generator[Results, None, None]:
+def on_this_machine(job: BatchJob, chunks: Chunks, jobs: int | None) -> Generator[Results, None, None]:
     chunks = iter(chunks)
     first = list(islice(chunks, jobs or MOST_BY_DEFAULT))
     workers = len(first)

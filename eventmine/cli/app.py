@@ -44,7 +44,7 @@ def command(
 
 
 def _add_samples_once() -> None:
-    from eventmine.curation.location import system_user
+    from eventmine.curation.store.location import system_user
     from eventmine.ui.frame import workspace
     from eventmine.ui.samples import add_samples, has_had_samples
 

@@ -24,7 +24,7 @@ def command(
     The model only tags the entities of documents that bring none.
     """
     from eventmine.batch import Resolution
-    from eventmine.curation.location import resolve_model
+    from eventmine.curation.store.location import resolve_model
 
     if method == "learned":
         say("The learned ranker is for non-profit research only; --method rules has no such limit.")

@@ -32,7 +32,7 @@ def command(
 ) -> None:
     """Extract events, tagging entities where a document brings none."""
     from eventmine.batch import Extraction
-    from eventmine.curation.location import resolve_model
+    from eventmine.curation.store.location import resolve_model
     from eventmine.extraction.manifest import BUNDLED
 
     if scheduler and jobs:

@@ -14,9 +14,10 @@ def command(
     out: Annotated[Path, typer.Option(help="The folder to write PMID-123.txt files to.")],
 ) -> None:
     """Download titles and abstracts from PubMed."""
-    from eventmine.formats import guard_output, limits
-    from eventmine.formats.files import File
-    from eventmine.formats.output import OutputFolder, safe_path
+    from eventmine.formats import guard_output
+    from eventmine.formats.files import limits
+    from eventmine.formats.files.inputs import File
+    from eventmine.formats.files.output import OutputFolder, safe_path
     from eventmine.remote.pubmed import fetch_batches
 
     guard_output(out, ())

@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Add documents to the workspace, with their own annotations or the active model's as suggestions."""
     from eventmine.curation.importing import import_files
-    from eventmine.curation.location import system_user
+    from eventmine.curation.store.location import system_user
     from eventmine.curation.workspace import Workspace
 
     gc.set_threshold(100_000)  # by default, collecting cycles takes a seventh of a large import

@@ -15,7 +15,7 @@ def show(context: typer.Context, workspace: WorkspaceOption = None) -> None:
     context.obj = workspace
     if context.invoked_subcommand:
         return
-    from eventmine.curation.versions import acceptance, versions
+    from eventmine.curation.retraining.versions import acceptance, versions
     from eventmine.curation.workspace import Workspace
     from eventmine.extraction.manifest import BUNDLED
 
@@ -41,7 +41,7 @@ def use(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Make a model the active one."""
-    from eventmine.curation.versions import activate
+    from eventmine.curation.retraining.versions import activate
     from eventmine.curation.workspace import Workspace
 
     with Workspace(workspace or context.obj) as opened:

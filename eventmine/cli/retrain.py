@@ -19,9 +19,9 @@ def command(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Learn from the corrections, and activate the new version unless it is worse."""
-    from eventmine.curation import jobs, worker
-    from eventmine.curation.location import system_user
-    from eventmine.curation.versions import versions
+    from eventmine.curation.retraining import jobs, worker
+    from eventmine.curation.retraining.versions import versions
+    from eventmine.curation.store.location import system_user
     from eventmine.curation.workspace import Workspace
 
     def run(kind: jobs.Kind) -> None:

@@ -26,7 +26,7 @@ def command(
     import uvicorn
 
     import eventmine
-    from eventmine.curation.location import resolve_model
+    from eventmine.curation.store.location import resolve_model
     from eventmine.remote.annotator import Annotator
     from eventmine.remote.loopback import is_loopback
 

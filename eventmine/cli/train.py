@@ -37,10 +37,10 @@ def command(
     """Train a model on any standoff corpus."""
     from dataclasses import replace
 
-    from eventmine.curation.location import resolve_model
+    from eventmine.curation.store.location import resolve_model
     from eventmine.extraction.config import Config
     from eventmine.extraction.storage import check_destination, load
-    from eventmine.extraction.training import train
+    from eventmine.extraction.training.from_corpus import train
 
     check_destination(out)
     config = Config(

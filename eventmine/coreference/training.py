@@ -23,7 +23,7 @@ PENALTY = 8.0
 RAREST = 3  # anaphors that a feature must occur with
 
 
-class Example(NamedTuple):
+class AnaphorInstance(NamedTuple):
     """One anaphor: the features of each candidate and, last, of no link; and which of those are right."""
 
     families: tuple[str, ...]
@@ -61,21 +61,21 @@ def _right(parse: Parse, chain: list[range], candidates: list[Candidate]) -> lis
     return [index for index in right if candidates[index].antecedent.head in heads] or right
 
 
-def examples(document: Document, parse: Parse) -> list[Example]:
+def examples(document: Document, parse: Parse) -> list[AnaphorInstance]:
     chains = _gold(document, parse)
     found = []
 
     def follow_gold(anaphor: Anaphor, candidates: list[Candidate]) -> Choice | None:
         right = _right(parse, chains[anaphor.head], candidates) if anaphor.head in chains else []
         rows = [*features(anaphor, candidates, rules.choose(anaphor, candidates)), unlinked_features(parse, anaphor)]
-        found.append(Example(families(anaphor), rows, right or [len(candidates)]))
+        found.append(AnaphorInstance(families(anaphor), rows, right or [len(candidates)]))
         return Choice(candidates[right[0]].antecedent, None, ()) if right else None
 
     list(link(parse, follow_gold))
     return found
 
 
-def fit(examples: Sequence[Example], penalty: float = PENALTY) -> Weights:
+def fit(examples: Sequence[AnaphorInstance], penalty: float = PENALTY) -> Weights:
     """Maximise the summed probability of each anaphor's right candidates, with an L2 penalty."""
     counts = Counter(
         (family, name) for each in examples for name in set().union(*each.rows) for family in each.families

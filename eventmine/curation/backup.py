@@ -5,10 +5,10 @@ import tempfile
 from filecmp import dircmp
 from pathlib import Path
 
-from eventmine.curation.database import Database
-from eventmine.curation.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
-from eventmine.curation.migration import snapshot, stored_format, transfer
-from eventmine.curation.tables import now
+from eventmine.curation.store.database import Database
+from eventmine.curation.store.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
+from eventmine.curation.store.migration import snapshot, stored_format, transfer
+from eventmine.curation.store.tables import now
 from eventmine.curation.workspace import Workspace, open_database
 from eventmine.errors import EventMineError
 

@@ -9,18 +9,18 @@ from pathlib import Path
 from sqlalchemy import Connection, select
 
 from eventmine import formats
-from eventmine.curation.consensus import Status
-from eventmine.curation.corrections import as_reviewed, lesson
-from eventmine.curation.draft import Draft
-from eventmine.curation.index import current
-from eventmine.curation.records import load_record, stream_records
-from eventmine.curation.sheet import STANDING, Sheet
-from eventmine.curation.tables import documents, summaries
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet
+from eventmine.curation.editing.draft import Draft
+from eventmine.curation.queries.index import current
+from eventmine.curation.retraining.corrections import as_reviewed, lesson
+from eventmine.curation.store.records import load_record, stream_records
+from eventmine.curation.store.tables import documents, summaries
+from eventmine.curation.team.consensus import Status
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.document import Document
 from eventmine.errors import EventMineError
-from eventmine.formats.listing import OnError
-from eventmine.formats.output import OutputFolder, safe_path
+from eventmine.formats.files.listing import OnError
+from eventmine.formats.files.output import OutputFolder, safe_path
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 
@@ -93,7 +93,7 @@ def settled_document(workspace: Workspace, name: str) -> Document:
     """A document as `export` would write it, finished or not."""
     with workspace.reading() as connection:
         record, schema = load_record(connection, name), read_schema(connection)
-    return _document(record.paper, record.settled.sheet, record.settled.sheet.faults(schema))
+    return _document(record.paper, record.settled.annotation_set, record.settled.annotation_set.faults(schema))
 
 
 class _Selection:
@@ -122,13 +122,15 @@ class _Selection:
     def __iter__(self) -> Iterator[Document]:
         for number, record in enumerate(stream_records(self._connection, self._ids)):
             self._progress("Exporting", number / len(self._ids))
-            sheet = record.settled.sheet
-            faults = {} if sheet.finished else sheet.faults(self.schema)
+            annotation_set = record.settled.annotation_set
+            faults = {} if annotation_set.finished else annotation_set.faults(self.schema)
             self._incomplete += len(faults)
             document = (
-                lesson(record.paper, sheet, self.schema) if self._teaching else _document(record.paper, sheet, faults)
+                lesson(record.paper, annotation_set, self.schema)
+                if self._teaching
+                else _document(record.paper, annotation_set, faults)
             )
-            self.states[document.name] = {event.id: sheet.entries[event.id].state for event in document.events}
+            self.states[document.name] = {event.id: annotation_set.entries[event.id].state for event in document.events}
             yield document
 
     def unfinished(self, present: Collection[str]) -> list[str]:
@@ -141,12 +143,12 @@ class _Selection:
         return Exported(written.documents, self._left_out, len(unfinished), self._incomplete, written.notes())
 
 
-def _document(paper: Document, sheet: Sheet, incomplete: Collection[str]) -> Document:
+def _document(paper: Document, annotation_set: AnnotationSet, incomplete: Collection[str]) -> Document:
     if incomplete:
-        draft = Draft(sheet)
+        draft = Draft(annotation_set)
         draft.remove(incomplete)
-        sheet = draft.sheet
-    annotations = tuple(as_reviewed(each, sheet) for each in sheet.having(*STANDING))
+        annotation_set = draft.annotation_set
+    annotations = tuple(as_reviewed(each, annotation_set) for each in annotation_set.having(*STANDING))
     return replace(paper, annotations=annotations, entities_given=True, answers_given=True)
 
 

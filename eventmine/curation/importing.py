@@ -9,20 +9,20 @@ from typing import Any
 from sqlalchemy import Connection
 
 from eventmine import formats
-from eventmine.curation.codec import dump_sheet, dumps
-from eventmine.curation.draft import Draft
-from eventmine.curation.index import reindex
-from eventmine.curation.location import resolve_model
-from eventmine.curation.records import BATCH, SHARED, Record, load_records
-from eventmine.curation.refreshing import load_model
-from eventmine.curation.reviews import Review, signature
-from eventmine.curation.sheet import IMPORTED, Sheet, State
-from eventmine.curation.tables import contents, documents, now
+from eventmine.curation.editing.annotation_set import IMPORTED, AnnotationSet, State
+from eventmine.curation.editing.draft import Draft
+from eventmine.curation.queries.index import reindex
+from eventmine.curation.retraining.refreshing import load_model
+from eventmine.curation.reviews import ReviewTransaction, signature
+from eventmine.curation.store.codec import dump_annotation_set, dumps
+from eventmine.curation.store.location import resolve_model
+from eventmine.curation.store.records import BATCH, SHARED, Record, load_records
+from eventmine.curation.store.tables import contents, documents, now
 from eventmine.curation.workspace import Workspace, widen_schema
 from eventmine.document import Document, Layer, in_batches
 from eventmine.errors import InputError
 from eventmine.extraction.manifest import read_manifest
-from eventmine.formats.listing import Input, OnError, stop
+from eventmine.formats.files.listing import Input, OnError, stop
 from eventmine.formats.losses import unanchored_note
 from eventmine.formats.reading import read_sources
 from eventmine.formats.serialization import document_to_json
@@ -177,7 +177,7 @@ class _Importer:
             return _Action.SET_ASIDE
         if document.text != record.row.text:
             difference = "its text differs from"
-        elif self.reviewed and self.curator not in record.sheets and SHARED not in record.reviews:
+        elif self.reviewed and self.curator not in record.annotation_sets and SHARED not in record.reviews:
             return _Action.REVIEW
         else:
             difference = "its annotations would replace"
@@ -229,14 +229,16 @@ class _Importer:
 
     def _add_reviews(
         self, connection: Connection, taken: dict[str, Document], digests: dict[str, str]
-    ) -> dict[str, dict[str, Sheet]]:
-        """Returns the new sheets, by document and curator."""
+    ) -> dict[str, dict[str, AnnotationSet]]:
+        """Returns the new annotation sets, by document and curator."""
         written = {}
         for record in load_records(connection, documents.c.name.in_(taken)):
             name = record.row.name
-            sheet = _reviewed(replace(taken[name], sentences=record.paper.sentences))
-            Review(connection, record, self.curator).begin(sheet, "Imported as reviewed", digests[name])
-            written[name] = {self.curator: sheet}
+            annotation_set = _reviewed(replace(taken[name], sentences=record.paper.sentences))
+            ReviewTransaction(connection, record, self.curator).begin(
+                annotation_set, "Imported as reviewed", digests[name]
+            )
+            written[name] = {self.curator: annotation_set}
         return written
 
 
@@ -254,22 +256,22 @@ def _contents(document: Document, source: str) -> dict[str, Any]:
         "entities_given": document.entities_given,
         "sentences": sentences or [(0, len(document.text))],
         "abbreviations": abbreviations(document.text),
-        "suggestions": dump_sheet(Sheet.suggested(document, source)),
+        "suggestions": dump_annotation_set(AnnotationSet.suggested(document, source)),
     }
 
 
-def _reviewed(document: Document) -> Sheet:
+def _reviewed(document: Document) -> AnnotationSet:
     """Everything accepted and finished; but exported corrections are reviewed only as far as they say."""
     coverage = document.coverage
     unsettled = (*coverage.rejected, *coverage.context) if coverage else ()
-    draft = Draft(Sheet.suggested(replace(document, near_misses=unsettled), IMPORTED))
-    draft.mark((each.id for each in draft.sheet.having(State.SUGGESTED)), State.ACCEPTED)
+    draft = Draft(AnnotationSet.suggested(replace(document, near_misses=unsettled), IMPORTED))
+    draft.mark((each.id for each in draft.annotation_set.having(State.SUGGESTED)), State.ACCEPTED)
     draft.finished = coverage is None or (0, len(document.text)) in coverage.complete
     if coverage:
         draft.mark((each.id for each in coverage.rejected), State.REJECTED)
         draft.mark((each.id for each in coverage.context), State.UNUSED)
         draft.reviewed = frozenset(coverage.complete).intersection(document.sentences)
-    return draft.sheet
+    return draft.annotation_set
 
 
 def _digest(document: Document) -> str:

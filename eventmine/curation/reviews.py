@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
-from eventmine.curation.codec import dump_sheet, load_sheet
-from eventmine.curation.editing import Edited, edited
+from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, Change, StaleEdit
+from eventmine.curation.editing.rules import Edited, edited
+from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Edit, Redo, Undo
-from eventmine.curation.records import SHARED, Record, load_record, storable
-from eventmine.curation.sheet import KEPT, STANDING, Change, Sheet, StaleEdit
-from eventmine.curation.tables import documents, now, reviews, steps
-from eventmine.curation.view import View
+from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
+from eventmine.curation.store.records import SHARED, Record, load_record, storable
+from eventmine.curation.store.tables import documents, now, reviews, steps
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.errors import EventMineError
 from eventmine.schema import Schema
@@ -46,7 +46,7 @@ class Step(NamedTuple):
 
 def view(workspace: Workspace, name: str, curator: str) -> View:
     with workspace.reading() as connection:
-        return Review(connection, load_record(connection, name), curator).view
+        return ReviewTransaction(connection, load_record(connection, name), curator).view
 
 
 def apply(workspace: Workspace, name: str, curator: str, edit: Edit, revision: int | None = None) -> Outcome:
@@ -56,14 +56,14 @@ def apply(workspace: Workspace, name: str, curator: str, edit: Edit, revision: i
     unless the change was to the same annotations: then StaleEdit is raised.
     """
     with workspace.writing() as connection:
-        review = Review(connection, load_record(connection, name), curator)
+        review = ReviewTransaction(connection, load_record(connection, name), curator)
         missed = review.changes_since(revision) if revision is not None else []
         if isinstance(edit, Undo | Redo):
             _refuse_if(bool(missed))
             return review.retrace("undo" if isinstance(edit, Undo) else "redo")
         _refuse_if(not _named(edit).isdisjoint(id for change in missed for id in _altered(change)))
         result = edited(review.view, edit)
-        mine = Change.between(review.view.sheet, result.sheet).ids if missed else set()
+        mine = Change.between(review.view.annotation_set, result.annotation_set).ids if missed else set()
         _refuse_if(any(mine & change.ids for change in missed))
         return replace(review.record(result), merged=bool(missed))
 
@@ -79,7 +79,7 @@ def history(workspace: Workspace, name: str, curator: str | None = None, limit: 
         return [Step(row.curator, row.time, _message(row.action, row.summary)) for row in connection.execute(query)]
 
 
-class Review:
+class ReviewTransaction:
     """The review that a curator works on, for one change inside a transaction. Its first change creates it.
 
     `owner` picks another review than the curator's own.
@@ -95,8 +95,8 @@ class Review:
     @cached_property
     def view(self) -> View:
         """As it was before the change."""
-        sheet = load_sheet(self._row.sheet) if self._row else self._record.suggestions
-        return self._view(sheet, read_schema(self._connection))
+        annotation_set = load_annotation_set(self._row.sheet) if self._row else self._record.suggestions
+        return self._view(annotation_set, read_schema(self._connection))
 
     def changes_since(self, revision: int) -> list[Change]:
         if revision < (self._row or self._record.row).baseline:
@@ -104,11 +104,14 @@ class Review:
         if self._row is None:
             return []
         query = select(steps).where(steps.c.review_id == self._row.id, steps.c.revision > revision)
-        return [Change(load_sheet(row.before), load_sheet(row.after)) for row in self._connection.execute(query)]
+        return [
+            Change(load_annotation_set(row.before), load_annotation_set(row.after))
+            for row in self._connection.execute(query)
+        ]
 
     def record(self, result: Edited) -> Outcome:
         """Log a change as one step that can be undone."""
-        change = Change.between(self.view.sheet, result.sheet)
+        change = Change.between(self.view.annotation_set, result.annotation_set)
         if not change:
             return Outcome(self.view, "Nothing changed", result.ids)
         self._tops["redo"] = None
@@ -120,17 +123,19 @@ class Review:
         step = self._connection.execute(select(steps).where(steps.c.id == self._tops[action])).first()
         if step is None:
             return Outcome(self.view, f"Nothing to {action}")
-        change = Change(load_sheet(step.after), load_sheet(step.before))
-        result = Edited(change.applied_to(self.view.sheet), step.summary, tuple(step.selection))
+        change = Change(load_annotation_set(step.after), load_annotation_set(step.before))
+        result = Edited(change.applied_to(self.view.annotation_set), step.summary, tuple(step.selection))
         self._tops[action] = step.below
         self._write(action, result, change, "redo" if action == "undo" else "undo")
         return self._outcome(action, result)
 
-    def begin(self, sheet: Sheet, summary: str, digest: str | None = None) -> None:
-        """Start the review afresh from this sheet, with nothing to undo."""
+    def begin(self, annotation_set: AnnotationSet, summary: str, digest: str | None = None) -> None:
+        """Start the review afresh from this annotation set, with nothing to undo."""
         self._tops = {"undo": None, "redo": None}
         start = {"baseline": self._revision + 1, "digest": digest}
-        self._write("start", Edited(sheet, summary, ()), Change(Sheet(), Sheet()), None, **start)
+        self._write(
+            "start", Edited(annotation_set, summary, ()), Change(AnnotationSet(), AnnotationSet()), None, **start
+        )
 
     def _write(self, action: str, result: Edited, change: Change, stack: str | None, **start: Any) -> None:
         execute, document = self._connection.execute, self._record.row
@@ -147,25 +152,33 @@ class Review:
             "summary": result.summary,
             "below": self._tops[stack] if stack else None,
             "selection": result.ids,
-            "before": dump_sheet(change.before),
-            "after": dump_sheet(change.after),
+            "before": dump_annotation_set(change.before),
+            "after": dump_annotation_set(change.after),
         }
         step_id = execute(_ADD_STEP, step).scalar_one()
         if stack:
             self._tops[stack] = step_id
         active = bool(self._tops["undo"] or start.get("digest", self._row.digest) or self._owner == SHARED)
-        state = {"sheet": dump_sheet(result.sheet), "finished": result.sheet.finished, "active": active}
+        state = {
+            "sheet": dump_annotation_set(result.annotation_set),
+            "finished": result.annotation_set.finished,
+            "active": active,
+        }
         execute(_UPDATE_REVIEW, {"row": self._row.id, **state, **self._tops, **start})
         execute(_UPDATE_DOCUMENT, {"row": document.id, "revision": self._revision, "stale": True, "updated": now()})
 
-    def _view(self, sheet: Sheet, schema: Schema) -> View:
+    def _view(self, annotation_set: AnnotationSet, schema: Schema) -> View:
         can_undo, can_redo = (top is not None for top in self._tops.values())
-        return View(self._record.paper, sheet, schema, self._revision, can_undo, can_redo, self._owner == SHARED)
+        return View(
+            self._record.paper, annotation_set, schema, self._revision, can_undo, can_redo, self._owner == SHARED
+        )
 
     def _outcome(self, action: str, result: Edited) -> Outcome:
-        entries = result.sheet.entries
+        entries = result.annotation_set.entries
         ids = tuple(id for id in result.ids if id in entries and entries[id].state in STANDING)
-        return Outcome(self._view(result.sheet, self.view.schema), _message(action, result.summary), ids, changed=True)
+        return Outcome(
+            self._view(result.annotation_set, self.view.schema), _message(action, result.summary), ids, changed=True
+        )
 
 
 def signature(curator: str) -> str:

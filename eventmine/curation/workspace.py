@@ -8,10 +8,10 @@ from typing import Any, Literal, Self
 
 from sqlalchemy import Connection, select
 
-from eventmine.curation.database import Database
-from eventmine.curation.location import DATABASE_FILE, DEFAULT_MODEL, database_url, has_database, workspace_folder
-from eventmine.curation.migration import bring_up_to_date
-from eventmine.curation.tables import settings
+from eventmine.curation.store.database import Database
+from eventmine.curation.store.location import DATABASE_FILE, DEFAULT_MODEL, database_url, has_database, workspace_folder
+from eventmine.curation.store.migration import bring_up_to_date
+from eventmine.curation.store.tables import settings
 from eventmine.errors import EventMineError
 from eventmine.schema import Role, Schema, base_role
 

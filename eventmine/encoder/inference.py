@@ -16,7 +16,7 @@ from eventmine.learning.hashing import Floats
 
 if TYPE_CHECKING:
     from eventmine.extraction.batch import Text
-    from eventmine.extraction.candidates import Candidates
+    from eventmine.extraction.detectors.candidates import Candidates
 
 _ROWS = 2048  # candidates in one run of a head
 

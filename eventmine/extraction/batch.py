@@ -13,7 +13,7 @@ from eventmine.coreference import referents
 from eventmine.document import Document, Span
 from eventmine.extraction.config import Config
 from eventmine.learning.hashing import Codes, Floats, Indices, codes
-from eventmine.syntax.graph import Graph
+from eventmine.syntax.graph import DependencyGraph
 from eventmine.syntax.parse import Parse, Tokens, Tree
 
 ENTITY = "<entity>"
@@ -76,11 +76,11 @@ class Text:
         return np.fromiter(chain.from_iterable(self.active), np.int64)
 
 
-class Reading(NamedTuple):
+class ParserView(NamedTuple):
     """One parser's view of a batch."""
 
     tree: Tree
-    graph: Graph
+    graph: DependencyGraph
     lemmas: Codes
     tags: Codes
 
@@ -113,7 +113,7 @@ class Batch(Text):
         for rank, span in enumerate(self.entities.get(token, ())):
             self.mentions[int(self.sentence_of[place])].setdefault(Node(token, span.type, rank), place)
 
-    def _reading(self, trees: Sequence[Tree], links: list[tuple[int, int]]) -> Reading:
+    def _reading(self, trees: Sequence[Tree], links: list[tuple[int, int]]) -> ParserView:
         tree = Tree(
             _flat(tree.lemmas for tree in trees),
             _flat(tree.tags for tree in trees),
@@ -122,7 +122,7 @@ class Batch(Text):
         )
         for token in self.entities:
             tree.lemmas[token] = ENTITY
-        return Reading(tree, Graph(tree, links), codes(tree.lemmas), codes(tree.tags))
+        return ParserView(tree, DependencyGraph(tree, links), codes(tree.lemmas), codes(tree.tags))
 
     @cached_property
     def active(self) -> list[range]:

@@ -9,8 +9,8 @@ from math import prod
 import numpy as np
 
 from eventmine.extraction.batch import Node
-from eventmine.extraction.candidates import CUTOFF, Filler, Structure
-from eventmine.extraction.events import Attachment, Structures
+from eventmine.extraction.detectors.candidates import CUTOFF, Filler, Structure
+from eventmine.extraction.detectors.events import Attachment, EventCandidates
 from eventmine.learning.hashing import Floats
 from eventmine.learning.linear import logit, sigmoid
 
@@ -22,12 +22,12 @@ _MOST_READINGS = 32  # of one structure whose arguments each have several events
 
 
 @dataclass(eq=False)
-class Reading:
+class EventHypothesis:
     """One event: a structure whose trigger arguments have each become one of that trigger's events."""
 
     structure: Structure
     row: int
-    children: Mapping[Node, "Reading"]
+    children: Mapping[Node, "EventHypothesis"]
     beaten: bool  # a likelier structure says the same thing differently
     chain: float  # the product of the structure probabilities from here down
     depth: int
@@ -37,16 +37,16 @@ class Reading:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Logistic weights from a reading's evidence to its confidence, and the confidence at which events are kept."""
+    """Logistic weights from a hypothesis's evidence to its confidence, and the confidence at which events are kept."""
 
     weights: tuple[float, ...] = (1.0, 0.0, 0.0, 1.0, 0.0, 0.0, -2.0, 0.0, 0.0)
     threshold: float = 0.35
 
-    def apply(self, readings: list[Reading]) -> None:
+    def apply(self, hypotheses: list[EventHypothesis]) -> None:
         """Set confidences. Readings come children first, and none is surer than its children."""
-        evidence = np.array([each.evidence for each in readings]).reshape(-1, len(self.weights))
-        for reading, confidence in zip(readings, sigmoid(evidence @ self.weights).tolist(), strict=True):
-            reading.confidence = min([confidence, *(child.confidence for child in reading.children.values())])
+        evidence = np.array([each.evidence for each in hypotheses]).reshape(-1, len(self.weights))
+        for hypothesis, confidence in zip(hypotheses, sigmoid(evidence @ self.weights).tolist(), strict=True):
+            hypothesis.confidence = min([confidence, *(child.confidence for child in hypothesis.children.values())])
 
 
 def _rivals(first: Structure, second: Structure) -> bool:
@@ -65,7 +65,7 @@ def _reaches(takes: Mapping[Node, set[Node]], start: Node, goal: Node) -> bool:
     return goal in seen
 
 
-def readings(structures: Structures, probabilities: Floats) -> list[Reading]:
+def hypotheses(structures: EventCandidates, probabilities: Floats) -> list[EventHypothesis]:
     """Every plausible event, children before parents. Of structures that would form a cycle, the likelier stay."""
     nodes, edges, events = structures.pairs.nodes, structures.edges, structures.schema.events
     chances = np.where(structures.allowed[:, 0], probabilities[:, 0], 0).tolist()
@@ -91,10 +91,10 @@ def readings(structures: Structures, probabilities: Floats) -> list[Reading]:
             on_token[trigger.token].append((structure, chances[row]))
         of_trigger[trigger].append((structure, row, rival > 0, rival, weakest))
 
-    found: list[Reading] = []
-    done: dict[Node, list[Reading]] = {}
+    found: list[EventHypothesis] = []
+    done: dict[Node, list[EventHypothesis]] = {}
 
-    def read(trigger: Node) -> list[Reading]:
+    def read(trigger: Node) -> list[EventHypothesis]:
         if trigger not in done:
             done[trigger] = []
             for structure, row, beaten, rival, weakest in of_trigger.get(trigger, ()):
@@ -105,13 +105,13 @@ def readings(structures: Structures, probabilities: Floats) -> list[Reading]:
                     if chances[row] * below < CUTOFF / 2 or depth > _DEEPEST:
                         continue
                     children = dict(zip(inner, chosen, strict=True))
-                    reading = Reading(structure, row, children, beaten, chances[row] * below, depth)
+                    hypothesis = EventHypothesis(structure, row, children, beaten, chances[row] * below, depth)
                     odds = logit(np.array([chances[row], nodes[trigger], weakest])).clip(-5, 5).tolist()
                     shape = [len(chosen) > 0, len(structure.arguments) > 1, beaten, rival, 1]
-                    reading.evidence = [*odds, float(np.log(below)), *map(float, shape)]
-                    found.append(reading)
+                    hypothesis.evidence = [*odds, float(np.log(below)), *map(float, shape)]
+                    found.append(hypothesis)
                     if not beaten:
-                        done[trigger].append(reading)
+                        done[trigger].append(hypothesis)
         return done[trigger]
 
     for trigger in sorted(of_trigger):
@@ -119,7 +119,7 @@ def readings(structures: Structures, probabilities: Floats) -> list[Reading]:
     return found
 
 
-def attachments(structures: Structures, probabilities: Floats) -> Mapping[Structure, list[Filler]]:
+def attachments(structures: EventCandidates, probabilities: Floats) -> Mapping[Structure, list[Filler]]:
     """Each structure's secondary arguments, in text order."""
     attached = defaultdict(list)
     for item, chance in zip(structures.items, probabilities[:, 1].tolist(), strict=True):

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from eventmine.extraction.decoding import Reading
-from eventmine.extraction.events import Edge, Structures
-from eventmine.extraction.triggers import Triggers
+from eventmine.extraction.decoding import EventHypothesis
+from eventmine.extraction.detectors.events import EventCandidates, LikelyArgument
+from eventmine.extraction.detectors.triggers import TriggerCandidates
 from eventmine.learning.hashing import Floats
 
 
@@ -19,8 +19,8 @@ class Explainer:
 
     def __init__(
         self,
-        triggers: Triggers,
-        structures: Structures,
+        triggers: TriggerCandidates,
+        structures: EventCandidates,
         trigger_shares: Mapping[str, Floats],
         pair_shares: Mapping[str, Floats],
     ) -> None:
@@ -28,13 +28,15 @@ class Explainer:
         self._rows = {token: row for row, token in enumerate(triggers.items)}
         self._trigger_shares, self._pair_shares = trigger_shares, pair_shares
 
-    def __call__(self, reading: Reading) -> tuple[str, ...]:
-        structures, trigger = self._structures, reading.structure.trigger
+    def __call__(self, hypothesis: EventHypothesis) -> tuple[str, ...]:
+        structures, trigger = self._structures, hypothesis.structure.trigger
         features = _strongest(self._trigger_shares, self._rows[trigger.token], self._labels.index(trigger.type))
         own = f"Trigger “{structures.batch.name(trigger)}”, {structures.pairs.nodes[trigger]:.0%}.{features}"
-        return own, *(self._argument(structures.edges[number]) for number in structures.proposals[reading.row].inside)
+        return own, *(
+            self._argument(structures.edges[number]) for number in structures.proposals[hypothesis.row].inside
+        )
 
-    def _argument(self, edge: Edge) -> str:
+    def _argument(self, edge: LikelyArgument) -> str:
         pairs, (role, node) = self._structures.pairs, edge.filler
         batch, start, place = pairs.batch, int(pairs.tokens[edge.row]), int(pairs.places[edge.row])
         path = batch.words[start] + "".join(

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from eventmine.extraction.batch import Node, Text
-from eventmine.extraction.candidates import Candidates
-from eventmine.extraction.gold import Gold
+from eventmine.extraction.detectors.candidates import Candidates
+from eventmine.extraction.training.gold import Gold
 from eventmine.learning.hashing import Floats, Indices, Mask
 
 _SURE = 7.0

@@ -11,18 +11,18 @@ import numpy as np
 from eventmine.document import Document, Layer, in_batches, without_dangling
 from eventmine.errors import EventMineError
 from eventmine.extraction import decoding, writing
-from eventmine.extraction.arguments import Pairs
 from eventmine.extraction.batch import Batch
-from eventmine.extraction.candidates import Candidates, Structure
 from eventmine.extraction.config import Config
 from eventmine.extraction.decoding import NEAR_MISS, Calibration
-from eventmine.extraction.entities import Entities
-from eventmine.extraction.events import Structures
+from eventmine.extraction.detectors.arguments import ArgumentCandidates
+from eventmine.extraction.detectors.candidates import Candidates, Structure
+from eventmine.extraction.detectors.entities import EntityCandidates
+from eventmine.extraction.detectors.events import EventCandidates
+from eventmine.extraction.detectors.modifications import ModificationCandidates
+from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates, word_tokens
 from eventmine.extraction.explanations import Explainer
 from eventmine.extraction.memory import Memory
-from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.preparation import as_raw_text, prepare
-from eventmine.extraction.triggers import Dictionary, Triggers, word_tokens
 from eventmine.formats import validate
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import Linear, sigmoid
@@ -94,9 +94,9 @@ class Model:
         raw = [document for document in documents if not document.entities_given]
         if not raw:
             return documents
-        if Entities.stage not in self.detectors:
+        if EntityCandidates.stage not in self.detectors:
             raise EventMineError(f"{raw[0].name} has no entities, and this model was trained without a tagger")
-        entities = Entities(as_raw_text(raw), self.schema)
+        entities = EntityCandidates(as_raw_text(raw), self.schema)
         tagged = iter(entities.tagged(self.probabilities(entities)))
         return [document if document.entities_given else next(tagged) for document in documents]
 
@@ -105,20 +105,22 @@ class Model:
         return writing.documents(findings, self.calibration.threshold if threshold is None else threshold)
 
     def find(self, batch: Batch) -> writing.Findings:
-        triggers = Triggers(batch, self.schema, self.trigger_candidates(batch))
-        pairs = Pairs(batch, self.schema, triggers.nodes(self.probabilities(triggers)))
-        structures = Structures(pairs, self.probabilities(pairs))
+        triggers = TriggerCandidates(batch, self.schema, self.trigger_candidates(batch))
+        pairs = ArgumentCandidates(batch, self.schema, triggers.nodes(self.probabilities(triggers)))
+        structures = EventCandidates(pairs, self.probabilities(pairs))
         chances = self.probabilities(structures)
-        readings = decoding.readings(structures, chances)
-        self.calibration.apply(readings)
-        shown = dict.fromkeys(each.structure for each in readings if each.confidence >= NEAR_MISS)
-        modifications = Modifications(batch, self.schema, list(shown))
+        hypotheses = decoding.hypotheses(structures, chances)
+        self.calibration.apply(hypotheses)
+        shown = dict.fromkeys(each.structure for each in hypotheses if each.confidence >= NEAR_MISS)
+        modifications = ModificationCandidates(batch, self.schema, list(shown))
         marks: defaultdict[Structure, dict[str, float]] = defaultdict(dict)
         for row, label, chance in modifications.likely(self.probabilities(modifications)):
             marks[modifications.items[row]][label] = chance
         attachments = decoding.attachments(structures, chances)
         explain = Explainer(triggers, structures, self._shares(triggers), self._shares(pairs))
-        return writing.Findings(batch, self.schema, self.dictionary, pairs.nodes, readings, attachments, marks, explain)
+        return writing.Findings(
+            batch, self.schema, self.dictionary, pairs.nodes, hypotheses, attachments, marks, explain
+        )
 
     def trigger_candidates(self, batch: Batch) -> Indices:
         tokens = word_tokens(batch)
@@ -126,7 +128,7 @@ class Model:
 
     def _admits(self, batch: Batch, tokens: Indices) -> Mask:
         if self.encoder:
-            logits = self.encoder.logits(Triggers(batch, self.schema, tokens))
+            logits = self.encoder.logits(TriggerCandidates(batch, self.schema, tokens))
             return np.nan_to_num(logits, nan=_ABSENT).max(axis=1, initial=_ABSENT) > _WORTH_SCORING
         if not self.config.trigger_filtering:
             return np.ones(len(tokens), bool)

@@ -11,7 +11,7 @@ from eventmine.coreference import may_refer, resolve
 from eventmine.document import Document
 from eventmine.extraction.batch import Batch, Text
 from eventmine.extraction.config import Config
-from eventmine.formats.output import atomic
+from eventmine.formats.files.output import atomic
 from eventmine.schema import Schema
 from eventmine.syntax import parser
 from eventmine.syntax.parse import Parse, Tree

@@ -10,10 +10,10 @@ from zipfile import BadZipFile
 from eventmine.errors import EventMineError
 from eventmine.extraction.config import Config
 from eventmine.extraction.decoding import Calibration
+from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.extraction.manifest import FORMAT, MANIFEST, read_manifest
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
-from eventmine.extraction.triggers import Dictionary
 from eventmine.learning.linear import Linear
 
 

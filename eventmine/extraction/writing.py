@@ -1,4 +1,4 @@
-"""Writes the chosen readings into their documents as spans, events and modifications."""
+"""Writes the chosen hypotheses into their documents as spans, events and modifications."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
@@ -7,9 +7,9 @@ from itertools import islice, product
 
 from eventmine.document import Annotation, Argument, Attribute, Document, Event, Span
 from eventmine.extraction.batch import Batch, Node
-from eventmine.extraction.candidates import Filler, Structure
-from eventmine.extraction.decoding import NEAR_MISS, Reading, variants
-from eventmine.extraction.triggers import Dictionary
+from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis, variants
+from eventmine.extraction.detectors.candidates import Filler, Structure
+from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.schema import Schema
 
 _MODIFIED = 0.3
@@ -18,16 +18,16 @@ _MOST_COPIES = 32
 
 @dataclass(frozen=True)
 class Findings:
-    """What the detectors found in a batch. `readings` come children first."""
+    """What the detectors found in a batch. `hypotheses` come children first."""
 
     batch: Batch
     schema: Schema
     dictionary: Dictionary
     nodes: Mapping[Node, float]
-    readings: list[Reading]
+    hypotheses: list[EventHypothesis]
     attachments: Mapping[Structure, list[Filler]] = field(default_factory=dict)
     modifications: Mapping[Structure, Mapping[str, float]] = field(default_factory=dict)
-    explain: Callable[[Reading], tuple[str, ...]] = lambda reading: ()
+    explain: Callable[[EventHypothesis], tuple[str, ...]] = lambda hypothesis: ()
 
 
 class Writer:
@@ -37,7 +37,7 @@ class Writer:
         self._findings = findings
         self._fresh = {prefix: document.fresh_ids(prefix) for prefix in "TEM"}
         self._spans: dict[Node, str] = {}
-        self.events: dict[Reading, list[str]] = {}
+        self.events: dict[EventHypothesis, list[str]] = {}
 
     def _span(self, node: Node, out: list[Annotation]) -> str:
         findings = self._findings
@@ -66,20 +66,20 @@ class Writer:
             used.add((role, number))
             yield role + str(number) * (number > 1), node
 
-    def write(self, readings: list[Reading]) -> list[Annotation]:
+    def write(self, hypotheses: list[EventHypothesis]) -> list[Annotation]:
         findings = self._findings
         spans: list[Annotation] = []
         events: list[Annotation] = []
         marks: list[Annotation] = []
-        for reading in readings:
-            structure, confidence = reading.structure, round(reading.confidence, 3)
+        for hypothesis in hypotheses:
+            structure, confidence = hypothesis.structure, round(hypothesis.confidence, 3)
             most = {name: role.most for name, role in findings.schema.events[structure.trigger.type].items()}
-            trigger, reasons = self._span(structure.trigger, spans), findings.explain(reading)
-            ids = self.events[reading] = []
+            trigger, reasons = self._span(structure.trigger, spans), findings.explain(hypothesis)
+            ids = self.events[hypothesis] = []
             for extra in variants(structure, findings.attachments.get(structure, []), most):
                 roles = list(self._roles(structure, extra))
                 targets = [
-                    self.events[reading.children[node]] if node in reading.children else [self._span(node, spans)]
+                    self.events[hypothesis.children[node]] if node in hypothesis.children else [self._span(node, spans)]
                     for _, node in roles
                 ]
                 for chosen in islice(product(*targets), max(_MOST_COPIES - len(ids), 0)):
@@ -98,20 +98,20 @@ class Writer:
         return [*spans, *events, *marks]
 
 
-def by_document(findings: Findings) -> list[list[Reading]]:
+def by_document(findings: Findings) -> list[list[EventHypothesis]]:
     batch = findings.batch
-    found: list[list[Reading]] = [[] for _ in batch.documents]
-    for reading in findings.readings:
-        found[batch.document_of(reading.structure.trigger.token)].append(reading)
+    found: list[list[EventHypothesis]] = [[] for _ in batch.documents]
+    for hypothesis in findings.hypotheses:
+        found[batch.document_of(hypothesis.structure.trigger.token)].append(hypothesis)
     return found
 
 
 def documents(findings: Findings, threshold: float) -> Iterator[Document]:
     batch = findings.batch
-    for document, parse, readings in zip(batch.documents, batch.parses, by_document(findings), strict=True):
-        kept = [each for each in readings if each.confidence >= threshold and not each.beaten]
+    for document, parse, hypotheses in zip(batch.documents, batch.parses, by_document(findings), strict=True):
+        kept = [each for each in hypotheses if each.confidence >= threshold and not each.beaten]
         near = [
-            each for each in readings if each.confidence >= NEAR_MISS and (each.confidence < threshold or each.beaten)
+            each for each in hypotheses if each.confidence >= NEAR_MISS and (each.confidence < threshold or each.beaten)
         ]
         writer = Writer(findings, document)
         yield replace(

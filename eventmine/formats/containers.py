@@ -13,8 +13,10 @@ from lxml import etree
 
 from eventmine.document import Document
 from eventmine.errors import InputError
-from eventmine.formats import bioc, bioc_xml, limits, pubannotation, pubmed, pubtator
-from eventmine.formats.files import File
+from eventmine.formats.annotations import bioc, bioc_xml, pubannotation, pubtator
+from eventmine.formats.files import limits
+from eventmine.formats.files.inputs import File
+from eventmine.formats.papers import pubmed
 from eventmine.formats.serialization import MALFORMED, document_from_json, explain
 from eventmine.formats.validity import validate
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from eventmine.document import COREFERENCE, Attribute, Document, Event, Layer, Link, Normalization, Note, Span
-from eventmine.formats.brat_conf import storable, storable_value
+from eventmine.formats.annotations.brat_conf import storable, storable_value
 from eventmine.formats.validity import NOT_XML
 from eventmine.phrasing import counted
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from eventmine.document import Document, Layer
 from eventmine.errors import EventMineError, InputError
-from eventmine.formats import manifest
-from eventmine.formats.files import File
-from eventmine.formats.listing import COLLECTIONS, Input, OnError, Root, is_paperwork, roots, split_suffix, stop
-from eventmine.formats.output import LEDGER
+from eventmine.formats.annotations import manifest
+from eventmine.formats.annotations.standoff import SUFFIXES, plain_text, read_standoff
+from eventmine.formats.files.inputs import File
+from eventmine.formats.files.listing import COLLECTIONS, Input, OnError, Root, is_paperwork, roots, split_suffix, stop
+from eventmine.formats.files.output import LEDGER
 from eventmine.formats.serialization import Json
-from eventmine.formats.standoff import SUFFIXES, plain_text, read_standoff
 from eventmine.formats.validity import validate
 from eventmine.progress import Progress, silent
 

@@ -3,19 +3,9 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from eventmine.document import (
-    Annotation,
-    Attribute,
-    Document,
-    Equivalence,
-    Event,
-    Link,
-    Normalization,
-    Note,
-    Span,
-)
+from eventmine.document import Annotation, Attribute, Document, Equivalence, Event, Link, Normalization, Note, Span
 from eventmine.errors import InputError
-from eventmine.formats import limits
+from eventmine.formats.files import limits
 
 # The first character of a standoff id says what its line is.
 PREFIXES: Mapping[type[Annotation], str] = {

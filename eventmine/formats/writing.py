@@ -11,13 +11,15 @@ from pathlib import Path
 
 from eventmine.document import Document
 from eventmine.errors import EventMineError, InputError
-from eventmine.formats import bioc, brat, losses, manifest, pubannotation, pubtator, shared_task, tables
-from eventmine.formats.evidence import States
-from eventmine.formats.files import File
-from eventmine.formats.listing import OnError, stop
-from eventmine.formats.output import OutputFolder, safe_path
+from eventmine.formats import losses
+from eventmine.formats.annotations import bioc, brat, manifest, pubannotation, pubtator, shared_task
+from eventmine.formats.annotations.standoff import format_lines, standoff_files
+from eventmine.formats.files.inputs import File
+from eventmine.formats.files.listing import OnError, stop
+from eventmine.formats.files.output import OutputFolder, safe_path
+from eventmine.formats.reports import tables
+from eventmine.formats.reports.evidence import States
 from eventmine.formats.serialization import Json, document_to_json
-from eventmine.formats.standoff import format_lines, standoff_files
 from eventmine.schema import Schema
 
 Files = Mapping[str, bytes | None]  # by relative path; None for one that must not be left from an earlier run
@@ -94,7 +96,7 @@ FORMATS: Mapping[str, Format] = {
     "bioc-xml": Format(
         "BioC XML, for INCEpTION and NCBI's tools",
         (losses.CONTROLS, losses.COVERAGE),
-        lambda document: {".xml": _xml_writer("bioc_xml", "dumps")(bioc.to_json(document))},
+        lambda document: {".xml": _xml_writer("annotations.bioc_xml", "dumps")(bioc.to_json(document))},
     ),
     "bioc-json": Format("BioC JSON", (losses.COVERAGE,), lambda document: {".json": _json(bioc.to_json(document))}),
     "pubtator": Format(
@@ -117,12 +119,12 @@ FORMATS: Mapping[str, Format] = {
     "graphml": Format(
         "One network of all events, for Cytoscape",
         (*_NOT_EVENTS, losses.IDENTIFIERS),
-        whole=_one_file("events.graphml", _xml_writer("graph_files", "to_graphml")),
+        whole=_one_file("events.graphml", _xml_writer("reports.graph_files", "to_graphml")),
     ),
     "html": Format(
         "Each document's event graph in one standalone page",
         (*_NOT_EVENTS, losses.IDENTIFIERS),
-        whole=_one_file("events.html", _xml_writer("graph_files", "to_html")),
+        whole=_one_file("events.html", _xml_writer("reports.graph_files", "to_html")),
     ),
 }
 

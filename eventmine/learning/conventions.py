@@ -5,7 +5,7 @@ from scipy.sparse import csr_matrix
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.problem import NO, YES, Truth
-from eventmine.learning.solvers import USUAL_SLOPE, Split, fit_bounded, hinges, no_worse
+from eventmine.learning.solvers import USUAL_SLOPE, MixedMatrix, fit_bounded, hinges, no_worse
 
 _FEWEST, _FEWEST_FOLDS, _NEARLY_ALWAYS = 12, 3, 0.9
 _COST = 30.0  # high, since a convention may rest on one of an instance's hundreds of features
@@ -35,5 +35,5 @@ def conventions(features: csr_matrix, truth: Truth, heard: Floats, logits: Float
     if chosen.any():
         bounds = hinges(says_yes ^ wrong, logits / USUAL_SLOPE)
         bounds = np.where(wrong, bounds, no_worse(bounds))
-        weights[chosen] = USUAL_SLOPE * fit_bounded(Split.of(features[:, chosen]), bounds, _COST * heard)
+        weights[chosen] = USUAL_SLOPE * fit_bounded(MixedMatrix.of(features[:, chosen]), bounds, _COST * heard)
     return weights

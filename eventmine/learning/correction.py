@@ -22,7 +22,7 @@ _NEW_SLOPE, _NEW_INTERCEPT = 5.0, -2.0  # its scaling before any evidence, which
 
 
 @dataclass(frozen=True)
-class Review:
+class ReviewedInstances:
     """What is known of a problem's instances beyond their truth.
 
     `offsets` are the log-odds to correct, and `new` marks the labels that have none. `complete` marks the instances
@@ -50,7 +50,7 @@ def _heard(truth: Truth, complete: Mask) -> Floats:
 
 
 class _Corrector:
-    def __init__(self, problem: Problem, review: Review, target: Target | None) -> None:
+    def __init__(self, problem: Problem, review: ReviewedInstances, target: Target | None) -> None:
         self._problem, self._review, self._target = problem, review, target
         self.columns = problem.columns()
         self._design = problem.design(self.columns)
@@ -111,7 +111,7 @@ def _scales(moves: Floats, offsets: Floats, positive: Mask, judged: Mask, labels
 
 
 def fit(
-    problem: Problem, review: Review, target: Target | None = None, progress: Progress = silent
+    problem: Problem, review: ReviewedInstances, target: Target | None = None, progress: Progress = silent
 ) -> tuple[Linear, Floats]:
     """The correction, and the training instances' corrected log-odds out of fold."""
     corrector, ways = _Corrector(problem, review, target), 1 + bool(target)

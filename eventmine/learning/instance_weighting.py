@@ -7,7 +7,7 @@ from scipy.sparse import csr_matrix, vstack
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.problem import NO, YES, Problem
-from eventmine.learning.solvers import USUAL_SLOPE, Split, fit_bounded, hinges, no_worse
+from eventmine.learning.solvers import USUAL_SLOPE, MixedMatrix, fit_bounded, hinges, no_worse
 
 _COST = 0.15
 _NEAR = 1.3  # a little beyond the SVM's margin of 1
@@ -54,7 +54,7 @@ class Target:
         column = self._labels.index(label)
         truth, near = self._truth[:, column], self._near[:, column]
         own = no_worse(hinges(truth[near] == YES, self._margins[near, column]))
-        both = Split.of(vstack([self._hashed[near[self._kept]], source], format="csr")[:, columns])
+        both = MixedMatrix.of(vstack([self._hashed[near[self._kept]], source], format="csr")[:, columns])
         positive = np.r_[truth == YES, np.isfinite(bounds[0])]
         is_source, read = np.arange(len(positive)) >= len(truth), np.r_[near, np.ones(source.shape[0], bool)]
         bounds, fitted = np.hstack([own, bounds]), []

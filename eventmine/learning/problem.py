@@ -8,7 +8,7 @@ from scipy.sparse import csc_matrix, csr_matrix
 
 from eventmine.learning.hashing import COLUMNS, Floats, Indices
 from eventmine.learning.linear import STEP, Linear
-from eventmine.learning.solvers import Split
+from eventmine.learning.solvers import MixedMatrix
 
 Truth = NDArray[np.int8]
 YES, NO, UNKNOWN, UNREVIEWED = 1, 0, -1, -2  # UNKNOWN is for a label that the instance or its corpus cannot have
@@ -30,9 +30,11 @@ class Problem:
         seen = np.bincount(self.hashed.indices, minlength=COLUMNS)
         return np.flatnonzero(seen >= (2 if len(self.truth) > _MANY_INSTANCES else 1))
 
-    def design(self, columns: Indices) -> Split:
+    def design(self, columns: Indices) -> MixedMatrix:
         """These hashed features, then the dense ones and a bias."""
-        return Split(self.hashed[:, columns], np.hstack([self.dense, np.ones((len(self.dense), 1))], dtype=np.float32))
+        return MixedMatrix(
+            self.hashed[:, columns], np.hstack([self.dense, np.ones((len(self.dense), 1))], dtype=np.float32)
+        )
 
     def linear(self, columns: Indices, weights: Floats) -> Linear:
         """The model with these weights for the design's columns."""

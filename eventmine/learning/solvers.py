@@ -49,22 +49,22 @@ def no_worse(bounds: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Split:
+class MixedMatrix:
     """A matrix with its dense columns last and apart, where they multiply ten times as fast."""
 
     sparse: csr_matrix
     dense: Floats
 
     @classmethod
-    def of(cls, sparse: csr_matrix) -> "Split":
+    def of(cls, sparse: csr_matrix) -> "MixedMatrix":
         return cls(sparse, np.zeros((sparse.shape[0], 0), np.float32))
 
     @property
     def width(self) -> int:
         return self.sparse.shape[1] + self.dense.shape[1]
 
-    def __getitem__(self, rows: Indices) -> "Split":
-        return Split(self.sparse[rows], self.dense[rows])
+    def __getitem__(self, rows: Indices) -> "MixedMatrix":
+        return MixedMatrix(self.sparse[rows], self.dense[rows])
 
     def __matmul__(self, weights: Floats) -> Floats:
         return self.sparse @ weights[: self.sparse.shape[1]] + self.dense @ weights[self.sparse.shape[1] :]
@@ -78,14 +78,14 @@ class Split:
         return np.concatenate([self._transposed @ factors, factors @ self.dense])
 
 
-def _newton_step(rows: Split, costs: Floats, gradient: Floats) -> Floats:
+def _newton_step(rows: MixedMatrix, costs: Floats, gradient: Floats) -> Floats:
     from scipy.sparse.linalg import LinearOperator, cg
 
     hessian = LinearOperator((len(gradient),) * 2, lambda v: v + rows.summed(costs * (rows @ v)), dtype=np.float32)
     return cg(hessian, -gradient, rtol=0.1, maxiter=_CONJUGATE_STEPS)[0]
 
 
-def fit_bounded(features: Split, bounds: Floats, weights: Floats) -> Floats:
+def fit_bounded(features: MixedMatrix, bounds: Floats, weights: Floats) -> Floats:
     """Minimise ½‖w‖² plus each instance's weighted squared distance from its bounds.
 
     With `hinges`, this is the L2-loss SVM on top of earlier scores, which LIBLINEAR cannot fit. It is Newton's

@@ -19,7 +19,8 @@ from starlette.routing import Route
 
 from eventmine.document import Document
 from eventmine.errors import EventMineError
-from eventmine.formats import pubannotation, validate
+from eventmine.formats import validate
+from eventmine.formats.annotations import pubannotation
 from eventmine.formats.reading import entities_only
 from eventmine.formats.serialization import MALFORMED, Json, explain
 from eventmine.remote.loopback import host_name, is_loopback

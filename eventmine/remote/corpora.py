@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 
 from eventmine.document import MENTION, Layer
 from eventmine.errors import EventMineError
-from eventmine.formats import limits, read, write
-from eventmine.formats.output import OutputFolder, safe_path
+from eventmine.formats import read, write
+from eventmine.formats.files import limits
+from eventmine.formats.files.output import OutputFolder, safe_path
 from eventmine.progress import Progress, part, silent
 from eventmine.remote.transfer import transfer
 
@@ -22,7 +23,7 @@ TEXTS = "The texts are from PubMed and PubMed Central, and stay under their own 
 
 
 @dataclass(frozen=True)
-class Split:
+class CorpusSplit:
     repository: str
     folder: str
 
@@ -31,12 +32,12 @@ class Split:
 class Corpus:
     title: str
     terms: str
-    splits: Mapping[str, Split]
+    splits: Mapping[str, CorpusSplit]
 
 
-def _open_corpus(task: str, *splits: str) -> dict[str, Split]:
+def _open_corpus(task: str, *splits: str) -> dict[str, CorpusSplit]:
     repository = f"openbiocorpora/bionlp-st-{task}"
-    return {split: Split(repository, f"original-data/{split}") for split in splits or ("train", "devel")}
+    return {split: CorpusSplit(repository, f"original-data/{split}") for split in splits or ("train", "devel")}
 
 
 CORPORA: Mapping[str, Corpus] = {
@@ -54,8 +55,8 @@ CORPORA: Mapping[str, Corpus] = {
         "Protein coreference, BioNLP 2011",
         _RESEARCH,
         {
-            "train": Split("bcanvural/thesis", "BioNLP-ST_2011_coreference_training_data"),
-            "devel": Split("kilicogluh/Bio-SCoRes", "DATA/BIONLP/GOLD_DEV"),
+            "train": CorpusSplit("bcanvural/thesis", "BioNLP-ST_2011_coreference_training_data"),
+            "devel": CorpusSplit("kilicogluh/Bio-SCoRes", "DATA/BIONLP/GOLD_DEV"),
         },
     ),
 }
@@ -100,7 +101,7 @@ def _splits(corpus: Corpus, repository: str, progress: Progress) -> Iterator[tup
             raise EventMineError(f"{url} is not a zip that can be read ({error}).") from None
 
 
-def _members(archive: zipfile.ZipFile, split: Split) -> dict[str, bytes]:
+def _members(archive: zipfile.ZipFile, split: CorpusSplit) -> dict[str, bytes]:
     """The files in the split's folder, by name. A text that is not beside its annotations is sought elsewhere."""
     entries = [(PurePosixPath(each.filename), each) for each in archive.infolist() if not each.is_dir()]
     wanted = {path.name: each for path, each in entries if "/".join(path.parts[1:-1]) == split.folder}

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.formats import read
-from eventmine.formats.limits import COLLECTION_BYTES
+from eventmine.formats.files.limits import COLLECTION_BYTES
 from eventmine.progress import Progress, silent
 from eventmine.remote.transfer import transfer
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 from eventmine.errors import EventMineError
-from eventmine.formats.limits import MB
+from eventmine.formats.files.limits import MB
 
 PAUSES = (1.0, 2.0, 4.0)  # seconds before each further try, unless the server names its own
 _LONGEST_PAUSE = 60

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from eventmine.document import ANAPHOR, ANTECEDENT, COREFERENCE, Document, Link, Span
-from eventmine.formats.shared_task import spans_inside
+from eventmine.formats.annotations.shared_task import spans_inside
 from eventmine.schema import base_role
 from eventmine.scoring.events import entity_key
 

@@ -19,7 +19,7 @@ _WORD_ENDS = frozenset(" .!?,\"'")
 
 
 @dataclass(eq=False)
-class Node:
+class ScoredItem:
     """What counts once: a span, an event or a modification, with the ids of all that are equal to it.
 
     `given` holds the arguments that are given entities, which match by identity, and `others` the rest.
@@ -29,7 +29,7 @@ class Node:
     fragments: tuple[Range, ...]
     is_event: bool = False
     given: tuple[tuple[str, int], ...] = ()
-    others: tuple[tuple[str, "Node"], ...] = ()
+    others: tuple[tuple[str, "ScoredItem"], ...] = ()
     ids: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -60,21 +60,21 @@ class _Side:
 
     def __init__(self, document: Document, entities: Mapping[Hashable, int], roles: Collection[str] | None) -> None:
         self._document, self._entities, self._roles = document, entities, roles
-        self._interned: dict[Hashable, Node] = {}
-        self._nodes: dict[str, Node] = {}
+        self._interned: dict[Hashable, ScoredItem] = {}
+        self._nodes: dict[str, ScoredItem] = {}
         self.events = list(dict.fromkeys(self._node(event.id) for event in document.events))
 
     @cached_property
-    def modifications(self) -> list[Node]:
-        found: dict[Hashable, Node] = {}
+    def modifications(self) -> list[ScoredItem]:
+        found: dict[Hashable, ScoredItem] = {}
         for each in self._document.attributes:
             if each.type in MODIFICATIONS and each.target in self._nodes and self._nodes[each.target].is_event:
                 event = self._nodes[each.target]
-                node = Node(each.type, event.fragments, others=(("Theme", event),))
+                node = ScoredItem(each.type, event.fragments, others=(("Theme", event),))
                 found.setdefault((each.type, event), node).ids.append(each.id)
         return list(found.values())
 
-    def _node(self, id: str) -> Node:
+    def _node(self, id: str) -> ScoredItem:
         if id not in self._nodes:
             annotation = self._document[id]
             given, others = [], []
@@ -87,7 +87,9 @@ class _Side:
                     else:
                         given.append((role, number))
             fragments = tuple(sorted(self._document.anchor(id).fragments))
-            node = Node(annotation.type, fragments, isinstance(annotation, Event), tuple(sorted(given)), tuple(others))
+            node = ScoredItem(
+                annotation.type, fragments, isinstance(annotation, Event), tuple(sorted(given)), tuple(others)
+            )
             key = node.type, fragments, node.is_event, node.given, frozenset(Counter(others).items())
             self._nodes[id] = self._interned.setdefault(key, node)
             self._nodes[id].ids.append(id)
@@ -102,13 +104,15 @@ class Matching:
         self.gold, self.answer = _Side(gold, entities, roles), _Side(answer, entities, roles)
         self._text, self._strict = gold.text, strict
         self._windows: dict[Range, Range] = {}
-        self._nested: dict[tuple[Node, Node], bool] = {}
+        self._nested: dict[tuple[ScoredItem, ScoredItem], bool] = {}
         self._annotated = bytearray(len(gold.text))
         for span in gold.spans:
             if span.layer is not Layer.COREFERENCE:
                 self._annotated[span.start : span.end] = b"\1" * (span.end - span.start)
 
-    def match(self, gold: Iterable[Node], answers: Iterable[Node]) -> tuple[set[Node], set[Node]]:
+    def match(
+        self, gold: Iterable[ScoredItem], answers: Iterable[ScoredItem]
+    ) -> tuple[set[ScoredItem], set[ScoredItem]]:
         """The gold nodes and the answers that match something."""
         alike = defaultdict(list)
         for node in sorted(answers, key=lambda node: node.start):
@@ -124,7 +128,7 @@ class Matching:
                         matched_answers.add(answer)
         return matched_gold, matched_answers
 
-    def scores(self, gold: Sequence[Node], answers: Sequence[Node]) -> Scores:
+    def scores(self, gold: Sequence[ScoredItem], answers: Sequence[ScoredItem]) -> Scores:
         counts = [Counter(node.type for node in nodes) for nodes in (gold, answers, *self.match(gold, answers))]
         by_type = {}
         for type in counts[0] | counts[1]:
@@ -133,7 +137,7 @@ class Matching:
             by_type[type] = Score(wanted, given - surplus, found, right - surplus)
         return Scores(by_type)
 
-    def _window(self, gold: Node) -> Range:
+    def _window(self, gold: ScoredItem) -> Range:
         """A gold span, extended on each side by one character and then to the end of the word."""
         start, end = span = gold.start, gold.end
         if span not in self._windows:
@@ -148,13 +152,13 @@ class Matching:
     def _is_free(self, offset: int) -> bool:
         return self._text[offset] not in _WORD_ENDS and not self._annotated[offset]
 
-    def _same_place(self, gold: Node, answer: Node) -> bool:
+    def _same_place(self, gold: ScoredItem, answer: ScoredItem) -> bool:
         if self._strict:
             return gold.fragments == answer.fragments
         start, end = self._window(gold)
         return start <= answer.start and answer.end <= end
 
-    def _same_argument(self, gold: Node, answer: Node) -> bool:
+    def _same_argument(self, gold: ScoredItem, answer: ScoredItem) -> bool:
         """An event that is an argument needs only its type, its trigger and its Themes to match."""
         if gold.type != answer.type or gold.is_event != answer.is_event:
             return False
@@ -169,7 +173,7 @@ class Matching:
     def _nested_roles(self, arguments: Sequence[tuple]) -> Sequence[tuple]:
         return arguments if self._strict else [each for each in arguments if each[0] == "Theme"]
 
-    def _pair_up(self, gold: Sequence[tuple[str, Node]], answers: Sequence[tuple[str, Node]]) -> bool:
+    def _pair_up(self, gold: Sequence[tuple[str, ScoredItem]], answers: Sequence[tuple[str, ScoredItem]]) -> bool:
         """Can each gold argument have an answer's argument of its own?"""
         if len(gold) != len(answers):
             return False

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from eventmine.document import Document
 from eventmine.errors import InputError
-from eventmine.formats.files import File
-from eventmine.formats.listing import Input, OnError, stop
+from eventmine.formats.annotations.standoff import standoff_files
+from eventmine.formats.files.inputs import File
+from eventmine.formats.files.listing import Input, OnError, stop
 from eventmine.formats.reading import NoDocuments, Source, read_sources, sources
-from eventmine.formats.standoff import standoff_files
 from eventmine.phrasing import counted
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from eventmine.document import COREFERENCE, MENTION, Document
 from eventmine.errors import EventMineError
 from eventmine.scoring.coreference import ProteinLink, match_links, protein_links
-from eventmine.scoring.events import CORE_ROLES, Matching, Node, entity_key
+from eventmine.scoring.events import CORE_ROLES, Matching, ScoredItem, entity_key
 from eventmine.scoring.scores import Score, Scores
 
 TASKS = ("core", "arguments", "modifications", "full", "coref", "entities")
@@ -56,7 +56,7 @@ def _links(gold: Document, answer: Document) -> tuple[list[ProteinLink], list[Pr
 
 def _parts(
     gold: Document, answer: Document, task: str, strict: bool
-) -> Iterator[tuple[Matching, Sequence[Node], Sequence[Node]]]:
+) -> Iterator[tuple[Matching, Sequence[ScoredItem], Sequence[ScoredItem]]]:
     if task not in TASKS:
         raise EventMineError(f"{task!r} is not a task; choose one of {', '.join(TASKS)}")
     if task != "modifications":

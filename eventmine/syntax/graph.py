@@ -13,7 +13,7 @@ _SUBJECTS = ("nsubj", "nsubjpass")
 _SAME_ROLE = ("conj", "appos")
 
 
-class Graph:
+class DependencyGraph:
     """Prepositions become labels, conjuncts and appositions share their head's edge, and verbs share subjects.
 
     With `links` from anaphors to antecedents, the two also share their dependencies: the paper's

@@ -6,9 +6,9 @@ from html import escape
 
 import streamlit as st
 
-from eventmine.curation import agreement
-from eventmine.curation.agreement import Agreement, Difference
-from eventmine.curation.collection import Status, list_documents
+from eventmine.curation.queries.collection import Status, list_documents
+from eventmine.curation.team import agreement
+from eventmine.curation.team.agreement import Agreement, Difference
 from eventmine.phrasing import Phrases, counted
 from eventmine.ui.editor import viewer
 from eventmine.ui.frame import Visit

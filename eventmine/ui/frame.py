@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import streamlit as st
 
-from eventmine.curation.location import system_user
+from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.resources import resource

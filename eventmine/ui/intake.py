@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from eventmine import formats
 from eventmine.curation.importing import Imported, add_documents, import_files
 from eventmine.errors import EventMineError
-from eventmine.formats.listing import Input
+from eventmine.formats.files.listing import Input
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, part
 from eventmine.remote import pubmed

@@ -5,7 +5,7 @@ from html import escape
 
 import streamlit as st
 
-from eventmine.curation.collection import Row, Status
+from eventmine.curation.queries.collection import DocumentRow, Status
 from eventmine.phrasing import counted
 from eventmine.ui.text import plain
 from eventmine.ui.widgets import review_link, tag
@@ -18,7 +18,7 @@ STATUS_NAMES = {
 }
 
 
-def show_rows(rows: Sequence[Row], deleted: bool) -> list[str]:
+def show_rows(rows: Sequence[DocumentRow], deleted: bool) -> list[str]:
     """Draw the rows, and return the names of the ticked ones."""
     ticked = []
     with st.container(key="rows", gap=None):
@@ -39,7 +39,7 @@ def tick_key(name: str) -> str:
     return f"tick-{name}"
 
 
-def _summary(row: Row) -> str:
+def _summary(row: DocumentRow) -> str:
     work = counted(row.events, "event") + (f", {row.pending:,} to review" if row.pending else "")
     title, curators = escape(row.title), escape(", ".join(row.curators))
     return f"""<div class="app-row">

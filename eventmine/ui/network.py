@@ -10,7 +10,7 @@ from typing import Any
 
 import streamlit as st
 
-from eventmine.curation.network import Edge, Network
+from eventmine.curation.queries.network import Interaction, InteractionNetwork
 from eventmine.phrasing import counted
 from eventmine.ui.editor.vis import vis_network_path
 
@@ -25,20 +25,22 @@ _USUAL = {
 _OTHERS = ("#cc5fa6", "#b39b00", "#8f6be8", "#d9534f", "#5bb8e0", "#a0714f")
 
 
-def describe(edge: Edge) -> str:
+def describe(edge: Interaction) -> str:
     """`IL-4 → Positive_regulation → STAT6 (3 events in 2 documents)`."""
     joint = "→" if edge.directed else "–"
     relation = f"{edge.source} {joint} {'no ' * edge.negated}{edge.type} {joint} {edge.target}"
     return f"{relation} ({counted(edge.events, 'event')} in {counted(edge.documents, 'document')})"
 
 
-def _colours(network: Network) -> dict[str, str]:
+def _colours(network: InteractionNetwork) -> dict[str, str]:
     types = sorted({edge.type for edge in network.edges})
     others = cycle(_OTHERS)
     return {type: _USUAL.get(type) or next(others) for type in types}
 
 
-def draw(network: Network, selected: int, on_node: Callable[[str], None], on_edge: Callable[[int], None]) -> None:
+def draw(
+    network: InteractionNetwork, selected: int, on_node: Callable[[str], None], on_edge: Callable[[int], None]
+) -> None:
     """Clicks go to the callbacks, with a protein's name or an index into `network.edges`."""
     component = st.components.v2.component(
         "network", html='<div class="network" style="height: 480px"></div>', js=_SCRIPT
@@ -56,13 +58,13 @@ def draw(network: Network, selected: int, on_node: Callable[[str], None], on_edg
     )
 
 
-def show_legend(network: Network) -> None:
+def show_legend(network: InteractionNetwork) -> None:
     lines = {type: f"solid {colour}" for type, colour in _colours(network).items()} | {"negated": "dashed"}
     keys = (f'<span><i style="border-top: 3px {line}"></i>{escape(name)}</span>' for name, line in lines.items())
     st.html(f'<div class="app-legend">{"".join(keys)}</div>')
 
 
-def _nodes(network: Network) -> list[dict[str, Any]]:
+def _nodes(network: InteractionNetwork) -> list[dict[str, Any]]:
     ends = dict.fromkeys(name for edge in network.edges for name in (edge.source, edge.target))
     partners = [name for name in ends if name != network.name]
     nodes: list[dict[str, Any]] = [{"id": network.name, "x": 0, "y": 0, "centre": True}]
@@ -74,7 +76,7 @@ def _nodes(network: Network) -> list[dict[str, Any]]:
     return [node | {"label": node["id"] if len(node["id"]) <= 24 else f"{node['id'][:23]}…"} for node in nodes]
 
 
-def _edges(network: Network) -> list[dict[str, Any]]:
+def _edges(network: InteractionNetwork) -> list[dict[str, Any]]:
     palette, drawn, edges = _colours(network), Counter[frozenset[str]](), []
     for index, edge in enumerate(network.edges):
         pair = frozenset((edge.source, edge.target))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from eventmine.curation import jobs, versions
-from eventmine.curation.jobs import Job, JobState
-from eventmine.curation.location import resolve_model
+from eventmine.curation.retraining import jobs, versions
+from eventmine.curation.retraining.jobs import Job, JobState
+from eventmine.curation.store.location import resolve_model
 from eventmine.extraction.manifest import read_manifest
 from eventmine.remote.corpora import CORPORA, download
 from eventmine.ui.frame import Visit
@@ -16,14 +16,14 @@ from eventmine.ui.text import plain
 from eventmine.ui.widgets import explained
 
 
-class BaseCorpus(NamedTuple):
+class BaseCorpusChoice(NamedTuple):
     """`ready` is false while the user has asked for a corpus that is not there yet."""
 
     folder: Path | None
     ready: bool
 
 
-def choose_base_corpus(visit: Visit) -> BaseCorpus:
+def choose_base_corpus(visit: Visit) -> BaseCorpusChoice:
     sources = ["Without", "Download", *(["From a folder"] if visit.local else [])]
     source = st.radio(
         "The base model's training corpus",
@@ -35,12 +35,12 @@ def choose_base_corpus(visit: Visit) -> BaseCorpus:
         "Without it, the model stands in for its corpus, which is quicker.",
     )
     if source == "Without":
-        return BaseCorpus(None, True)
+        return BaseCorpusChoice(None, True)
     folder = _downloaded(visit) if source == "Download" else visit.ask_path("Folder", "~/corpora/ge11/train")
     if folder and not folder.exists():
         st.warning(f"There is nothing at {plain(folder)}")
         folder = None
-    return BaseCorpus(folder, folder is not None)
+    return BaseCorpusChoice(folder, folder is not None)
 
 
 def _downloaded(visit: Visit) -> Path | None:

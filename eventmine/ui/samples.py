@@ -2,7 +2,7 @@
 
 from eventmine.curation.importing import Imported, import_files
 from eventmine.curation.workspace import Workspace
-from eventmine.formats.listing import OnError
+from eventmine.formats.files.listing import OnError
 from eventmine.progress import Progress
 from eventmine.resources import resource
 

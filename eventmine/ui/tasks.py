@@ -12,7 +12,7 @@ from eventmine.progress import Progress
 from eventmine.ui.text import plain
 
 
-class Task:
+class PageTask:
     """One curator's task of one kind; every page run that names it gets the same one."""
 
     def __init__(self) -> None:
@@ -57,11 +57,11 @@ class Task:
         show_progress(f"{stage} ({monotonic() - self._started:.0f} s)", fraction)
 
 
-_TASKS: dict[tuple[str, str], Task] = {}
+_TASKS: dict[tuple[str, str], PageTask] = {}
 
 
-def task(curator: str, kind: str) -> Task:
-    return _TASKS.setdefault((curator, kind), Task())
+def task(curator: str, kind: str) -> PageTask:
+    return _TASKS.setdefault((curator, kind), PageTask())
 
 
 def show_progress(stage: str, fraction: float) -> None:

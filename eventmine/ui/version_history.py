@@ -6,9 +6,9 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
-from eventmine.curation import versions
-from eventmine.curation.comparison import Comparison, Example
-from eventmine.curation.versions import Version
+from eventmine.curation.retraining import versions
+from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
+from eventmine.curation.retraining.versions import Version
 from eventmine.curation.workspace import Workspace
 from eventmine.phrasing import counted
 from eventmine.ui.text import plain
@@ -94,7 +94,7 @@ def _comparison(name: str, comparison: Comparison) -> None:
             st.html("".join(map(_example, events)) or '<p class="app-quiet">None.</p>')
 
 
-def _example(example: Example) -> str:
+def _example(example: ChangedEvent) -> str:
     verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")
     document = f'<span class="app-quiet">{escape(example.document)}</span>'
     return f'<p class="app-example">{verdict} {escape(example.phrase)} {document}</p>'

@@ -8,8 +8,8 @@ from typing import Any
 
 import streamlit as st
 
-from eventmine.curation.collection import Page, totals
-from eventmine.curation.search import Hit
+from eventmine.curation.queries.collection import Page, totals
+from eventmine.curation.queries.search import Hit
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.ui.frame import explain
@@ -87,7 +87,7 @@ def review_link(name: str, id: str | None = None) -> None:
 
 
 def tag(text: str, kind: str = "") -> str:
-    """The HTML of a small rounded label; `kind` picks its look in the style sheet."""
+    """The HTML of a small rounded label; `kind` picks its look in the style annotation set."""
     return f'<span class="app-tag app-{escape(kind)}">{escape(text)}</span>'
 
 

@@ -149,7 +149,7 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_gives(cli, client,
 
 
 def test_a_worker_with_another_model_is_refused(client):
-    other = job.Job(Extraction("ge"), "another fingerprint", "standoff", remote=True)
+    other = job.BatchJob(Extraction("ge"), "another fingerprint", "standoff", remote=True)
     with pytest.raises(EventMineError, match="another version"):
         list(on_cluster(other, [[eventmine.Document("d", "Text.")]], client.scheduler.address, silent))
 

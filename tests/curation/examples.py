@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from eventmine.curation import reviews
-from eventmine.curation.editing import edited
+from eventmine.curation.editing.annotation_set import AnnotationSet, State
+from eventmine.curation.editing.rules import edited
+from eventmine.curation.editing.view import View
 from eventmine.curation.importing import add_documents
-from eventmine.curation.sheet import Sheet, State
-from eventmine.curation.view import View
 from eventmine.document import Argument, Attribute, Document, Equivalence, Event, Layer, Span
 from eventmine.schema import Role, Schema
 
@@ -68,7 +68,7 @@ PAPER = Document(
     "paper", TEXT, (*ENTITIES, Equivalence("*", "Equiv", ("T1", "T2")), *ANSWERS), True, answers_given=True
 )
 PREDICTED = Document("paper", TEXT, (*ENTITIES, *guessed(*ANSWERS)), True, NEAR_MISSES, SENTENCES)
-START = View(replace(PREDICTED, annotations=(), near_misses=()), Sheet.suggested(PREDICTED, "ge"), SCHEMA)
+START = View(replace(PREDICTED, annotations=(), near_misses=()), AnnotationSet.suggested(PREDICTED, "ge"), SCHEMA)
 
 
 def add_paper(workspace, document=PAPER, curator="importer", **options):
@@ -90,7 +90,7 @@ class Curator:
 def after(*edits, view=START):
     """The view after these edits, with no workspace."""
     for edit in edits:
-        view = replace(view, sheet=edited(view, edit).sheet)
+        view = replace(view, annotation_set=edited(view, edit).annotation_set)
     return view
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from eventmine import formats
-from eventmine.curation import collection
 from eventmine.curation import edits as e
-from eventmine.curation.corrections import corrections
 from eventmine.curation.exporting import export, export_zip
 from eventmine.curation.importing import add_documents, import_files
+from eventmine.curation.queries import collection
+from eventmine.curation.retraining.corrections import corrections
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import InputError
 from tests.curation.examples import PAPER, TEXT, Curator, add_paper, at

@@ -5,7 +5,7 @@ import pytest
 
 from eventmine.curation import edits as e
 from eventmine.curation import reviews
-from eventmine.curation.sheet import StaleEdit
+from eventmine.curation.editing.annotation_set import StaleEdit
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from tests.curation.examples import PAPER, SENTENCES, Curator, add_paper, at, ids
@@ -44,7 +44,7 @@ def test_a_stale_edit_is_merged_unless_it_touches_what_changed(ana):
     for edit in (e.Remove("E3"), e.Accept("E2"), e.Remove("T3"), e.SetNote("T1", "from the second"), e.Undo()):
         with pytest.raises(StaleEdit, match="another tab"):
             ana(edit, revision=old)
-    assert ana.view.sheet == merged.view.sheet
+    assert ana.view.annotation_set == merged.view.annotation_set
 
 
 def test_an_edit_on_replaced_suggestions_is_refused(workspace, ana):

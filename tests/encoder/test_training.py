@@ -33,7 +33,7 @@ def tiny(tmp_path_factory, sample_docs):
 
 @pytest.fixture(scope="module")
 def examples(sample_docs):
-    from eventmine.extraction.encoder_examples import encoder_examples
+    from eventmine.extraction.training.encoder_examples import encoder_examples
 
     return encoder_examples({"samples": list(eventmine.read(sample_docs))[:3]})
 

@@ -1,7 +1,7 @@
 import pytest
 
 import eventmine
-from eventmine.extraction.training import train
+from eventmine.extraction.training.from_corpus import train
 
 
 @pytest.fixture(scope="session")

@@ -9,13 +9,13 @@ import eventmine
 from eventmine.document import ANAPHOR, ANTECEDENT, COREFERENCE, MENTION, Argument, Layer, Link, Span
 from eventmine.encoder.inputs import LONGEST
 from eventmine.errors import EventMineError
-from eventmine.extraction.arguments import MOST_TARGETS, Pairs
-from eventmine.extraction.entities import Entities
-from eventmine.extraction.events import Structures
+from eventmine.extraction.detectors.arguments import MOST_TARGETS, ArgumentCandidates
+from eventmine.extraction.detectors.entities import EntityCandidates
+from eventmine.extraction.detectors.events import EventCandidates
+from eventmine.extraction.detectors.modifications import ModificationCandidates
+from eventmine.extraction.detectors.triggers import TriggerCandidates
 from eventmine.extraction.manifest import BUNDLED, HOME
-from eventmine.extraction.modifications import Modifications
 from eventmine.extraction.preparation import as_raw_text, prepare
-from eventmine.extraction.triggers import Triggers
 from eventmine.formats import validate
 from eventmine.learning.hashing import joined
 from eventmine.scoring import evaluate
@@ -148,20 +148,20 @@ def test_a_sentence_longer_than_the_encoder_is_windowed_and_its_candidates_bound
     batch = prepare([document], ge.schema, ge.config)
     assert len(batch.sentences) == 1 and len(batch.words) + 100 > LONGEST  # the long word has several pieces
     assert np.abs(ge.encoder.encoder.vectors(batch)).sum(axis=1).min() > 0
-    triggers = Triggers(batch, ge.schema, ge.trigger_candidates(batch))
+    triggers = TriggerCandidates(batch, ge.schema, ge.trigger_candidates(batch))
     nodes = triggers.nodes(ge.probabilities(triggers))
-    assert len(Pairs(batch, ge.schema, nodes)) <= MOST_TARGETS * len(nodes)
+    assert len(ArgumentCandidates(batch, ge.schema, nodes)) <= MOST_TARGETS * len(nodes)
     assert "Gene_expression(Theme=END)" in phrases(ge(document))
 
 
 @pytest.mark.parametrize("stage", ["entities", "triggers", "arguments", "events", "modifications"])
 def test_every_detector_keeps_the_contract(ge, samples, stage):
     batch = prepare(samples[:2], ge.schema, ge.config)
-    triggers = Triggers(batch, ge.schema, ge.trigger_candidates(batch))
-    pairs = Pairs(batch, ge.schema, triggers.nodes(ge.probabilities(triggers)))
-    structures = Structures(pairs, ge.probabilities(pairs))
-    modifications = Modifications(batch, ge.schema, [each.structure for each in ge.find(batch).readings])
-    entities = Entities(as_raw_text(samples[:2]), ge.schema)
+    triggers = TriggerCandidates(batch, ge.schema, ge.trigger_candidates(batch))
+    pairs = ArgumentCandidates(batch, ge.schema, triggers.nodes(ge.probabilities(triggers)))
+    structures = EventCandidates(pairs, ge.probabilities(pairs))
+    modifications = ModificationCandidates(batch, ge.schema, [each.structure for each in ge.find(batch).readings])
+    entities = EntityCandidates(as_raw_text(samples[:2]), ge.schema)
     [candidates] = (each for each in (entities, triggers, pairs, structures, modifications) if each.stage == stage)
 
     features, chances = joined(candidates.features.values()), ge.probabilities(candidates)

@@ -7,18 +7,7 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from eventmine.document import (
-    Argument,
-    Attribute,
-    Document,
-    Equivalence,
-    Event,
-    Layer,
-    Link,
-    Normalization,
-    Note,
-    Span,
-)
+from eventmine.document import Argument, Attribute, Document, Equivalence, Event, Layer, Link, Normalization, Note, Span
 from eventmine.formats import read
 
 TEXT = "Interferon-γ (IFN-γ) 🧬 induces STAT1\nIt does not bind JAK1 and -2 at Tyr701.\n"

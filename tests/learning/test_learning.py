@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from sklearn.svm import LinearSVC
 
 from eventmine.learning import correction, one_versus_rest
-from eventmine.learning.correction import Review
+from eventmine.learning.correction import ReviewedInstances
 from eventmine.learning.hashing import COLUMNS, Bag, codes, joined, normalised
 from eventmine.learning.instance_weighting import Target, instance_weights
 from eventmine.learning.linear import Linear
 from eventmine.learning.one_versus_rest import Options
 from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Problem
-from eventmine.learning.solvers import Split, fit_bounded, hinges
+from eventmine.learning.solvers import MixedMatrix, fit_bounded, hinges
 
 counts = st.integers(1, 200)
 
@@ -88,14 +88,16 @@ def test_the_bounded_solver_finds_the_svm_that_liblinear_finds(seed):
     features = features[:, np.unique(features.indices)]
     positive, weights = np.arange(80) < 20, random.uniform(0.1, 3, 80)
     svm = LinearSVC(tol=1e-8, fit_intercept=False).fit(features, positive, sample_weight=weights)
-    split = Split(features[:, :-5], features[:, -5:].toarray())
+    split = MixedMatrix(features[:, :-5], features[:, -5:].toarray())
     assert fit_bounded(split, hinges(positive), weights) == pytest.approx(svm.coef_[0], abs=0.1)
 
 
 def corrected(rows, truth, trust=1.0, complete=True, target=None):
     """A correction to a model that gives every instance log-odds of 4, and its log-odds for other words."""
     size = len(rows)
-    review = Review(np.full((size, 1), 4.0), np.array([False]), np.full(size, complete), folds(size), 3, trust)
+    review = ReviewedInstances(
+        np.full((size, 1), 4.0), np.array([False]), np.full(size, complete), folds(size), 3, trust
+    )
     linear, _ = correction.fit(problem(rows, truth), review, target)
     return linear, lambda *words: 4 + (bag_of([words]) @ linear.hashed).sum() + linear.bias[0]
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from eventmine.document import Document, Layer, Span
 from eventmine.errors import EventMineError
 from eventmine.syntax.abbreviations import abbreviations
-from eventmine.syntax.graph import Graph
+from eventmine.syntax.graph import DependencyGraph
 from eventmine.syntax.parser import BUNDLED, LONGEST_SENTENCE, parse, segment
 from tests.written import marked
 
@@ -60,7 +60,7 @@ def test_tokens_cover_the_text_and_never_split_an_entity(text, places):
 
 def test_paths_collapse_prepositions_and_reach_conjuncts():
     [parsed] = parse([marked("We measured the expression of [A] and [B].")])
-    graph, trigger = Graph(parsed.tree), parsed.words.index("expression")
+    graph, trigger = DependencyGraph(parsed.tree), parsed.words.index("expression")
     assert parsed.tree.lemmas[1] == "measure"
     assert [graph.path(trigger, token) for token in parsed.entities] == [[(5, ">prep_of")], [(7, ">prep_of")]]
 
@@ -68,8 +68,8 @@ def test_paths_collapse_prepositions_and_reach_conjuncts():
 def test_an_antecedent_takes_its_anaphors_dependencies():
     [parsed] = parse([marked("When [SLP-76] was added, its phosphorylation rose.")])
     its, protein = parsed.words.index("its"), parsed.words.index("SLP-76")
-    assert len(Graph(parsed.tree).path(its + 1, protein)) > 1
-    assert Graph(parsed.tree, [(its, protein)]).path(its + 1, protein) == [(protein, ">poss")]
+    assert len(DependencyGraph(parsed.tree).path(its + 1, protein)) > 1
+    assert DependencyGraph(parsed.tree, [(its, protein)]).path(its + 1, protein) == [(protein, ">poss")]
 
 
 def test_abbreviations():

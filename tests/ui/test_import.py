@@ -9,10 +9,10 @@ from zipfile import ZipFile
 import pytest
 from playwright.sync_api import expect
 
-from eventmine.curation import jobs
-from eventmine.curation.collection import Status, list_documents
 from eventmine.curation.exporting import settled_document
 from eventmine.curation.importing import import_files
+from eventmine.curation.queries.collection import Status, list_documents
+from eventmine.curation.retraining import jobs
 from eventmine.curation.workspace import Workspace
 from eventmine.formats import read
 from eventmine.resources import resource

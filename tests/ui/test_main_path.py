@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from eventmine.curation import jobs
-from eventmine.curation.collection import Status, delete, list_documents
 from eventmine.curation.importing import import_files
+from eventmine.curation.queries.collection import Status, delete, list_documents
+from eventmine.curation.retraining import jobs
 from eventmine.curation.workspace import Workspace
 from tests.ui.editor.desk import Desk
 from tests.ui.running import EVENTMINE_APP

@@ -7,12 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 import eventmine
-from eventmine.curation.collection import list_documents
-from eventmine.curation.comparison import Comparison, Example
 from eventmine.curation.edits import Finish, Remove, Reopen
 from eventmine.curation.importing import add_documents
+from eventmine.curation.queries.collection import list_documents
+from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
+from eventmine.curation.retraining.versions import Version, add_version
 from eventmine.curation.reviews import apply, view
-from eventmine.curation.versions import Version, add_version
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 from tests.ui.running import settle
@@ -194,7 +194,7 @@ def test_two_curators_see_their_agreement_and_settle_it(app, page, workspace):
 
 
 def test_a_version_is_shown_beside_the_one_before(app, page, workspace):
-    gained, lost = [Example(FIRST, "<i>A</i> → binds → B", True)], [Example(SECOND, "expression of C", False)]
+    gained, lost = [ChangedEvent(FIRST, "<i>A</i> → binds → B", True)], [ChangedEvent(SECOND, "expression of C", False)]
     comparison = Comparison(2, 24, "ge", 50.0, 62.5, {"Binding": (4, 25.0, 75.0)}, gained, lost)
     with workspace.writing() as connection:
         add_version(connection, Version("v1", "ge", None, "ada", datetime.now(UTC), {}, comparison, "Better.", False))

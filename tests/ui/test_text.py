@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from eventmine.curation.edits import Remove
 from eventmine.curation.importing import add_documents
-from eventmine.curation.location import DATABASE_FILE
 from eventmine.curation.reviews import apply
+from eventmine.curation.store.location import DATABASE_FILE
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Argument, Document, Event, Layer, Span
 from tests.ui.steps import finish, visit

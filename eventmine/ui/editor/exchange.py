@@ -5,9 +5,9 @@ from threading import Lock
 from uuid import uuid4
 
 from eventmine.curation import reviews
+from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Finish, parse_edit
-from eventmine.curation.refreshing import refresh
-from eventmine.curation.view import View
+from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.ui.editor.picture import Json

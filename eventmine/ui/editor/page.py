@@ -5,7 +5,7 @@ import json
 import streamlit as st
 
 from eventmine.curation import reviews
-from eventmine.curation.collection import next_document, totals
+from eventmine.curation.queries.collection import next_document, totals
 from eventmine.errors import EventMineError
 from eventmine.ui.editor.assets import component_script, styles
 from eventmine.ui.editor.exchange import Exchange

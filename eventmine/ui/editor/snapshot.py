@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from eventmine.curation.sheet import STANDING, as_filed
-from eventmine.curation.view import View
+from eventmine.curation.editing.annotation_set import STANDING, as_filed
+from eventmine.curation.editing.view import View
 from eventmine.document import Equivalence, Event, Link
-from eventmine.formats.graph import event_graph
+from eventmine.formats.reports.graph import event_graph
 from eventmine.phrasing import Phrases
 from eventmine.ui.editor.picture import Json, blocks, record
 
@@ -13,8 +13,8 @@ from eventmine.ui.editor.picture import Json, blocks, record
 def snapshot(view: View) -> Json:
     document = view.document
     phrases, pending = Phrases(document), set(view.pending)
-    # The sheet, unlike the document, tells Equiv lines apart, and so knows the state of each.
-    shown = [(as_filed(each), view.states[each.id].value) for each in view.sheet.having(*STANDING)]
+    # The annotation set, unlike the document, tells Equiv lines apart, and so knows the state of each.
+    shown = [(as_filed(each), view.states[each.id].value) for each in view.annotation_set.having(*STANDING)]
     annotations = []
     for each, status in (*shown, *((each, "near") for each in document.near_misses)):
         data = record(each, status)

@@ -2,7 +2,7 @@
 
 from streamlit.components.v1 import declare_component
 
-from eventmine.formats import graph
+from eventmine.formats.reports import graph
 
 
 def vis_network_path() -> str:

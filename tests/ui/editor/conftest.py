@@ -4,7 +4,7 @@ import pytest
 
 from eventmine.curation.exporting import export
 from eventmine.curation.importing import add_documents
-from eventmine.curation.location import system_user
+from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
 from eventmine.formats import read
 from eventmine.schema import Schema

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from eventmine.curation import edits, reviews
 from eventmine.curation.importing import import_files
-from eventmine.curation.location import system_user
+from eventmine.curation.store.location import system_user
 from eventmine.document import Argument, Attribute, Document, Event, Layer, Link, Note, Span
 from tests.ui.editor.desk import centre
 from tests.ui.editor.paper import TEXT, span

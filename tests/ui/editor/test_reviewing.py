@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from eventmine.curation import edits, reviews
 from eventmine.curation.importing import add_documents
-from eventmine.curation.location import system_user
+from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document, Layer, Span
 from tests.ui.editor.desk import Desk

@@ -1,0 +1,178 @@
+"""One review of one document, as a value: each annotation with its state, and what has been signed off."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from functools import cached_property
+from math import inf
+from typing import NamedTuple
+
+from eventmine.document import Annotation, Attribute, Document, Equivalence, Event, Layer, Link, Range, Span
+from eventmine.errors import EventMineError
+from eventmine.schema import Schema
+
+# The source of what came with a document's files. Any other source is a model's name, or empty for a curator.
+IMPORTED = "(imported)"
+
+
+class StaleEdit(EventMineError):
+    """The edit was made on a view that has since changed in the same place."""
+
+
+class State(StrEnum):
+    GIVEN = "given"  # an entity that came with the text
+    SUGGESTED = "suggested"
+    ACCEPTED = "accepted"
+    ADDED = "added"  # made or changed by a curator
+    NEAR_MISS = "near_miss"
+    REJECTED = "rejected"
+    UNUSED = "unused"  # never judged; only kept so that a rejection that refers to it keeps its meaning
+
+
+KEPT = frozenset({State.GIVEN, State.ACCEPTED, State.ADDED})
+STANDING = KEPT | {State.SUGGESTED}
+
+
+class Entry(NamedTuple):
+    """`rank` is the annotation's place in the file."""
+
+    annotation: Annotation
+    state: State
+    source: str
+    rank: int
+
+
+@dataclass(frozen=True)
+class AnnotationSet:
+    """Entries are keyed by id. Equiv lines, which share the id `*` in files, are numbered here: `*1`.
+
+    Whatever an entry refers to is on the annotation set, and what a standing entry refers to stands.
+    """
+
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    reviewed: frozenset[Range] = frozenset()
+    finished: bool = False
+
+    @classmethod
+    def suggested(cls, document: Document, source: str) -> "AnnotationSet":
+        """An annotation set on which nothing is decided yet."""
+        entries: dict[str, Entry] = {}
+        for rank, each in enumerate((*document.annotations, *document.near_misses)):
+            if isinstance(each, Equivalence):
+                each = replace(each, id=f"*{rank}")
+            if rank >= len(document.annotations):
+                entries[each.id] = Entry(each, State.NEAR_MISS, source, rank)
+            elif each.layer is Layer.ENTITIES and each.confidence is None:
+                entries[each.id] = Entry(each, State.GIVEN, IMPORTED, rank)
+            else:
+                entries[each.id] = Entry(
+                    each, State.SUGGESTED, source if each.confidence is not None else IMPORTED, rank
+                )
+        return cls(entries)
+
+    def having(self, *states: State) -> list[Annotation]:
+        return [entry.annotation for entry in self.entries.values() if entry.state in states]
+
+    @cached_property
+    def annotations(self) -> dict[str, Annotation]:
+        return {id: entry.annotation for id, entry in self.entries.items()}
+
+    @cached_property
+    def users(self) -> Mapping[str, list[str]]:
+        """For each id, the standing annotations that refer to it."""
+        users = defaultdict(list)
+        for each in self.having(*STANDING):
+            for id in each.references:
+                users[id].append(each.id)
+        return users
+
+    def anchor(self, id: str) -> Span:
+        annotation = self.entries[id].annotation
+        return annotation if isinstance(annotation, Span) else self.anchor(annotation.references[0])
+
+    def dependencies(self, ids: Iterable[str]) -> set[str]:
+        """These ids and all that they refer to."""
+        return reach(ids, lambda id: self.entries[id].annotation.references)
+
+    def dependents(self, ids: Iterable[str]) -> set[str]:
+        """These ids and all that stands on them."""
+        return reach(ids, lambda id: self.users.get(id, ()))
+
+    def covers(self, offset: int) -> bool:
+        """Whether a curator has said that nothing is missing at this place."""
+        before = bisect_right(self._in_order, (offset, inf))
+        return self.finished or (before > 0 and offset < self._in_order[before - 1][1])
+
+    @cached_property
+    def _in_order(self) -> list[Range]:
+        return sorted(self.reviewed)
+
+    @cached_property
+    def pending(self) -> tuple[str, ...]:
+        """The suggestions that need a decision of their own, in text order.
+
+        Spans and modifications go with their suggested event. Notes, identifiers and Equiv go with their sentence.
+        """
+
+        def suggested(id: str) -> bool:
+            return self.entries[id].state is State.SUGGESTED
+
+        def waits(each: Annotation) -> bool:
+            if isinstance(each, Span):
+                users = self.users.get(each.id, ())
+                return not any(suggested(id) and isinstance(self.annotations[id], Event | Link) for id in users)
+            return not suggested(each.target) if isinstance(each, Attribute) else isinstance(each, Event | Link)
+
+        ids = (each.id for each in self.having(State.SUGGESTED) if waits(each))
+        return tuple(sorted(ids, key=lambda id: self.anchor(id).start))
+
+    def faults(self, schema: Schema) -> dict[str, list[str]]:
+        """Why each standing event that the schema forbids, as it does one that is half built, is not yet valid."""
+        document = Document("", "", tuple(self.having(*STANDING)))
+        return {event.id: faults for event in document.events if (faults := schema.faults(document, event))}
+
+
+@dataclass(frozen=True)
+class Change:
+    """The difference between two annotation sets, which can be made and taken back."""
+
+    before: AnnotationSet
+    after: AnnotationSet
+
+    @classmethod
+    def between(cls, old: AnnotationSet, new: AnnotationSet) -> "Change":
+        def only_in(annotation_set: AnnotationSet, other: AnnotationSet) -> AnnotationSet:
+            entries = {id: entry for id, entry in annotation_set.entries.items() if entry != other.entries.get(id)}
+            return AnnotationSet(entries, annotation_set.reviewed - other.reviewed, annotation_set.finished)
+
+        return cls(only_in(old, new), only_in(new, old))
+
+    def __bool__(self) -> bool:
+        return self.before != self.after
+
+    @property
+    def ids(self) -> set[str]:
+        return {*self.before.entries, *self.after.entries}
+
+    def applied_to(self, annotation_set: AnnotationSet) -> AnnotationSet:
+        untouched = (entry for id, entry in annotation_set.entries.items() if id not in self.before.entries)
+        entries = sorted((*untouched, *self.after.entries.values()), key=lambda entry: entry.rank)
+        reviewed = (annotation_set.reviewed - self.before.reviewed) | self.after.reviewed
+        return AnnotationSet({entry.annotation.id: entry for entry in entries}, reviewed, self.after.finished)
+
+
+def reach(ids: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:
+    found = set(ids)
+    waiting = list(found)
+    while waiting:
+        new = set(step(waiting.pop())) - found
+        found |= new
+        waiting.extend(new)
+    return found
+
+
+def as_filed(annotation: Annotation) -> Annotation:
+    """The annotation with the id that it has in a file."""
+    return replace(annotation, id="*") if isinstance(annotation, Equivalence) else annotation

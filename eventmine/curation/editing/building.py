@@ -1,0 +1,177 @@
+"""Builds the annotations that edits ask for, as far as the text and the schema allow."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from eventmine.curation import edits
+from eventmine.curation.editing.annotation_set import State
+from eventmine.curation.editing.arguments import Arguments, with_argument, without
+from eventmine.curation.editing.draft import Draft
+from eventmine.curation.editing.view import View
+from eventmine.document import (
+    ANAPHOR,
+    ANTECEDENT,
+    COREFERENCE,
+    MENTION,
+    Annotation,
+    Argument,
+    Event,
+    Layer,
+    Link,
+    Range,
+    Span,
+)
+from eventmine.errors import EventMineError
+from eventmine.schema import base_role
+
+# A line's worth of words: a span's text must fit on one line of a standoff file.
+_WORDS = re.compile(r"\S+(?: +\S+)*")
+
+
+class Builder:
+    """`view` is the review before the edit, and `draft` is what it becomes."""
+
+    def __init__(self, view: View) -> None:
+        self.view, self.schema, self.draft = view, view.schema, Draft(view.annotation_set)
+
+    def label(self, id: str) -> str:
+        return replace(self.view, annotation_set=self.draft.annotation_set).label(id)
+
+    def targets(self, id: str, everywhere: bool) -> list[str]:
+        return [id, *(each.id for each in self.view.like(id))] if everywhere else [id]
+
+    def sentence(self, index: int) -> Range:
+        if not 0 <= index < len(self.view.paper.sentences):
+            raise EventMineError(f"The document has no sentence {index + 1}.")
+        return self.view.paper.sentences[index]
+
+    def fragments(self, ranges: Iterable[Range]) -> tuple[Range, ...]:
+        """Selected ranges without the space around them, split at line ends."""
+        text, fragments, previous = self.view.paper.text, [], 0
+        for start, end in sorted(ranges):
+            if not previous <= start <= end <= len(text):
+                raise EventMineError("A span's parts must lie inside the text and apart from one another.")
+            fragments += [found.span() for found in _WORDS.finditer(text, start, end)]
+            previous = end
+        if not fragments:
+            raise EventMineError("Select at least one word.")
+        return tuple(fragments)
+
+    def layer(self, type: str) -> Layer:
+        if type in self.schema.entities:
+            return Layer.ENTITIES
+        if type in self.schema.secondary:
+            return Layer.ANSWERS
+        if type == MENTION:
+            return Layer.COREFERENCE
+        raise EventMineError(f"{type} is not an entity type. Add it to the schema first.")
+
+    def event_type(self, type: str) -> str:
+        if type not in self.schema.events:
+            raise EventMineError(f"{type} is not an event type. Add it to the schema first.")
+        return type
+
+    def events_on(self, trigger: str) -> list[Event]:
+        return [event for event in self.draft.standing(Event) if event.trigger == trigger]
+
+    def meant(self, id: str) -> str:
+        """A trigger's id stands for its event."""
+        events = self.events_on(id)
+        if len(events) > 1:
+            raise EventMineError(f"{self.label(id)} has {len(events)} events. Choose one of them.")
+        return events[0].id if events else id
+
+    def attach(self, annotation: Annotation) -> Annotation:
+        self.draft.accept(annotation.references)
+        return self.draft.add(annotation)
+
+    def argument(self, edit: edits.ChangeArgument | edits.RemoveArgument) -> tuple[Event | Link, Argument]:
+        owner, argument = self.draft.get(edit.id, Annotation), Argument(edit.role, edit.target)
+        if not isinstance(owner, Event | Link) or argument not in owner.arguments:
+            raise EventMineError(f"{edit.id} has no argument {edit.role}:{edit.target}.")
+        return owner, argument
+
+    def with_argument(self, event: Event, role: str, target: str) -> Arguments:
+        """The event's arguments and one more, if the schema allows it."""
+        filler, name, annotation_set = (
+            self.draft.get(self.meant(target), Annotation),
+            base_role(role),
+            self.draft.annotation_set,
+        )
+        if not self.schema.allows(event.type, role, filler.type):
+            raise EventMineError(f"{event.type} takes no {filler.type} as {name}.")
+        rivals = [each.target for each in event.arguments if base_role(each.role) == name]
+        if filler.id in rivals:
+            raise EventMineError(f"{self.label(filler.id)} is a {name} of this event already.")
+        if len(rivals) == self.schema.events[event.type][name].most:
+            raise EventMineError(f"{event.type} takes at most {len(rivals)} {name}.")
+        if event.id in annotation_set.dependencies([filler.id]):
+            raise EventMineError("An event cannot be its own argument, directly or through others.")
+        return with_argument(event.arguments, role, filler.id, lambda id: annotation_set.anchor(id).start)
+
+    def alter_spans(self, spans: Iterable[Span]) -> list[str]:
+        ids = []
+        for span in spans:
+            self.draft.alter(span)
+            ids.append(span.id)
+        merged = self.draft.merge_repeats(Span)
+        return [merged.get(id, id) for id in ids]
+
+    def retrigger(self, named: str, events: list[Event], type: str, fragments: tuple[Range, ...]) -> list[str]:
+        """Put events on another trigger. Returns the roles that their new type has no place for."""
+        old, known, lost = events[0].trigger, set(self.draft.entries), []
+        new = self.draft.span(type, fragments, Layer.ANSWERS).id
+        for event in events:
+            kept: Arguments = ()
+            for each in event.arguments:
+                role = self.schema.events[type].get(base_role(each.role))
+                filled = sum(base_role(other.role) == base_role(each.role) for other in kept)
+                if role and self.draft.get(each.target, Annotation).type in role.targets and filled != role.most:
+                    kept += (each,)
+            dropped = [each for each in event.arguments if each not in kept and type != event.type]
+            lost += [base_role(each.role) for each in dropped]
+            changed = replace(event, type=type, trigger=new)
+            changed = replace(changed, arguments=without(event.arguments, dropped)) if dropped else changed
+            # The other events on a trigger follow it, but nobody has judged them.
+            unjudged = self.view.states[event.id] is State.SUGGESTED and event.id != named and len(events) > 1
+            (self.draft.put if unjudged else self.draft.alter)(changed)
+        if new != old and not self.events_on(old):
+            if new in known:
+                self.draft.remove([old])
+            else:
+                self.draft.swap_triggers(old, new)
+                self.draft.mark([new], State.REJECTED)
+        self.draft.release(events)
+        return list(dict.fromkeys(lost))
+
+    def mention(self, place: str | Range) -> str:
+        """The `Exp` span on a range or on an annotation's words."""
+        if isinstance(place, str):
+            fragments = self.view.annotation_set.anchor(self.draft.get(place, Annotation).id).fragments
+        else:
+            fragments = self.fragments([place])
+        return self.draft.span(MENTION, fragments, Layer.COREFERENCE).id
+
+    def entities_in(self, span: Span) -> tuple[str, ...]:
+        entities = (each for each in self.draft.standing(Span) if each.layer is Layer.ENTITIES)
+        return tuple(each.id for each in entities if span.start <= each.start and each.end <= span.end)
+
+    def link(self, type: str, arguments: Arguments) -> Link:
+        """A link that the schema allows, not yet on the annotation set."""
+        fillers = {role: self.draft.get(target, Annotation) for role, target in arguments}
+        if type == COREFERENCE and fillers.keys() == {ANAPHOR, ANTECEDENT}:
+            ends = {role: each.id if each.type == MENTION else self.mention(each.id) for role, each in fillers.items()}
+            arguments = tuple(Argument(*each) for each in ends.items())
+            proteins = self.entities_in(self.draft.get(ends[ANTECEDENT], Span))
+            link = Link("R", type, arguments, proteins, layer=Layer.COREFERENCE)
+        else:
+            roles = self.schema.relations.get(type, {})
+            for name, filler in fillers.items():
+                role = roles.get(name) or roles.get(base_role(name))
+                if not role or filler.type not in role.targets:
+                    raise EventMineError(f"The schema has no relation {type} with a {filler.type} as {name}.")
+            link = Link("R", type, arguments)
+        if len({target for _, target in arguments}) < 2:
+            raise EventMineError("A link needs two different ends.")
+        return link

@@ -1,0 +1,163 @@
+"""An annotation set while one edit changes it, with the few moves that every edit is made of."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from typing import TypeVar
+
+from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, Entry, State, reach
+from eventmine.curation.editing.identity import Identities
+from eventmine.document import Annotation, Attribute, Equivalence, Event, Layer, Link, Range, Span, repointed
+from eventmine.errors import EventMineError
+
+_Kind = TypeVar("_Kind", bound=Annotation)
+
+
+class Draft:
+    def __init__(self, annotation_set: AnnotationSet) -> None:
+        self._entries = dict(annotation_set.entries)
+        self.reviewed, self.finished = annotation_set.reviewed, annotation_set.finished
+        self._ranks = count(max((entry.rank for entry in annotation_set.entries.values()), default=-1) + 1)
+        self._numbers: dict[str, Iterator[int]] = {}
+
+    @property
+    def entries(self) -> Mapping[str, Entry]:
+        return self._entries
+
+    @property
+    def annotation_set(self) -> AnnotationSet:
+        """The draft as it is now."""
+        return AnnotationSet(dict(self._entries), self.reviewed, self.finished)
+
+    def get(self, id: str, kind: type[_Kind]) -> _Kind:
+        """The standing annotation that an edit names."""
+        entry = self._entries.get(id)
+        if entry is None or entry.state not in STANDING or isinstance(entry.annotation, Equivalence):
+            raise EventMineError(f"{id} is not in the document.")
+        if not isinstance(entry.annotation, kind):
+            raise EventMineError(f"That cannot be done to {id}.")
+        return entry.annotation
+
+    def standing(self, kind: type[_Kind]) -> list[_Kind]:
+        entries = self._entries.values()
+        return [each.annotation for each in entries if each.state in STANDING and isinstance(each.annotation, kind)]
+
+    def add(self, annotation: _Kind, state: State = State.ADDED, source: str = "") -> _Kind:
+        """Add an annotation under an unused id that starts like its own."""
+        prefix = annotation.id[0]
+        if prefix not in self._numbers:
+            numbers = (id[1:] for id in self._entries if id[0] == prefix and re.fullmatch(r".[0-9]{1,9}", id))
+            self._numbers[prefix] = count(max(map(int, numbers), default=0) + 1)
+        id = next(id for number in self._numbers[prefix] if (id := f"{prefix}{number}") not in self._entries)
+        annotation = replace(annotation, id=id)
+        self._entries[id] = Entry(annotation, state, source, next(self._ranks))
+        return annotation
+
+    def put(self, annotation: Annotation, state: State | None = None, source: str | None = None) -> None:
+        """Overwrite an entry, leaving no trace of what it was."""
+        old = self._entries[annotation.id]
+        self._entries[annotation.id] = Entry(
+            annotation, state or old.state, old.source if source is None else source, old.rank
+        )
+
+    def mark(self, ids: Iterable[str], state: State) -> None:
+        for id in ids:
+            self._entries[id] = self._entries[id]._replace(state=state)
+
+    def drop(self, ids: Iterable[str]) -> None:
+        for id in ids:
+            del self._entries[id]
+
+    def accept(self, ids: Iterable[str]) -> None:
+        """Keep these, all that they refer to, and the modifications that were suggested with them."""
+        needed = reach(ids, lambda id: self._entries[id].annotation.references)
+        states = {id: state for id in needed if (state := self._entries[id].state) not in KEPT}
+        marks = {
+            (each.annotation.target, each.annotation.type): id
+            for id, each in self._entries.items()
+            if isinstance(each.annotation, Attribute) and each.state is states.get(each.annotation.target)
+        }
+        for id in (*states, *marks.values()):
+            self.mark([id], State.ACCEPTED if self._entries[id].source else State.ADDED)
+
+    def alter(self, annotation: Annotation) -> None:
+        """Give an annotation new content under its id. If it was suggested, the old content is rejected."""
+        old = self._entries[annotation.id]
+        plain = replace(annotation, confidence=None, reasons=())
+        if plain != replace(old.annotation, confidence=None):
+            if old.source:
+                self.add(old.annotation, State.REJECTED, old.source)
+            self.put(plain, source="")
+            self.accept([annotation.id])
+            self.mark([annotation.id], State.ADDED)
+        self.accept([annotation.id, *annotation.references])
+
+    def remove(self, ids: Iterable[str]) -> None:
+        """Reject these and what stands on them. An Equiv group or a link's list of proteins only gets shorter."""
+        gone, annotation_set = set(ids), self.annotation_set
+        for user in {user for id in gone for user in annotation_set.users.get(id, ())} - gone:
+            each = annotation_set.annotations[user]
+            if isinstance(each, Link):
+                self.put(replace(each, proteins=tuple(id for id in each.proteins if id not in gone)))
+            elif isinstance(each, Equivalence) and len(set(each.members) - gone) > 1:
+                self.put(replace(each, members=tuple(id for id in each.members if id not in gone)))
+        gone = self.annotation_set.dependents(gone)
+        self.mark(gone, State.REJECTED)
+        self.release(annotation_set.annotations[id] for id in gone)
+
+    def release(self, former: Iterable[Annotation]) -> None:
+        """Put away the triggers, mentions and predicted sites that only these events and links had a use for."""
+        annotation_set = self.annotation_set
+
+        def serves(id: str, user: Annotation) -> bool:
+            span, state, *_ = annotation_set.entries[id]
+            if state not in STANDING or not isinstance(span, Span) or span.layer is Layer.ENTITIES:
+                return False
+            predicted = state is State.SUGGESTED and span.confidence is not None
+            return predicted or span.layer is Layer.COREFERENCE or (isinstance(user, Event) and user.trigger == id)
+
+        spans = {id for each in former if isinstance(each, Event | Link) for id in each.references if serves(id, each)}
+        used = {
+            id for each in annotation_set.having(*STANDING) if isinstance(each, Event | Link) for id in each.references
+        }
+        self.mark(annotation_set.dependents(spans - used), State.UNUSED)
+
+    def span(self, type: str, fragments: tuple[Range, ...], layer: Layer) -> Span:
+        """A kept span of this type on these words: one that the annotation set has, or else a new one."""
+        alike = [
+            (state not in STANDING, id, each)
+            for id, (each, state, *_) in self._entries.items()
+            if isinstance(each, Span) and each.fragments == fragments and each.type == type
+        ]
+        if not alike:
+            return self.add(Span("T", type, fragments, layer=layer))
+        span = min(alike)[2]
+        self.accept([span.id])
+        return span
+
+    def swap_triggers(self, first: str, second: str) -> None:
+        """Exchange two triggers' ids, so that a trigger that was changed keeps the id that it had."""
+        ids = {first: second, second: first}
+        one, other = self._entries[first], self._entries[second]
+        for entry, id in ((one, second), (other, first)):
+            self.put(replace(entry.annotation, id=id), entry.state, entry.source)
+        for entry in self._entries.values():
+            if isinstance(event := entry.annotation, Event) and event.trigger in ids:
+                self.put(replace(event, trigger=ids[event.trigger]))
+
+    def merge_repeats(self, kind: type[Annotation] = Annotation) -> dict[str, str]:
+        """Fold each annotation that a curator made into a standing one with the same content. Returns old to new id."""
+        standing = {each.id: each for each in self.standing(kind)}
+        first: dict[int, str] = {}
+        merged = {}
+        numbers = Identities()(standing)
+        for id in sorted(standing, key=lambda id: self._entries[id].state is State.ADDED):
+            if first.setdefault(numbers[id], id) != id and self._entries[id].state is State.ADDED:
+                merged[id] = first[numbers[id]]
+        if merged:
+            self.drop(merged)
+            for entry in self._entries.values():
+                self.put(repointed(entry.annotation, merged))
+            self.accept(merged.values())
+        return merged

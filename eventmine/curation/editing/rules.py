@@ -1,0 +1,294 @@
+"""What each edit does to an annotation set. Nothing here touches the database."""
+
+import re
+from dataclasses import replace
+from functools import singledispatchmethod
+from typing import NamedTuple
+
+from eventmine.curation import edits
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State
+from eventmine.curation.editing.arguments import without
+from eventmine.curation.editing.building import Builder
+from eventmine.curation.editing.view import View
+from eventmine.document import (
+    ANAPHOR,
+    ANTECEDENT,
+    COREFERENCE,
+    Annotation,
+    Argument,
+    Attribute,
+    Equivalence,
+    Event,
+    Layer,
+    Link,
+    Normalization,
+    Note,
+    Span,
+)
+from eventmine.errors import EventMineError
+from eventmine.schema import base_role
+
+
+class Edited(NamedTuple):
+    """`ids` are the annotations that the edit made or was about."""
+
+    annotation_set: AnnotationSet
+    summary: str
+    ids: tuple[str, ...]
+
+
+def edited(view: View, edit: edits.Edit) -> Edited:
+    editor = _Editor(view)
+    summary, *ids = editor.apply(edit)
+    annotation_set = editor.draft.annotation_set
+    if annotation_set.finished and annotation_set.faults(view.schema):
+        annotation_set, summary = replace(annotation_set, finished=False), f"{summary}, which reopened the document"
+    return Edited(annotation_set, summary, tuple(ids))
+
+
+class _Editor(Builder):
+    """Each handler returns a summary, and then the ids to select."""
+
+    @singledispatchmethod
+    def apply(self, edit: object) -> tuple[str, ...]:
+        raise TypeError(f"{edit!r} is not an edit of a sheet")
+
+    @apply.register
+    def _(self, edit: edits.Accept) -> tuple[str, ...]:
+        if edit.id not in self.draft.entries:
+            raise EventMineError(f"{edit.id} is not in the document.")
+        each, state, *_ = self.draft.entries[edit.id]
+        ids = [edit.id]
+        if isinstance(each, Span) and each.type in self.schema.events and each.layer is Layer.ANSWERS:
+            # A trigger stands for its events.
+            alike = (event for event in self.view.annotation_set.having(state) if isinstance(event, Event))
+            ids = [event.id for event in self.events_on(edit.id) or alike if event.trigger == edit.id]
+            ids = ids or [edit.id] * (state in STANDING)
+        self.draft.accept(ids)
+        return f"Accepted {self.view.label(edit.id)}", edit.id
+
+    @apply.register
+    def _(self, edit: edits.Remove) -> tuple[str, ...]:
+        if self.view.states.get(edit.id) is not State.NEAR_MISS:
+            self.draft.get(edit.id, Annotation)
+        ids = self.targets(edit.id, edit.everywhere)
+        self.draft.remove(ids)
+        verb = "Rejected" if self.view.states[edit.id] in (State.SUGGESTED, State.NEAR_MISS) else "Removed"
+        return f"{verb} {self.view.label(edit.id)}{_places(ids)}", edit.id
+
+    @apply.register
+    def _(self, edit: edits.AddSpan) -> tuple[str, ...]:
+        layer, fragments = self.layer(edit.type), self.fragments(edit.fragments)
+        span = self.draft.span(edit.type, fragments, layer)
+        words, ids = self.view.paper.quote(span), [span.id]
+        if edit.everywhere and len(fragments) == 1:
+            marked = {
+                at for each in self.draft.standing(Span) if each.layer is layer for at in range(each.start, each.end)
+            }
+            for found in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", self.view.paper.text):
+                if marked.isdisjoint(range(*found.span())):
+                    ids.append(self.draft.span(edit.type, (found.span(),), layer).id)
+        return f"Added {self.label(span.id)}{_places(ids)}", *ids
+
+    @apply.register
+    def _(self, edit: edits.AddEvent) -> tuple[str, ...]:
+        trigger = self.draft.span(self.event_type(edit.type), self.fragments(edit.fragments), Layer.ANSWERS)
+        event = self.draft.add(Event("E", edit.type, trigger.id))
+        for role, target in edit.arguments:
+            event = replace(event, arguments=self.with_argument(event, role, target))
+        self.draft.alter(event)
+        return f"Added {self.label(event.id)}", event.id
+
+    @apply.register
+    def _(self, edit: edits.AddArgument) -> tuple[str, ...]:
+        event = self.draft.get(self.meant(edit.id), Event)
+        rivals = [each for each in event.arguments if base_role(each.role) == base_role(edit.role)]
+        role = self.schema.events.get(event.type, {}).get(base_role(edit.role))
+        if role and len(rivals) == role.most and all(each.target != self.meant(edit.target) for each in rivals):
+            others = without(event.arguments, rivals[-1:])
+            event = self.draft.add(Event("E", event.type, event.trigger, others))
+        self.draft.alter(replace(event, arguments=self.with_argument(event, edit.role, edit.target)))
+        return f"Added {self.label(edit.target)} as {base_role(edit.role)} of {self.label(event.id)}", event.id
+
+    @apply.register
+    def _(self, edit: edits.ChangeArgument) -> tuple[str, ...]:
+        owner, old = self.argument(edit)
+        role, target = edit.new_role or old.role, edit.new_target or old.target
+        if isinstance(owner, Link):
+            changed = tuple(Argument(role, target) if each == old else each for each in owner.arguments)
+            self.draft.alter(replace(self.link(owner.type, changed), id=owner.id, layer=owner.layer))
+        elif role in (old.role, base_role(old.role)):
+            rest = replace(owner, arguments=tuple(each for each in owner.arguments if each != old))
+            new = Argument(old.role, self.with_argument(rest, role, target)[-1].target)
+            self.draft.alter(replace(owner, arguments=tuple(new if each == old else each for each in owner.arguments)))
+        else:
+            rest = replace(owner, arguments=without(owner.arguments, [old]))
+            self.draft.alter(replace(owner, arguments=self.with_argument(rest, role, target)))
+        self.draft.release([owner])
+        return f"Changed the {base_role(old.role)} of {self.view.label(owner.id)}", owner.id
+
+    @apply.register
+    def _(self, edit: edits.RemoveArgument) -> tuple[str, ...]:
+        owner, old = self.argument(edit)
+        if isinstance(owner, Link):
+            return self.apply(edits.Remove(owner.id))
+        self.draft.alter(replace(owner, arguments=without(owner.arguments, [old])))
+        self.draft.release([owner])
+        return f"Removed the {base_role(old.role)} of {self.view.label(owner.id)}", owner.id
+
+    @apply.register
+    def _(self, edit: edits.ChangeType) -> tuple[str, ...]:
+        each = self.draft.get(edit.id, Annotation)
+        summary = f"Changed {self.view.label(edit.id)} to {edit.type}"
+        if isinstance(each, Link):
+            self.draft.alter(replace(self.link(edit.type, each.arguments), id=each.id))
+            return summary, each.id
+        events = [each] if isinstance(each, Event) else self.events_on(each.id)
+        if not events:
+            span = self.draft.get(each.id, Span)
+            spans = [span, *(self.view.like(span.id) if edit.everywhere else ())]
+            layer = self.layer(edit.type)
+            ids = self.alter_spans(replace(span, type=edit.type, layer=layer) for span in spans)
+            return summary + _places(ids), *ids
+        lost = self.retrigger(
+            each.id, events, self.event_type(edit.type), self.view.annotation_set.anchor(each.id).fragments
+        )
+        return summary + (f", which has no place for its {' and '.join(lost)}" if lost else ""), each.id
+
+    @apply.register
+    def _(self, edit: edits.ChangeSpan) -> tuple[str, ...]:
+        each, fragments = self.draft.get(edit.id, Annotation), self.fragments(edit.fragments)
+        span = self.draft.get(each.trigger if isinstance(each, Event) else each.id, Span)
+        paper, moved = self.view.paper, replace(span, fragments=fragments, head=None)
+        summary = f'Changed {self.view.label(span.id)} to "{paper.quote(moved)[:60]}"'
+        if events := self.events_on(span.id):
+            self.retrigger(each.id, events, span.type, fragments)
+            return summary, each.id
+        spans = [moved]
+        for other in self.view.like(span.id) if edit.everywhere else ():
+            shift = other.start - span.start
+            other = replace(other, fragments=tuple((start + shift, end + shift) for start, end in fragments), head=None)
+            if other.start >= 0 and paper.quote(other) == paper.quote(moved):
+                spans.append(other)
+        ids = self.alter_spans(spans)
+        for link in self.draft.standing(Link):
+            if link.type == COREFERENCE and Argument(ANTECEDENT, ids[0]) in link.arguments:
+                self.draft.alter(replace(link, proteins=self.entities_in(moved)))
+        return summary + _places(ids), *ids
+
+    @apply.register
+    def _(self, edit: edits.ToggleAttribute) -> tuple[str, ...]:
+        target = self.draft.get(self.meant(edit.id), Annotation)
+        present = [
+            each for each in self.draft.standing(Attribute) if (each.target, each.type) == (target.id, edit.type)
+        ]
+        self.draft.remove(each.id for each in present)
+        if any(edit.value in (None, each.value) for each in present):
+            return f"Removed {edit.type} from {self.view.label(target.id)}", target.id
+        if target.type not in self.schema.attributes.get(edit.type, ()):
+            raise EventMineError(f"The schema has no {edit.type} for a {target.type}.")
+        if edit.value not in (self.schema.values.get(edit.type) or [None]):
+            raise EventMineError(f"{edit.type} cannot have the value {edit.value}.")
+        self.attach(Attribute("A" if edit.value else "M", edit.type, target.id, edit.value))
+        return f"Added {edit.type} to {self.view.label(target.id)}", target.id
+
+    @apply.register
+    def _(self, edit: edits.AddCoreference) -> tuple[str, ...]:
+        ends = Argument(ANAPHOR, self.mention(edit.anaphor)), Argument(ANTECEDENT, self.mention(edit.antecedent))
+        link = self.link(COREFERENCE, ends)
+        rivals = [each for each in self.draft.standing(Link) if each.type == COREFERENCE and ends[0] in each.arguments]
+        link = next((each for each in rivals if ends[1] in each.arguments), None) or self.draft.add(link)
+        self.draft.accept([link.id, *link.references])
+        self.draft.remove(each.id for each in rivals if self.draft.entries[each.id].state is State.SUGGESTED)
+        return f"Linked {self.label(ends[0].target)} to {self.label(ends[1].target)}", link.id
+
+    @apply.register
+    def _(self, edit: edits.AddRelation) -> tuple[str, ...]:
+        link = self.attach(self.link(edit.type, tuple(Argument(*each) for each in edit.arguments)))
+        return f"Added {self.label(link.id)}", link.id
+
+    @apply.register
+    def _(self, edit: edits.AddEquivalent) -> tuple[str, ...]:
+        pair = [self.draft.get(id, Span) for id in (edit.id, edit.other)]
+        if edit.id == edit.other or pair[0].type != pair[1].type or self.events_on(edit.id):
+            raise EventMineError("Equiv joins two entities of one type.")
+        groups = [each for each in self.draft.standing(Equivalence) if {edit.id, edit.other} & set(each.members)]
+        members = tuple(dict.fromkeys((*(id for each in groups for id in each.members), edit.id, edit.other)))
+        self.draft.remove(each.id for each in groups)
+        self.attach(Equivalence("*", "Equiv", members))
+        return f"Made {self.label(edit.id)} and {self.label(edit.other)} equivalent", edit.id
+
+    @apply.register
+    def _(self, edit: edits.RemoveEquivalent) -> tuple[str, ...]:
+        span = self.draft.get(edit.id, Span)
+        for group in self.draft.standing(Equivalence):
+            others = tuple(id for id in group.members if id != span.id)
+            if others != group.members:
+                self.draft.remove([group.id])
+                if len(others) > 1:
+                    self.attach(replace(group, members=others))
+        return f"Took {self.label(span.id)} out of its Equiv group", span.id
+
+    @apply.register
+    def _(self, edit: edits.SetIdentifier) -> tuple[str, ...]:
+        identifier = edit.identifier.strip()
+        if identifier and not re.fullmatch(r"[^\s:]+:\S+", identifier):
+            raise EventMineError("An identifier is a database, a colon and a key, with no spaces: UniProt:P40763.")
+        ids = self.targets(self.draft.get(edit.id, Span).id, edit.everywhere)
+        self.draft.remove(each.id for each in self.draft.standing(Normalization) if each.target in ids)
+        for id in ids if identifier else ():
+            span = self.draft.get(id, Span)
+            name = _one_line(edit.name) or self.view.paper.quote(span)
+            self.attach(Normalization("N", "Reference", id, identifier, name, layer=span.layer))
+        return f"Set the identifier of {self.label(edit.id)} to {identifier or 'none'}{_places(ids)}", *ids
+
+    @apply.register
+    def _(self, edit: edits.SetNote) -> tuple[str, ...]:
+        target, text = self.draft.get(edit.id, Annotation), _one_line(edit.text)
+        self.draft.remove(each.id for each in self.draft.standing(Note) if each.target == target.id)
+        if text:  # A note may well be a doubt, so it accepts nothing.
+            self.draft.add(Note("#", "AnnotatorNotes", target.id, text, layer=target.layer))
+        return f"{'Left a note on' if text else 'Removed the note from'} {self.label(target.id)}", target.id
+
+    @apply.register
+    def _(self, edit: edits.AcceptSentence) -> tuple[str, ...]:
+        self.draft.reviewed |= {self.sentence(edit.sentence)}
+        suggested = self.view.annotation_set.having(State.SUGGESTED)
+        self.draft.accept(each.id for each in suggested if self.view.sentence_of(each.id) == edit.sentence)
+        return (f"Accepted the rest of sentence {edit.sentence + 1}",)
+
+    @apply.register
+    def _(self, edit: edits.ReopenSentence) -> tuple[str, ...]:
+        reviewed = frozenset(self.view.paper.sentences) if self.draft.finished else self.draft.reviewed
+        self.draft.reviewed, self.draft.finished = reviewed - {self.sentence(edit.sentence)}, False
+        return (f"Reopened sentence {edit.sentence + 1}",)
+
+    @apply.register
+    def _(self, edit: edits.Finish) -> tuple[str, ...]:
+        left = len(self.view.pending)
+        if left and edit.rest is None:
+            raise EventMineError(f"{left} suggestion{' is' if left == 1 else 's are'} left. Accept or reject the rest.")
+        while edit.rest == "reject" and (pending := self.draft.annotation_set.pending):
+            self.draft.remove(pending)
+        self.draft.accept(each.id for each in self.draft.annotation_set.having(State.SUGGESTED))
+        for id, faults in self.draft.annotation_set.faults(self.schema).items():
+            raise EventMineError(f"Complete or remove {self.label(id)} ({id}) first: {'; '.join(faults)}.")
+        self.draft.merge_repeats()
+        self.draft.finished = True
+        return ("Finished" + (f", {edit.rest}ing the {left} left" if left else ""),)
+
+    @apply.register
+    def _(self, edit: edits.Reopen) -> tuple[str, ...]:
+        self.draft.finished = False
+        return ("Reopened",)
+
+
+def _places(ids: list[str]) -> str:
+    return f" in {len(ids)} places" if len(ids) > 1 else ""
+
+
+def _one_line(text: str) -> str:
+    """Text as a standoff line can hold it."""
+    if re.search(r"[\x00\ud800-\udfff]", text):
+        raise EventMineError("The text holds a character that cannot be stored.")
+    return " ".join(text.split())

@@ -1,0 +1,1 @@
+"""Questions about the whole collection, and the index that answers them."""

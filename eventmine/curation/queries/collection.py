@@ -1,0 +1,128 @@
+"""The workspace's documents as a list: their status, the queue, and deletion that can be undone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, func, or_, select
+
+from eventmine.curation.queries.index import current
+from eventmine.curation.store.records import SHARED, batches, storable
+from eventmine.curation.store.tables import documents, reviews, summaries
+from eventmine.curation.team.consensus import Status
+from eventmine.curation.workspace import Workspace
+
+__all__ = [
+    "DocumentRow",
+    "Page",
+    "Status",
+    "curators",
+    "delete",
+    "list_documents",
+    "next_document",
+    "restore",
+    "totals",
+]
+
+_Item = TypeVar("_Item")
+TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
+_QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
+# Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
+_MIXED = (documents.c.digest, documents.c.name)
+UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
+_ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
+
+
+@dataclass(frozen=True)
+class Page(Generic[_Item]):
+    """Some rows, and how many there are in all."""
+
+    rows: list[_Item]
+    total: int
+
+
+class DocumentRow(NamedTuple):
+    name: str
+    title: str
+    status: Status
+    events: int
+    pending: int
+    progress: float
+    uncertainty: float
+    curators: list[str]
+    updated: datetime
+
+
+def list_documents(
+    workspace: Workspace,
+    status: Status | str | None = None,
+    name: str = "",
+    curator: str | None = None,
+    deleted: bool = False,
+    order: Literal["name", "queue", "recent"] = "name",
+    offset: int = 0,
+    limit: int = 50,
+) -> Page[DocumentRow]:
+    """`name` is looked for in names and titles. `curator` keeps the documents that they have worked on."""
+    table = documents.join(summaries)
+    conditions = [documents.c.deleted == deleted]
+    if status:
+        conditions.append(summaries.c.status == str(status))
+    if name := storable(name).strip():
+        columns = documents.c.name, documents.c.title
+        conditions.append(or_(*(column.icontains(name, autoescape=True) for column in columns)))
+    if curator:
+        conditions.append(_worked_on_by(curator))
+    fields = (documents.c[field] if field in documents.c else summaries.c[field] for field in DocumentRow._fields)
+    query = select(*fields).select_from(table).where(*conditions).order_by(*_ORDERS[order])
+    with current(workspace) as connection:
+        rows = [
+            DocumentRow(*row)._replace(status=Status(row.status))
+            for row in connection.execute(query.offset(offset).limit(limit))
+        ]
+        return Page(rows, connection.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one())
+
+
+def totals(workspace: Workspace) -> dict[Status, int]:
+    query = select(summaries.c.status, func.count()).join(documents).where(~documents.c.deleted)
+    with current(workspace) as connection:
+        counts = dict(connection.execute(query.group_by(summaries.c.status)).all())
+    return {status: counts.get(status, 0) for status in Status}
+
+
+def curators(workspace: Workspace) -> list[str]:
+    query = select(reviews.c.curator).where(reviews.c.active, reviews.c.curator != SHARED).distinct()
+    with workspace.reading() as connection:
+        return sorted(connection.scalars(query))
+
+
+def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
+    """An unfinished document other than `after`. Those that others are working on come last."""
+    order = _QUEUE if workspace.setting(UNCERTAIN_FIRST) else _MIXED
+    free = (summaries.c.status == Status.NEW.value) | _worked_on_by(curator)
+    query = select(documents.c.name).join(summaries).where(TO_REVIEW, ~documents.c.deleted)
+    query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *order).limit(1)
+    with current(workspace) as connection:
+        return connection.scalar(query)
+
+
+def delete(workspace: Workspace, names: Iterable[str]) -> None:
+    """Hide documents from lists, search, exports and retraining. Their reviews are kept."""
+    _set_deleted(workspace, names, True)
+
+
+def restore(workspace: Workspace, names: Iterable[str]) -> None:
+    _set_deleted(workspace, names, False)
+
+
+def _set_deleted(workspace: Workspace, names: Iterable[str], deleted: bool) -> None:
+    with workspace.writing() as connection:
+        for batch in batches(list(names)):
+            connection.execute(
+                documents.update().where(documents.c.name.in_(batch)).values(deleted=deleted, stale=True)
+            )
+
+
+def _worked_on_by(curator: str) -> ColumnElement[bool]:
+    return documents.c.id.in_(select(reviews.c.document_id).where(reviews.c.curator == curator, reviews.c.active))

@@ -1,0 +1,106 @@
+"""Judges a retrained model against the one in use, on reviewed documents that neither has learned from."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
+
+from eventmine.curation.editing.annotation_set import reach
+from eventmine.document import Document, Event, Layer, Span, without_dangling
+from eventmine.extraction.manifest import fingerprint
+from eventmine.phrasing import Phrases
+from eventmine.scoring import Scores, matches, score
+
+# With fewer events to find, one of them moves F by several points, and the comparison would be a toss of a coin.
+FEWEST_EVENTS = 20
+_MOST_DOCUMENTS, _MOST_EXAMPLES = 200, 200
+
+
+class ChangedEvent(NamedTuple):
+    """An event that only one of the two models finds, and whether the curators have it too."""
+
+    document: str
+    phrase: str
+    correct: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Core F in percent. `by_type` gives each type's reviewed events, its old F and its new F."""
+
+    documents: int
+    events: int
+    old_model: str
+    old_f: float
+    new_f: float
+    by_type: dict[str, tuple[int, float, float]]
+    gained: list[ChangedEvent]
+    lost: list[ChangedEvent]
+
+    @property
+    def worse(self) -> bool:
+        return self.new_f < self.old_f
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Comparison":
+        gained, lost = (list(map(ChangedEvent._make, data[side])) for side in ("gained", "lost"))
+        by_type = {type: tuple(row) for type, row in data["by_type"].items()}
+        return replace(cls(**data), by_type=by_type, gained=gained, lost=lost)
+
+
+def hold_out(lessons: Sequence[Document], learned: Collection[str]) -> list[Document]:
+    """Up to a quarter of the documents, from those with reviewed sentences whose text is not among `learned`.
+
+    Half of those stay in training, or the trial could know nothing new. Empty if there is too little to tell.
+    """
+    fresh = [
+        each for each in lessons if each.coverage and each.coverage.complete and fingerprint(each.text) not in learned
+    ]
+    fresh.sort(key=lambda each: fingerprint(each.text))
+    held = fresh[: min(len(lessons) // 4, len(fresh) // 2, _MOST_DOCUMENTS)]
+    return held if sum(len(_judged(each, each).events) for each in held) >= FEWEST_EVENTS else []
+
+
+def question(lesson: Document) -> Document:
+    """A reviewed document without its answers."""
+    context = lesson.coverage.context if lesson.coverage else ()
+    unreviewed = (each for each in context if isinstance(each, Span) and each.layer is Layer.ENTITIES)
+    return replace(lesson, annotations=(*lesson.entities, *unreviewed), coverage=None)
+
+
+def compare(held: Sequence[Document], old_model: str, old: Iterable[Document], new: Iterable[Document]) -> Comparison:
+    """Score the two models' answers to `held`, in its reviewed sentences only."""
+    old_scores, new_scores, gained, lost = Scores(), Scores(), [], []
+    for lesson, *answers in zip(held, old, new, strict=True):
+        gold, before, after = (_judged(each, lesson) for each in (lesson, *answers))
+        old_scores += score(gold, before)
+        new_scores += score(gold, after)
+        gained += _only_in(after, before, gold)
+        lost += _only_in(before, after, gold)
+    by_type = {
+        type: (old_scores.of([type]).gold, old_scores.of([type]).f, new_scores.of([type]).f)
+        for type in sorted({*old_scores.by_type, *new_scores.by_type})
+    }
+    totals = old_scores.total.gold, old_model, old_scores.total.f, new_scores.total.f
+    return Comparison(len(held), *totals, by_type, gained[:_MOST_EXAMPLES], lost[:_MOST_EXAMPLES])
+
+
+def _judged(document: Document, lesson: Document) -> Document:
+    """The document with only the events that stand where the lesson is complete."""
+    complete = lesson.coverage.complete if lesson.coverage else ()
+
+    def inside(event: Event) -> bool:
+        return any(start <= document.anchor(event.id).start < end for start, end in complete)
+
+    ids = reach((event.id for event in document.events if inside(event)), lambda id: document[id].references)
+    ids |= {each.id for each in (*document.entities, *document.equivalences)}
+    return document.with_annotations(without_dangling(each for each in document.annotations if each.id in ids))
+
+
+def _only_in(one: Document, other: Document, gold: Document) -> list[ChangedEvent]:
+    shared, correct, phrases = matches(other, one)[1], matches(gold, one)[1], Phrases(one)
+    return [
+        ChangedEvent(one.name, phrases[each.id], each.id in correct) for each in one.events if each.id not in shared
+    ]

@@ -1,0 +1,1 @@
+"""The database: its place, its tables, its migrations and its records."""

@@ -1,0 +1,91 @@
+"""Loads documents with their suggestions and reviews."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from eventmine.curation.editing.annotation_set import AnnotationSet
+from eventmine.curation.store.codec import load_annotation_set
+from eventmine.curation.store.tables import contents, documents, reviews
+from eventmine.curation.team.consensus import Settled, Status, settle
+from eventmine.document import Document
+from eventmine.errors import EventMineError
+
+# In place of a curator's name: the one review that a document's curators share once they settle their differences.
+SHARED = ""
+BATCH = 100
+
+
+@dataclass(frozen=True)
+class Record:
+    """`row` has the columns of `documents` and `contents`. `reviews` has a row for each curator, oldest first.
+
+    `at_hand` has the curators' annotation sets that the caller has just stored, which need not be decoded again.
+    """
+
+    row: Row[Any]
+    reviews: dict[str, Row[Any]]
+    at_hand: Mapping[str, AnnotationSet] = field(default_factory=dict)
+
+    @cached_property
+    def paper(self) -> Document:
+        """The text, without annotations."""
+        row = self.row
+        return Document(row.name, row.text, (), row.entities_given, sentences=tuple(map(tuple, row.sentences)))
+
+    @cached_property
+    def suggestions(self) -> AnnotationSet:
+        return load_annotation_set(self.row.suggestions)
+
+    @cached_property
+    def annotation_sets(self) -> dict[str, AnnotationSet]:
+        """Each curator's own work, unless they have undone all of it."""
+        active = ((name, row) for name, row in self.reviews.items() if row.active and name != SHARED)
+        return {name: self.at_hand.get(name) or load_annotation_set(row.sheet) for name, row in active}
+
+    @cached_property
+    def settled(self) -> Settled:
+        """What export, search and retraining use."""
+        if SHARED in self.reviews:
+            return settle({SHARED: load_annotation_set(self.reviews[SHARED].sheet)}, self.paper.sentences)
+        return (
+            settle(self.annotation_sets, self.paper.sentences)
+            if self.annotation_sets
+            else Settled(self.suggestions, Status.NEW)
+        )
+
+
+def load_records(connection: Connection, which: ColumnElement[bool]) -> list[Record]:
+    rows = connection.execute(select(documents, contents).join(contents).where(which).order_by(documents.c.name)).all()
+    found: defaultdict[int, dict[str, Row[Any]]] = defaultdict(dict)
+    theirs = select(reviews).where(reviews.c.document_id.in_([row.id for row in rows])).order_by(reviews.c.id)
+    for review in connection.execute(theirs):
+        found[review.document_id][review.curator] = review
+    return [Record(row, found[row.id]) for row in rows]
+
+
+def load_record(connection: Connection, name: str) -> Record:
+    found = load_records(connection, documents.c.name == storable(name))
+    if not found:
+        raise EventMineError(f"The workspace has no document named {name}.")
+    if found[0].row.deleted:
+        raise EventMineError(f"{name} was deleted. Restore it from the deleted documents to work on it.")
+    return found[0]
+
+
+def stream_records(connection: Connection, ids: Sequence[int]) -> Iterator[Record]:
+    for batch in batches(ids):
+        yield from load_records(connection, documents.c.id.in_(batch))
+
+
+def batches(values: Sequence[Any], size: int = BATCH) -> Iterator[Sequence[Any]]:
+    return (values[start : start + size] for start in range(0, len(values), size))
+
+
+def storable(text: str) -> str:
+    """Text from an address or a form, without what no database can hold."""
+    return text.replace("\0", " ").encode(errors="replace").decode()

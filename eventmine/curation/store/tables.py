@@ -1,0 +1,203 @@
+"""The database's tables as they are today. The migrations in db/ build them."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+metadata = MetaData()
+
+# Compared byte by byte on both databases, so that they sort alike and a prefix is a range.
+Key = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+class Time(TypeDecorator[datetime]):
+    """UTC, stored without a zone because SQLite has none."""
+
+    impl, cache_ok = DateTime, True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _table(name: str, /, *keys: Any, optional: tuple[str, ...] = (), **columns: Any) -> Table:
+    others = (Column(column, type, nullable=column in optional) for column, type in columns.items())
+    first = [each for each in keys if isinstance(each, Column)]
+    return Table(name, metadata, *first, *others, *(each for each in keys if isinstance(each, Index)))
+
+
+def _id() -> Column[int]:
+    return Column("id", Integer, primary_key=True)
+
+
+def _document(**options: bool) -> Column[int]:
+    return Column("document_id", Integer, ForeignKey("documents.id"), nullable=False, **options)  # type: ignore[arg-type]
+
+
+settings = _table("settings", Column("name", Text, primary_key=True), value=JSON)
+
+# The first layer: what was imported or suggested.
+# `revision` counts a document's changes, and `baseline` is the revision that gave it its suggestions.
+# `stale` says that the third layer is behind.
+documents = _table(
+    "documents",
+    _id(),
+    Index("documents_by_name", "name", unique=True),
+    Index("documents_by_stale", "stale"),
+    name=Key,
+    title=Text,
+    digest=Text,
+    extracted=Boolean,
+    deleted=Boolean,
+    revision=Integer,
+    baseline=Integer,
+    stale=Boolean,
+    updated=Time,
+)
+contents = _table(
+    "contents",
+    _document(primary_key=True),
+    entities_given=Boolean,
+    sentences=JSON,
+    abbreviations=JSON,
+    text=Text,
+    suggestions=Text,
+)
+
+# The second layer: each curator's decisions. `steps` is an append-only log, and a review's `annotation set` is its sum.
+# `undo` and `redo` are the tops of two stacks of steps, which `below` links. `digest` marks an imported review.
+reviews = _table(
+    "reviews",
+    _id(),
+    _document(),
+    Index("reviews_by_document", "document_id", "curator", unique=True),
+    Index("reviews_by_curator", "curator", "active", "finished", "document_id"),
+    optional=("digest", "undo", "redo"),
+    curator=Text,
+    active=Boolean,
+    finished=Boolean,
+    baseline=Integer,
+    digest=Text,
+    undo=Integer,
+    redo=Integer,
+    annotation_set=Text,
+)
+steps = _table(
+    "steps",
+    _id(),
+    Column("review_id", Integer, ForeignKey("reviews.id"), nullable=False),
+    Index("steps_by_review", "review_id", "revision"),
+    optional=("below",),
+    revision=Integer,
+    curator=Text,
+    time=Time,
+    action=Text,
+    summary=Text,
+    below=Integer,
+    selection=JSON,
+    before=Text,
+    after=Text,
+)
+
+# The third layer: the settled result, in the forms that lists, search and the graph need. See index.py.
+summaries = _table(
+    "summaries",
+    _document(primary_key=True),
+    status=Text,
+    events=Integer,
+    pending=Integer,
+    decisions=Integer,
+    progress=Float,
+    uncertainty=Float,
+    curators=JSON,
+)
+tallies = _table("tallies", _document(index=True), model=Text, accepted=Integer, rejected=Integer)
+sentences = _table(
+    "sentences",
+    _document(primary_key=True),
+    Column("number", Integer, primary_key=True, autoincrement=False),
+    start=Integer,
+    stop=Integer,
+    folded=Text,
+)
+facts = _table(
+    "facts",
+    _document(),
+    Index("facts_by_place", "document_id", "place"),
+    Index("facts_by_name", "name", "document_id", "place", "type", "role", "sentence"),
+    Index("facts_by_type", "type", "document_id", "place", "role", "sentence"),
+    Index("facts_by_role", "role", "document_id", "place", "sentence"),
+    place=Integer,
+    sentence=Integer,
+    annotation=Text,
+    type=Text,
+    state=Text,
+    role=Text,
+    name=Key,
+    words=Text,
+    marks=Text,
+)
+edges = _table(
+    "edges",
+    _document(index=True),
+    Index("edges_by_name", "name", "partner", "type", "direction", "negated", "reviewed", "document_id", "place"),
+    place=Integer,
+    name=Key,
+    partner=Key,
+    type=Text,
+    direction=Integer,
+    negated=Boolean,
+    reviewed=Boolean,
+)
+synonyms = _table("synonyms", _document(index=True), Index("synonyms_by_name", "name", "other"), name=Key, other=Key)
+
+versions = _table(
+    "versions",
+    _id(),
+    optional=("comparison", "base_corpus"),
+    name=Text,
+    base=Text,
+    base_corpus=Text,
+    curator=Text,
+    created=Time,
+    learned=JSON,
+    comparison=JSON,
+    verdict=Text,
+    activated=Boolean,
+)
+jobs = _table(
+    "jobs",
+    _id(),
+    optional=("base_corpus", "version"),
+    kind=Text,
+    curator=Text,
+    base_corpus=Text,
+    state=Text,
+    claimed=Boolean,
+    stage=Text,
+    fraction=Float,
+    message=Text,
+    started=Time,
+    version=Text,
+)

@@ -1,0 +1,1 @@
+"""Several curators on one document: how far they agree, and the version that they settle on."""

@@ -1,0 +1,1 @@
+"""The detectors: each lists its candidates and gives their features."""

@@ -1,0 +1,107 @@
+"""Trains a model from nothing: each detector on the previous one's out-of-fold output."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
+from pathlib import Path
+
+from eventmine.document import Document, in_batches
+from eventmine.errors import EventMineError
+from eventmine.extraction.config import Config
+from eventmine.extraction.detectors.entities import EntityCandidates
+from eventmine.extraction.detectors.triggers import Dictionary
+from eventmine.extraction.manifest import fingerprint
+from eventmine.extraction.model import Model
+from eventmine.extraction.training.calibration import calibrate
+from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
+from eventmine.learning import one_versus_rest
+from eventmine.learning.hashing import Floats
+from eventmine.learning.linear import Linear, sigmoid
+from eventmine.learning.one_versus_rest import Options
+from eventmine.learning.solvers import one_blas_thread
+from eventmine.progress import Progress, silent
+from eventmine.schema import Schema
+
+
+@dataclass(frozen=True)
+class _Lesson:
+    """Some documents of one corpus and one fold. Those of a `source` are weighted against the others by Equation 1."""
+
+    documents: list[Document]
+    schema: Schema
+    source: bool
+    fold: int
+
+
+def _lessons(corpus: Sequence[Document], schema: Schema, source: bool, config: Config) -> list[_Lesson]:
+    documents = sorted(corpus, key=lambda document: (document.name, document.text))
+    random.Random(config.seed).shuffle(documents)
+    return [
+        _Lesson(batch, schema, source, fold)
+        for fold in range(config.folds)
+        for batch in in_batches(documents[fold :: config.folds])
+    ]
+
+
+def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progress: Progress) -> Model:
+    """Fill in a model that has only its schema, options and stack."""
+    config, groups = blank.config, [lesson.documents for lesson in lessons]
+    detectors: dict[str, Linear] = {}
+
+    def fit(stage: Stage) -> Floats:
+        report = stage.progress(progress)
+        # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
+        held_out = config.folds if config.cross_validation and stage.name != EntityCandidates.stage else 1
+        options = Options(config.cost, config.positive_weight, config.instance_weighting, held_out, config.seed)
+        dense = [blank.evidence(each, ())[0] for each in stage.sets]
+        problem = stage.problem(dense, [each.schema for each in lessons])
+        folds, source = stage.spread([each.fold for each in lessons]), stage.spread([each.source for each in lessons])
+        detectors[stage.name], out_of_fold, fitted = one_versus_rest.fit(problem, folds, source, options, report)
+        return sigmoid(out_of_fold if config.cross_validation else fitted)
+
+    def events() -> Model:
+        golds = parsed(groups, blank.schema, config, cache, progress)
+        examples = [(gold.batch, gold.triggers) for gold in golds]
+        model = replace(blank, dictionary=Dictionary.learn(examples, config.dictionary_expansion))
+        findings = compress(cascade(model, golds, fit), (not lesson.source for lesson in lessons))
+        return replace(model, calibration=calibrate(findings, model.calibration)) if config.cross_validation else model
+
+    with one_blas_thread():
+        model = events()
+        if config.tag_entities:
+            fit(entity_stage(groups, model.schema))
+    return replace(model, detectors=detectors)
+
+
+def require_events(corpus: Sequence[Document], kind: str) -> None:
+    if not any(document.events for document in corpus):
+        raise EventMineError(f"The {kind} corpus has no events: each .txt needs an .a2 or .ann file beside it")
+
+
+def train(
+    documents: Sequence[Document],
+    config: Config | None = None,
+    sources: Sequence[Sequence[Document]] = (),
+    stack: Sequence[Model] = (),
+    cache: Path | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Train on a target corpus, with `sources` by instance weighting and on a `stack` of other models' scores.
+
+    The schema is the target's. A curator's corrections, as a source, add their types to it.
+    """
+    require_events(documents, "training")
+    config = config or Config()
+    schema = Schema.learn(documents)
+    lessons = _lessons(documents, schema, False, config)
+    for source in sources:
+        own = Schema.learn(source)
+        if any(document.coverage for document in source):
+            own = schema = schema | own
+        lessons += _lessons(source, own, True, config)
+    parsers = dict.fromkeys([*config.parsers, *(name for model in stack for name in model.config.parsers)])
+    texts = frozenset(fingerprint(document.text) for lesson in lessons for document in lesson.documents)
+    texts = texts.union(*(model.texts for model in stack))
+    blank = Model(schema, replace(config, parsers=tuple(parsers)), Dictionary(), {}, stack=tuple(stack), texts=texts)
+    return _trained(blank, lessons, cache, progress)

@@ -1,0 +1,51 @@
+"""BioC's XML, to and from its JSON shape."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lxml import etree
+
+from eventmine.formats.files import markup
+from eventmine.formats.serialization import Json
+
+# Each element's attributes, and its children in the order that BioC.dtd demands. A plural is a list in JSON.
+_ELEMENTS = {
+    "collection": ((), ("source", "date", "key", "infons", "documents")),
+    "document": ((), ("id", "infons", "passages", "annotations", "relations")),
+    "passage": ((), ("infons", "offset", "text", "sentences", "annotations", "relations")),
+    "sentence": ((), ("infons", "offset", "text", "annotations", "relations")),
+    "annotation": (("id",), ("infons", "locations", "text")),
+    "relation": (("id",), ("infons", "nodes")),
+    "location": (("offset", "length"), ()),
+    "node": (("refid", "role"), ()),
+}
+
+
+def dumps(collection: Mapping[str, Any]) -> bytes:
+    root = etree.Element("collection")
+    _fill(root, collection)
+    return markup.dumps(root, '<!DOCTYPE collection SYSTEM "BioC.dtd">')
+
+
+def _fill(element: etree._Element, data: Mapping[str, Any]) -> None:
+    for key in _ELEMENTS[element.tag][1]:
+        if key == "infons":
+            for name, value in data[key].items():
+                markup.add(element, "infon", value, key=name)
+        elif (tag := key.removesuffix("s")) in _ELEMENTS:
+            for each in data[key]:
+                _fill(markup.add(element, tag, **{name: each[name] for name in _ELEMENTS[tag][0]}), each)
+        else:
+            markup.add(element, key, data[key])
+
+
+def to_json(element: etree._Element) -> Json:
+    data: Json = {**element.attrib, "infons": {}, **({"passages": []} if element.tag == "document" else {})}
+    for child in element:
+        if child.tag == "infon":
+            data["infons"][child.get("key", "")] = child.text or ""
+        elif f"{child.tag}s" in _ELEMENTS[element.tag][1] and child.tag in _ELEMENTS:
+            data.setdefault(f"{child.tag}s", []).append(to_json(child))
+        elif child.tag in ("id", "offset", "text"):
+            data[child.tag] = "".join(child.itertext())
+    return data

@@ -1,0 +1,188 @@
+"""brat's `annotation.conf` as a Schema and back, and a `visual.conf` to go with it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import reduce
+from itertools import cycle
+from operator import or_
+
+from eventmine.errors import InputError
+from eventmine.formats.annotations.lines import LINE_BREAK
+from eventmine.formats.files import limits
+from eventmine.formats.files.inputs import File
+from eventmine.formats.files.listing import Input, OnError, roots
+from eventmine.schema import Role, Schema, base_role
+
+NAME = "annotation.conf"
+_SECONDARY = "!Found_with_events"  # an unused parent type, which brat shows as a heading
+_MACRO = re.compile(r"(<[\w-]+>)\s*=\s*(.*)")
+_ARGUMENT = re.compile(r"([^\s:?*+{}]+)([?*+]|\{([0-9]{1,6})(?:-([0-9]{1,6}))?\})?\s*:(.+)")
+_COUNTS = {None: (1, 1), "?": (0, 1), "*": (0, None), "+": (1, None)}
+_LONGEST_LINE = 1_000_000
+_ENTITY_COLOURS = ("#7fa2ff", "#8fcfff", "#b4c8ff", "#cf9fff", "#9fdfdf", "#ffccaa")
+
+
+@dataclass(frozen=True)
+class _Declaration:
+    line: int
+    type: str
+    arguments: list[str]
+    secondary: bool
+
+
+def read_schema(*inputs: Input, on_error: OnError | None = None) -> Schema | None:
+    """What the `annotation.conf` files in these inputs allow, or None if there is none."""
+    schemas = []
+    for root in roots(inputs, lambda error: None):  # faults in the listing are reported when the documents are read
+        for path, file in root.files.items():
+            if path.rpartition("/")[2].lower() == NAME:
+                try:
+                    schemas.append(parse(file))
+                except InputError as error:
+                    if on_error is None:
+                        raise
+                    on_error(error)
+    schema = reduce(or_, schemas, Schema())
+    return None if schema == Schema() else schema
+
+
+def parse(file: File) -> Schema:
+    sections: dict[str, list[_Declaration]] = {"entities": [], "events": [], "relations": [], "attributes": []}
+    for section, entry in _entries(file):
+        sections.get("entities" if section == "spans" else section, []).append(entry)
+    spans, events, relations = ({each.type for each in sections[key]} for key in ("entities", "events", "relations"))
+    wildcards = {"<ENTITY>": spans, "<EVENT>": events, "<RELATION>": relations, "<ANY>": spans | events}
+
+    def roles(entry: _Declaration) -> dict[str, Role]:
+        found: dict[str, Role] = {}
+        for argument in entry.arguments:
+            if not argument.startswith("<"):  # such as <REL-TYPE> and <GLYPH-POS>, which say nothing of types
+                name, role = _role(argument, wildcards, file.label, entry.line)
+                found[name] = role
+        return found
+
+    def merged(entries: Iterable[_Declaration], kind: str) -> Schema:
+        return reduce(or_, (Schema(**{kind: {each.type: roles(each)}}) for each in entries), Schema())  # type: ignore[arg-type]
+
+    links = [each for each in sections["relations"] if not _is_special(each)]
+    marks = {each.type: roles(each) for each in sections["attributes"]}
+    secondary = frozenset(each.type for each in sections["entities"] if each.secondary)
+    return Schema(
+        frozenset(spans - secondary),
+        secondary,
+        {type: _by_base_role(each) for type, each in merged(sections["events"], "events").events.items()},
+        {type: each["Arg"].targets if "Arg" in each else frozenset() for type, each in marks.items()},
+        {type: _by_base_role(each) for type, each in merged(links, "relations").relations.items()},
+        {type: each["Value"].targets for type, each in marks.items() if "Value" in each},
+    )
+
+
+def _entries(file: File) -> Iterator[tuple[str, _Declaration]]:
+    """Each usable type with its section, macros expanded."""
+    section, secondary = "", False
+    macros: dict[str, str] = {}
+    for number, written in enumerate(LINE_BREAK.split(file.text(limits.STANDOFF_BYTES)), 1):
+        line = written.strip()
+        if not line.strip("-") or line.startswith("#"):
+            continue
+        if line.startswith("[") and line.endswith("]"):
+            section, secondary = line[1:-1].strip().lower(), False
+            continue
+        if not section:
+            raise InputError(file.label, number, "a type comes before any section such as [entities]")
+        macro = _MACRO.fullmatch(line)
+        pieces = [macros.get(piece, piece) for piece in re.split(r"(<[\w-]+>)", macro[2] if macro else line)]
+        if sum(map(len, pieces)) > _LONGEST_LINE:
+            raise InputError(file.label, number, f"macros expand past the limit of {_LONGEST_LINE:,} characters")
+        if macro:
+            macros[macro[1]] = "".join(pieces)
+        elif words := "".join(pieces).split(None, 1):
+            secondary = words[0] == _SECONDARY or (secondary and written[0].isspace())
+            arguments = [each.strip() for each in "".join(words[1:]).split(",") if each.strip()]
+            if not words[0].startswith("!"):
+                yield section, _Declaration(number, words[0].partition("|")[0], arguments, secondary)
+
+
+def _role(argument: str, wildcards: Mapping[str, set[str]], label: str, line: int) -> tuple[str, Role]:
+    found = _ARGUMENT.fullmatch(argument)
+    if not found:
+        raise InputError(label, line, f"{argument[:60]!r} is not an argument; one looks like Theme+:Protein|<EVENT>")
+    targets: set[str] = set()
+    for type in filter(None, map(str.strip, found[5].split("|"))):
+        if type.startswith("<") and type.endswith(">") and type not in (*wildcards, "<NONE>"):
+            raise InputError(label, line, f"the macro {type} is not defined above this line")
+        targets |= wildcards.get(type, {type} - {"<NONE>"})
+    least, most = (int(found[3]), int(found[4] or found[3])) if found[3] else _COUNTS[found[2]]
+    return found[1], Role(frozenset(targets), least, most)
+
+
+def _is_special(relation: _Declaration) -> bool:
+    """Rules on overlap, and equivalences, are written among the relations."""
+    equivalence = any("symmetric" in each and "transitive" in each for each in relation.arguments)
+    return equivalence or relation.type in ("<OVERLAP>", "ENTITY-NESTING", "Equiv")
+
+
+def _by_base_role(roles: Mapping[str, Role]) -> dict[str, Role]:
+    """A schema counts `Arg1` and `Arg2` as one role that is filled twice."""
+    merged: dict[str, Role] = {}
+    for name, role in roles.items():
+        known = merged.get(base_role(name), Role(frozenset(), 0, 0))
+        most = None if known.most is None or role.most is None else known.most + role.most
+        merged[base_role(name)] = Role(known.targets | role.targets, known.least + role.least, most)
+    return merged
+
+
+def storable(type: str) -> str:
+    """brat accepts only these characters in a type or a role."""
+    return re.sub(r"[^A-Za-z0-9_-]", "_", type)
+
+
+def storable_value(value: str) -> str:
+    return re.sub(r"[\s,|]", "_", value)
+
+
+def annotation_conf(schema: Schema, equivalences: Iterable[str] = ()) -> str:
+    def types(names: Iterable[str]) -> str:
+        return "|".join(sorted(map(storable, names))) or "<ANY>"
+
+    def argument(name: str, role: Role) -> str:
+        mark = next((mark for mark, counts in _COUNTS.items() if counts == (role.least, role.most)), "")
+        if mark == "":
+            mark = "+" if role.most is None else f"{{{role.least}-{role.most}}}"
+        return f"{storable(name)}{mark or ''}:{types(role.targets)}"
+
+    lines = ["[entities]", *sorted(map(storable, schema.entities))]
+    if schema.secondary:
+        lines += [_SECONDARY, *(f"\t{storable(type)}" for type in sorted(schema.secondary))]
+    lines += ["", "[relations]", "<OVERLAP>\tArg1:<ANY>, Arg2:<ANY>, <OVL-TYPE>:<ANY>"]
+    for type in sorted({"Equiv", *equivalences}):
+        lines.append(f"{storable(type)}\tArg1:<ENTITY>, Arg2:<ENTITY>, <REL-TYPE>:symmetric-transitive")
+    for type, roles in sorted(schema.relations.items()):
+        ends = [(storable(name), role) for name, role in roles.items()][:2]
+        if len(ends) == 1:
+            ends = [(f"{ends[0][0]}{number}", ends[0][1]) for number in (1, 2)]
+        lines.append(f"{storable(type)}\t" + ", ".join(f"{name}:{types(role.targets)}" for name, role in ends))
+    lines += ["", "[events]"]
+    for type, roles in sorted(schema.events.items()):
+        ordered = sorted(roles.items(), key=lambda pair: (pair[0] != "Theme", pair[0]))
+        lines.append(f"{storable(type)}\t{', '.join(argument(*each) for each in ordered)}".rstrip())
+    lines += ["", "[attributes]"]
+    for type, marked in sorted(schema.attributes.items()):
+        values = "|".join(sorted(map(storable_value, schema.values.get(type, ()))))
+        lines.append(f"{storable(type)}\tArg:{types(marked)}" + (f", Value:{values}" if values else ""))
+    return "\n".join(lines) + "\n"
+
+
+def visual_conf(schema: Schema) -> str:
+    spans = sorted(map(storable, schema.entities | schema.secondary))
+    lines = ["[labels]"]
+    for type in (*spans, *sorted(map(storable, schema.events))):
+        words = type.replace("_", " ").split() or [type]
+        lines.append(f"{type} | {' '.join(words)} | {''.join(word[:3].capitalize() for word in words)}")
+    lines += ["", "[drawing]", "SPAN_DEFAULT\tfgColor:black, bgColor:lightgreen, borderColor:darken"]
+    lines += ["ARC_DEFAULT\tcolor:black, arrowHead:triangle-5", "ATTRIBUTE_DEFAULT\tglyph:*"]
+    lines += ["Negation\tbox:crossed, glyph:<NONE>", "Speculation\tdashArray:3-3, glyph:<NONE>"]
+    lines += ["Equiv\tdashArray:3-3, arrowHead:none"]
+    lines += [f"{type}\tbgColor:{colour}" for type, colour in zip(spans, cycle(_ENTITY_COLOURS))]
+    return "\n".join(lines) + "\n"

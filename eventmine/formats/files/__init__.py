@@ -1,0 +1,1 @@
+"""Files before their format is known: finding them, archives, limits, and safe output."""

@@ -1,0 +1,205 @@
+"""Find the files in what a user gave: files, folders, archives and uploads."""
+
+import os
+import posixpath
+import re
+import tarfile
+import unicodedata
+import zipfile
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from eventmine.errors import InputError
+from eventmine.formats.annotations.standoff import SUFFIXES
+from eventmine.formats.files import limits
+from eventmine.formats.files.inputs import File
+
+Upload = tuple[str, bytes]
+Input = str | os.PathLike[str] | Upload
+OnError = Callable[[InputError], None]
+
+ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar", ".tar.bz2", ".tar.xz")
+COLLECTIONS = tuple(suffix + packed for suffix in (".json", ".jsonl", ".xml", ".pubtator") for packed in ("", ".gz"))
+_KNOWN = (*SUFFIXES, *ARCHIVES, *COLLECTIONS)
+_PAPERWORK = re.compile(r"(readme([._-].*)?|licen[cs]e|copying|copyright|notice|changelog|changes)(\.\w+)?", re.I)
+
+
+def stop(error: InputError) -> None:
+    """The `on_error` that does not go on."""
+    raise error
+
+
+@dataclass
+class Root:
+    """The files of one folder or archive, by their relative paths. `origin` tells equal names apart."""
+
+    origin: tuple[str, ...]
+    files: dict[str, File] = field(default_factory=dict)
+    named: set[str] = field(default_factory=set)  # the files that the user gave one by one
+
+
+def split_suffix(path: str) -> tuple[str, str]:
+    """A path less its extension, and the extension in lower case; no extension unless it is one that we read."""
+    suffix = next((each for each in _KNOWN if path[-len(each) :].lower() == each), "")
+    return path[: len(path) - len(suffix)], suffix
+
+
+def is_paperwork(path: str) -> bool:
+    return bool(_PAPERWORK.fullmatch(path.rpartition("/")[2]))
+
+
+def _is_debris(part: str) -> bool:
+    return part.startswith(".") or part == "__MACOSX"
+
+
+def roots(inputs: Iterable[Input], on_error: OnError, skipped: Collection[Path] = ()) -> list[Root]:
+    """Files given one by one are gathered by their folder, with the other files of their documents."""
+    found: dict[object, Root] = {}
+    folders: dict[Path, dict[str, dict[str, File]]] = {}
+    for given in inputs:
+        file = File(*given) if isinstance(given, tuple) else File(os.fspath(given))
+        path, on_disk = Path(file.label), file.content is None
+        try:
+            if on_disk and path.is_dir():
+                root = found.setdefault(path.resolve(), Root(path.resolve().parts[1:]))
+                _add(root, _walk(path, on_error, skipped), on_error)
+            elif on_disk and not path.exists():
+                raise InputError(file.label, None, "there is no such file or folder")
+            elif (parts := split_suffix(path.name))[1] in ARCHIVES:
+                root = Root((*(path.resolve().parent.parts[1:] if on_disk else ()), parts[0]))
+                _add(root, _Unpacker(on_error).members(file), on_error)
+                found[path.resolve() if on_disk else file] = root
+            elif on_disk:
+                folder = path.parent.resolve()
+                root = found.setdefault(folder, Root(folder.parts[1:]))
+                if parts[1] in SUFFIXES and folder not in folders:
+                    folders[folder] = _standoff_by_stem(path.parent)
+                beside = folders.get(folder, {})
+                companions = {**beside.get("", {}), **beside.get(parts[0], {})} if parts[1] in SUFFIXES else {}
+                _add(root, {**companions, path.name: file}.items(), on_error)
+                root.named.add(_normal(path.name))
+            elif (name := _member_path(file.label, file.label)) is not None:
+                root = found.setdefault(None, Root(("uploads",)))
+                if root.files.get(name, file) != file:
+                    raise InputError(file.label, None, "was given twice with different contents; zip their folders")
+                root.files[name] = file
+                root.named.add(name)
+        except InputError as error:
+            on_error(error)
+    return list(found.values())
+
+
+def _normal(path: str) -> str:
+    """macOS stores an accented letter as two code points."""
+    return unicodedata.normalize("NFC", path)
+
+
+def _add(root: Root, files: Iterable[tuple[str, File]], on_error: OnError) -> None:
+    for path, file in files:
+        stem, suffix = split_suffix(path)
+        if suffix in ARCHIVES:
+            try:
+                _add(root, ((f"{stem}/{name}", each) for name, each in _Unpacker(on_error).members(file)), on_error)
+            except InputError as error:
+                on_error(error)
+        else:
+            root.files.setdefault(_normal(path), file)
+
+
+def _standoff_by_stem(folder: Path) -> dict[str, dict[str, File]]:
+    """A folder's standoff files by document, and under the empty name those that describe them all."""
+    stems: dict[str, dict[str, File]] = {}
+    for path in folder.iterdir():
+        stem, suffix = split_suffix(path.name)
+        if suffix in SUFFIXES or path.name in ("manifest.json", "annotation.conf"):
+            stems.setdefault(stem if suffix in SUFFIXES else "", {})[path.name] = File(str(path))
+    return stems
+
+
+def _walk(top: Path, on_error: OnError, skipped: Collection[Path]) -> Iterator[tuple[str, File]]:
+    pending, seen = [("", top)], {top.resolve(), *skipped}
+    while pending:
+        prefix, folder = pending.pop()
+        try:
+            entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        except OSError as error:
+            on_error(InputError(str(folder), None, f"cannot be read: {error.strerror}"))
+            continue
+        for entry in entries:
+            if _is_debris(entry.name):
+                continue
+            if not entry.is_dir():
+                if entry.is_file() or entry.is_symlink():  # opening a pipe would wait for ever
+                    yield prefix + entry.name, File(entry.path)
+            elif (real := Path(entry.path).resolve()) not in seen:
+                seen.add(real)
+                pending.append((f"{prefix}{entry.name}/", Path(entry.path)))
+
+
+def _member_path(name: str, label: str) -> str | None:
+    """A member's or upload's relative path, or None if it is debris."""
+    parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
+    if ".." in parts or name.startswith(("/", "\\")):
+        raise InputError(label, None, "has a path that leads outside its folder, so it is not read")
+    return None if not parts or any(map(_is_debris, parts)) else _normal("/".join(parts))
+
+
+@dataclass
+class _Unpacker:
+    """Reads an archive into memory, and never onto the disk. Archives inside it share its allowance."""
+
+    on_error: OnError
+    size: int = 0
+    count: int = 0
+
+    def members(self, archive: File, depth: int = 1) -> list[tuple[str, File]]:
+        """The members by path, less the one folder that holds them all."""
+        if depth > limits.ARCHIVE_DEPTH:
+            raise InputError(archive.label, None, f"is inside more than the limit of {limits.ARCHIVE_DEPTH} archives")
+        found: dict[str, File] = {}
+        for path, file in self._read(archive):
+            stem, suffix = split_suffix(path)
+            if suffix in ARCHIVES:
+                found.update((f"{stem}/{name}", each) for name, each in self.members(file, depth + 1))
+            elif found.setdefault(path, file).content != file.content:
+                raise InputError(file.label, None, "is in the archive twice with different contents")
+        documents = [path for path in found if split_suffix(path)[1] and not is_paperwork(path)]
+        top = posixpath.commonpath([posixpath.dirname(path) for path in documents] or [""])
+        return [(path.removeprefix(f"{top}/"), file) for path, file in found.items()]
+
+    def _read(self, archive: File) -> Iterator[tuple[str, File]]:
+        with archive.open(unpack=False) as stream:
+            try:
+                if archive.label.lower().endswith(".zip"):
+                    with zipfile.ZipFile(stream, metadata_encoding="utf-8") as zipped:
+                        entries = [each for each in zipped.infolist() if not each.is_dir()]
+                        self._charge(archive, sum(each.file_size for each in entries), len(entries))
+                        for entry in entries:
+                            if path := self._wanted(archive, entry.filename):
+                                with zipped.open(entry) as member:
+                                    yield path, File(f"{archive.label}/{path}", member.read(entry.file_size))
+                else:
+                    with tarfile.open(fileobj=stream) as tar:
+                        for info in tar:
+                            self._charge(archive, info.size, 1)
+                            if info.isfile() and (path := self._wanted(archive, info.name)):
+                                yield path, File(f"{archive.label}/{path}", tar.extractfile(info).read())  # type: ignore[union-attr]
+            except (zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError) as error:
+                cause = str(error).splitlines()[0].rstrip(":")
+                raise InputError(archive.label, None, f"is not an archive that can be read ({cause})") from None
+
+    def _wanted(self, archive: File, name: str) -> str | None:
+        try:
+            path = _member_path(name, f"{archive.label}/{name}")
+        except InputError as error:
+            self.on_error(error)
+            return None
+        return path if path and (split_suffix(path)[1] or path.endswith(".conf")) else None
+
+    def _charge(self, archive: File, size: int, count: int) -> None:
+        self.size += size
+        self.count += count
+        if self.size > limits.ARCHIVE_BYTES or self.count > limits.ARCHIVE_MEMBERS:
+            limit = f"{limits.ARCHIVE_BYTES // limits.MB:,} MB or {limits.ARCHIVE_MEMBERS:,} files"
+            raise InputError(archive.label, None, f"unpacks to more than the limit of {limit}; give it as a folder")

@@ -1,0 +1,1 @@
+"""The formats in which papers and citations are published."""

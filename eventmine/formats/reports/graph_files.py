@@ -1,0 +1,68 @@
+"""Event graphs as files: GraphML for Cytoscape, and a page that needs no network."""
+
+import json
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from typing import Any
+
+from lxml import etree
+
+from eventmine.document import Document, Event
+from eventmine.formats.files import markup
+from eventmine.formats.reports.evidence import States, review_state, with_sentences
+from eventmine.formats.reports.graph import GraphEdge, event_graph, vis_network_path
+
+_NODE_KEYS = ("name", "kind", "type", "document", "annotation", "sentence", "confidence", "modifications", "state")
+_EDGE_KEYS = ("interaction",)  # Cytoscape labels nodes by `name` and edges by `interaction`
+
+
+def _graphs(documents: Iterable[Document], states: States | None) -> Iterator[tuple[str, list[Any], list[GraphEdge]]]:
+    for document in map(with_sentences, documents):
+        graph = event_graph(document)
+        known = states(document.name) if states and graph.nodes else {}
+        nodes = [
+            {**node._asdict(), "state": review_state(each, known) if isinstance(each, Event) else ""}
+            for node in graph.nodes
+            for each in [document[node.id]]
+        ]
+        yield document.name, nodes, graph.edges
+
+
+def to_graphml(documents: Iterable[Document], states: States | None) -> bytes:
+    """One network for all documents. Entities of the same type and text are one node, which joins their events."""
+    root = etree.Element("graphml", nsmap={None: "http://graphml.graphdrawing.org/xmlns"})
+    for key in (*_NODE_KEYS, *_EDGE_KEYS):
+        type, domain = "double" if key == "confidence" else "string", "edge" if key in _EDGE_KEYS else "node"
+        markup.add(root, "key", id=key, **{"for": domain, "attr.name": key, "attr.type": type})
+    graph = markup.add(root, "graph", id="events", edgedefault="directed")
+    numbers: dict[tuple[str, ...], str] = {}
+    for name, nodes, edges in _graphs(documents, states):
+        ids = {}
+        for node in nodes:
+            values = {"name": node["label"], "kind": node["kind"], "type": node["type"]}
+            if node["kind"] == "event":
+                values |= {**node, "document": name, "annotation": node["id"]}
+                values["modifications"] = " ".join(node["modifications"])
+            identity = tuple(values.get(key, "") for key in ("name", "type", "document", "annotation"))
+            if identity not in numbers:
+                numbers[identity] = f"n{len(numbers)}"
+                element = markup.add(graph, "node", id=numbers[identity])
+                for key in _NODE_KEYS:
+                    if values.get(key) not in (None, ""):
+                        markup.add(element, "data", values[key], key=key)
+            ids[node["id"]] = numbers[identity]
+        for edge in edges:
+            element = markup.add(graph, "edge", source=ids[edge.source], target=ids[edge.target])
+            markup.add(element, "data", edge.label, key="interaction")
+    return markup.dumps(root)
+
+
+def to_html(documents: Iterable[Document], states: States | None) -> bytes:
+    """One page with a list of the documents. Their text goes in as data, with no `<` that could end the script."""
+    graphs = [
+        {"name": name, "nodes": nodes, "edges": [edge._asdict() for edge in edges]}
+        for name, nodes, edges in _graphs(documents, states)
+    ]
+    head, middle, tail = files(__package__).joinpath("graph.html").read_text("utf-8").split("/* filled in */")
+    library = vis_network_path().read_text("utf-8").partition("//# sourceMappingURL")[0]
+    return (head + library + middle + json.dumps(graphs).replace("<", "\\u003c") + tail).encode()
