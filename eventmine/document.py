@@ -113,11 +113,15 @@ class Equivalence(Annotation):
 
 @dataclass(frozen=True)
 class Normalization(Annotation):
-    """A database identifier such as `UniProt:P40763`, with the database's name for it."""
+    """A database identifier such as `UniProt:P40763`, with the database's name for it.
+
+    `alternatives` are the other identifiers that a model thought possible, the likeliest first.
+    """
 
     target: str
     identifier: str
     name: str = ""
+    alternatives: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
 
     @property
     def references(self) -> tuple[str, ...]:
@@ -147,6 +151,30 @@ class Coverage:
     context: tuple[Annotation, ...] = ()
 
 
+class Section(NamedTuple):
+    """A part of a paper under its printed heading.
+
+    `kind` is `title`, `abstract`, `introduction`, `methods`, `results`, `discussion`, `caption` or `other`.
+    """
+
+    heading: str
+    kind: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Citation:
+    """Which paper a text is from. What is not known is empty."""
+
+    pmid: str = ""
+    pmcid: str = ""
+    doi: str = ""
+    title: str = ""
+    year: str = ""
+    journal: str = ""
+
+
 _Kind = TypeVar("_Kind", bound=Annotation)
 
 
@@ -170,6 +198,8 @@ class Document:
     coverage: Coverage | None = field(default=None, repr=False)
     answers_given: bool = field(default=False, repr=False, compare=False)
     unanchored: int = field(default=0, repr=False, compare=False)
+    sections: tuple[Section, ...] = field(default=(), repr=False)
+    citation: Citation = field(default=Citation(), repr=False)
 
     def __getitem__(self, id: str) -> Annotation:
         return self._by_id[id]

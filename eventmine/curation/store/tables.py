@@ -101,7 +101,7 @@ reviews = _table(
     digest=Text,
     undo=Integer,
     redo=Integer,
-    annotation_set=Text,
+    sheet=Text,
 )
 steps = _table(
     "steps",
