@@ -1,20 +1,20 @@
-"""Finds definitions such as "tumor necrosis factor (TNF)" with scispaCy's detector (Schwartz and Hearst, 2003).
+"""Finds definitions such as "tumor necrosis factor (TNF)", by the method of Schwartz and Hearst (2003).
 
-It does not find later uses of a short form. scispaCy's own component does, in quadratic time.
+A short form's letters and digits must occur in order in its long form, and the first must begin a word.
+Later uses of a short form are not found here.
 """
 
 import re
 from typing import NamedTuple
 
-from scispacy.abbreviation import filter_matches, find_abbreviation
-from spacy.tokens import Doc
-from spacy.vocab import Vocab
-
 from eventmine.document import Range
 
-_BRACKETS = re.compile(r"\([^()\n]{2,80}\)")
-_WORD = re.compile(r"[()]|[^\s()]+")
+_BRACKETS = re.compile(r"\(([^()\n]{2,80})\)")
+_ASIDE = re.compile(r"[;,]\s")  # ends the definition in "(TNF; 10 ng/ml)"
+_WORD = re.compile(r"\S+")
+_CLAUSE_END = re.compile(r"[.;:!?]\s|\n\s*\n")
 _LOOK_BACK = 150
+_LONGEST_SHORT_FORM = 12
 
 
 class Abbreviation(NamedTuple):
@@ -23,17 +23,74 @@ class Abbreviation(NamedTuple):
 
 
 def abbreviations(text: str) -> list[Abbreviation]:
+    """Each "long form (short form)" and "short form (long form)", in the order of the text."""
     found = []
-    vocab = Vocab()
     for brackets in _BRACKETS.finditer(text):
-        words = list(_WORD.finditer(text, max(0, brackets.start() - _LOOK_BACK), brackets.end()))
-        opening = next(index for index, word in enumerate(words) if word.start() == brackets.start())
-        if opening + 2 == len(words):
+        content = _ASIDE.split(brackets[1], maxsplit=1)[0]
+        inside = _words(text, brackets.start(1), brackets.start(1) + len(content))
+        before = _words_before(text, brackets.start())
+        if not inside or not before:
             continue
-        doc = Doc(vocab, words=[word[0] for word in words])
-        for candidates in filter_matches([(0, opening + 1, len(words) - 1)], doc):
-            short, long = find_abbreviation(*candidates)
-            if long:
-                offsets = ((words[form.start].start(), words[form.end - 1].end()) for form in (short, long))
-                found.append(Abbreviation(*offsets))
+        definition = _definition(text, inside, before)
+        if not definition and not text[slice(*before[-1])].islower():
+            definition = _definition(text, before[-1:], inside)
+        if definition:
+            found.append(definition)
     return found
+
+
+def _words(text: str, start: int, end: int) -> list[Range]:
+    return [word.span() for word in _WORD.finditer(text, start, end)]
+
+
+def _words_before(text: str, end: int) -> list[Range]:
+    """The last words of the clause that ends here."""
+    start = max(0, end - _LOOK_BACK)
+    for clause_end in _CLAUSE_END.finditer(text, start, end - 1):
+        start = clause_end.end()
+    return _words(text, start, end)
+
+
+def _definition(text: str, short_words: list[Range], long_words: list[Range]) -> Abbreviation | None:
+    """The short form with the fewest last words that spell it out."""
+    short = short_words[0][0], short_words[-1][1]
+    short_form = text[slice(*short)]
+    if len(short_words) > 2 or not _is_short_form(short_form):
+        return None
+
+    most_words = min(len(short_form) + 5, 2 * len(short_form))
+    earliest, end = long_words[-most_words:][0][0], long_words[-1][1]
+    first_letter = _first_letter(short_form, text, earliest, end)
+    if first_letter is None:
+        return None
+
+    start = first_letter
+    while start > earliest and (text[start - 1].isalnum() or text[start - 1] == "-"):
+        start -= 1
+    start += text.startswith("-", start)
+    long_form = text[start:end]
+    if len(long_form) <= len(short_form) or short_form in long_form.split() or not _balanced(long_form):
+        return None
+    return Abbreviation(short, (start, end))
+
+
+def _is_short_form(form: str) -> bool:
+    is_word = form[0].isalnum() and any(map(str.isalpha, form)) and "=" not in form
+    return is_word and 2 <= len(form) <= _LONGEST_SHORT_FORM
+
+
+def _balanced(form: str) -> bool:
+    return form.count("(") == form.count(")") and form.find("(") <= form.find(")")
+
+
+def _first_letter(short_form: str, text: str, start: int, end: int) -> int | None:
+    """Match the short form's characters from right to left, and give the place of the first."""
+    characters = [character.lower() for character in short_form if character.isalnum()]
+    for place in range(end - 1, start - 1, -1):
+        if text[place].lower() != characters[-1]:
+            continue
+        if len(characters) > 1:
+            characters.pop()
+        elif place == 0 or not text[place - 1].isalnum():
+            return place
+    return None
