@@ -65,9 +65,10 @@ def _definition(text: str, short_words: list[Range], long_words: list[Range]) ->
         return None
 
     start = first_letter
-    while start > earliest and (text[start - 1].isalnum() or text[start - 1] == "-"):
+    while start > earliest and (text[start - 1].isalnum() or text[start - 1] in "-,:'"):
         start -= 1
-    start += text.startswith("-", start)
+    while not text[start].isalnum():
+        start += 1
     long_form = text[start:end]
     if len(long_form) <= len(short_form) or short_form in long_form.split() or not _balanced(long_form):
         return None

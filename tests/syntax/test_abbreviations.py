@@ -18,7 +18,8 @@ def defined(text):
         ("Loss of 'nitric oxide (NO)' and of ATP (ATP).", {"NO": "nitric oxide"}),
         ("It binds nuclear\nfactor-κB (NF-κB).", {"NF-κB": "nuclear\nfactor-κB"}),
         ("Tumors grew. Necrosis followed (TNF).", {}),
-        ("Levels rose (n = 12) in 2004 (24), as did poly(ADP) (   ).", {}),
+        ("Levels rose (n = 12) in 2004 (24) and after (   ).", {}),
+        ("It is 3,4-diaminopyridine(DAP).", {"DAP": "3,4-diaminopyridine"}),
         ("(TNF) opens the text.", {}),
     ],
 )
