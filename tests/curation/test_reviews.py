@@ -88,7 +88,10 @@ def test_new_types_and_roles_can_be_used_at_once(workspace, ana):
 def test_browsing_and_editing_load_no_parser(ana):
     script = """
 import sys
-from eventmine.curation import agreement, collection, edits, exporting, jobs, network, reviews, search, versions
+from eventmine.curation import edits, exporting, reviews
+from eventmine.curation.queries import collection, network, search
+from eventmine.curation.retraining import jobs, versions
+from eventmine.curation.team import agreement
 from eventmine.curation.workspace import Workspace
 workspace = Workspace()
 reviews.apply(workspace, "paper", "Ana", edits.AcceptSentence(0))
