@@ -1,25 +1,64 @@
-"""Biomedical event extraction and curation.
+"""Biomedical event extraction and curation. docs/api.md shows the whole API.
 
 >>> model = eventmine.load("ge")
->>> model("TRAF2 binds to CD40.").events
+>>> for event in model("TRAF2 binds to CD40.").events:
+...     print(event.type, [theme.text for theme in event.role("Theme")])
+Binding ['TRAF2', 'CD40']
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from eventmine.document import Document, Event, Link, Span
-    from eventmine.errors import EventMineError
-    from eventmine.extraction.storage import load
-    from eventmine.formats import read
+from eventmine.document import VIEWS, Document, Event, Link, Span
+from eventmine.errors import EventMineError
+from eventmine.schema import Schema
 
-__all__ = ["Document", "Event", "EventMineError", "Link", "Span", "load", "read"]
+__version__ = "0.2.0"
+
+__all__ = [
+    "Document",
+    "Event",
+    "EventMineError",
+    "Link",
+    "Model",
+    "Schema",
+    "Span",
+    "Workspace",
+    "__version__",
+    "evaluate",
+    "load",
+    "read",
+    "train",
+    "write",
+]
+
+VIEWS.update(html="eventmine.ui.editor.notebook:html", statements="eventmine.statements:derive")
 
 # Imported on first use, so that `eventmine --help` does not wait for spaCy.
-_HOMES = {"EventMineError": "errors", "load": "extraction.storage", "read": "formats"}
+_HOMES = {
+    "Model": "extraction.model",
+    "Workspace": "curation.workspace",
+    "evaluate": "scoring",
+    "load": "extraction.storage",
+    "read": "formats",
+    "train": "extraction.training",
+    "write": "formats",
+}
+
+if TYPE_CHECKING:
+    from eventmine.curation.workspace import Workspace
+    from eventmine.extraction.model import Model
+    from eventmine.extraction.storage import load
+    from eventmine.extraction.training import train
+    from eventmine.formats import read, write
+    from eventmine.scoring import evaluate
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'eventmine' has no attribute {name!r}")
+        return getattr(import_module(f"eventmine.{_HOMES[name]}"), name)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module 'eventmine' has no attribute {name!r}")
-    return getattr(import_module(f"eventmine.{_HOMES.get(name, 'document')}"), name)
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,141 +1,71 @@
-"""Documents and their annotations: the plain values that every other part speaks.
+"""A text with its annotations: the plain values that every other part speaks, all importable from here."""
 
-Offsets count code points. Annotations refer to one another by standoff id.
-"""
-
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import count
-from typing import Any, NamedTuple, TypeVar
+from pkgutil import resolve_name
+from typing import Any, NamedTuple
 
-Range = tuple[int, int]
+from eventmine.annotations import (
+    ANAPHOR,
+    ANTECEDENT,
+    COREFERENCE,
+    MENTION,
+    NEGATION,
+    SPECULATION,
+    Annotation,
+    Argument,
+    Attribute,
+    Equivalence,
+    Event,
+    Kind,
+    Layer,
+    Link,
+    Normalization,
+    Note,
+    Range,
+    Span,
+    Surroundings,
+    repointed,
+    unplaced,
+    without_dangling,
+)
 
-# How the resolver and curators write coreference, as in the COREF task.
-MENTION, COREFERENCE, ANAPHOR, ANTECEDENT = "Exp", "Coref", "Anaphora", "Antecedent"
+__all__ = [
+    "ANAPHOR",
+    "ANTECEDENT",
+    "COREFERENCE",
+    "MENTION",
+    "NEGATION",
+    "SPECULATION",
+    "Annotation",
+    "Argument",
+    "Attribute",
+    "Citation",
+    "Coverage",
+    "Document",
+    "Equivalence",
+    "Event",
+    "Layer",
+    "Link",
+    "Normalization",
+    "Note",
+    "Range",
+    "Section",
+    "Span",
+    "in_batches",
+    "repointed",
+    "without_dangling",
+]
 
-
-class Layer(StrEnum):
-    """Where an annotation goes in the shared tasks' files."""
-
-    ENTITIES = "entities"  # .a1: given, or tagged in raw text
-    ANSWERS = "answers"  # .a2
-    COREFERENCE = "coreference"  # links and mentions by the resolver or a curator; never in an event .a2
-
-
-class Argument(NamedTuple):
-    """A role as it was written (`Theme2`) and the id that fills it."""
-
-    role: str
-    target: str
-
-
-@dataclass(frozen=True)
-class Annotation:
-    """What every standoff line has. Only a model's annotations have a confidence and reasons."""
-
-    id: str
-    type: str
-    layer: Layer = field(default=Layer.ANSWERS, kw_only=True)
-    confidence: float | None = field(default=None, kw_only=True)
-    reasons: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        """The ids that this annotation cannot stand without."""
-        return ()
-
-
-@dataclass(frozen=True)
-class Span(Annotation):
-    """An entity, a trigger or a mention. `head` is the COREF task's minimal span."""
-
-    fragments: tuple[Range, ...]
-    head: Range | None = None
-
-    @property
-    def start(self) -> int:
-        return min(start for start, _ in self.fragments)
-
-    @property
-    def end(self) -> int:
-        return max(end for _, end in self.fragments)
-
-
-@dataclass(frozen=True)
-class Event(Annotation):
-    """`written` is the standoff line's body where its spacing was unusual, so that it is exported as it came."""
-
-    trigger: str
-    arguments: tuple[Argument, ...] = ()
-    written: str | None = field(default=None, kw_only=True, compare=False, repr=False)
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        return (self.trigger, *(argument.target for argument in self.arguments))
+# Views of a document that parts above this one compute, by name: "module:function". `eventmine/__init__.py` fills it.
+VIEWS: dict[str, str] = {}
 
 
-@dataclass(frozen=True)
-class Attribute(Annotation):
-    """A modification such as Negation (an `M` line), or a brat attribute with or without a value."""
-
-    target: str
-    value: str | None = None
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        return (self.target,)
-
-
-@dataclass(frozen=True)
-class Link(Annotation):
-    """A relation or a coreference link. `proteins` is the COREF task's bracketed list."""
-
-    arguments: tuple[Argument, ...]
-    proteins: tuple[str, ...] = ()
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        return (*(argument.target for argument in self.arguments), *self.proteins)
-
-
-@dataclass(frozen=True)
-class Equivalence(Annotation):
-    """Names of one thing. Its id is `*`, which many lines share."""
-
-    members: tuple[str, ...]
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        return self.members
-
-
-@dataclass(frozen=True)
-class Normalization(Annotation):
-    """A database identifier such as `UniProt:P40763`, with the database's name for it.
-
-    `alternatives` are the other identifiers that a model thought possible, the likeliest first.
-    """
-
-    target: str
-    identifier: str
-    name: str = ""
-    alternatives: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        return (self.target,)
-
-
-@dataclass(frozen=True)
-class Note(Annotation):
-    target: str
-    text: str
-
-    @property
-    def references(self) -> tuple[str, ...]:
-        return (self.target,)
+def _view(name: str) -> Callable[["Document"], Any]:
+    function: Callable[[Document], Any] = resolve_name(VIEWS[name])
+    return function
 
 
 @dataclass(frozen=True)
@@ -149,6 +79,10 @@ class Coverage:
     complete: tuple[Range, ...] = ()
     rejected: tuple[Annotation, ...] = ()
     context: tuple[Annotation, ...] = ()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "rejected", unplaced(self.rejected))
+        object.__setattr__(self, "context", unplaced(self.context))
 
 
 class Section(NamedTuple):
@@ -175,9 +109,6 @@ class Citation:
     journal: str = ""
 
 
-_Kind = TypeVar("_Kind", bound=Annotation)
-
-
 @dataclass(frozen=True)
 class Document:
     """A text with its annotations, in file order.
@@ -187,6 +118,12 @@ class Document:
     `near_misses` are a model's events just under its threshold, with the spans that only they use.
     `sentences` is filled by a model. `coverage` is None unless the annotations are a curator's corrections.
     `unanchored` counts the annotations in its file that are on no span of the text, and so were not read.
+
+    >>> document = eventmine.load("ge")(eventmine.Document("note", "IL-4 induces phosphorylation of STAT6."))
+    >>> sorted(event.text for event in document.events)
+    ['induces', 'phosphorylation']
+    >>> document["T1"].text
+    'IL-4'
     """
 
     name: str
@@ -201,25 +138,42 @@ class Document:
     sections: tuple[Section, ...] = field(default=(), repr=False)
     citation: Citation = field(default=Citation(), repr=False)
 
-    def __getitem__(self, id: str) -> Annotation:
-        return self._by_id[id]
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "annotations", unplaced(self.annotations))
+        object.__setattr__(self, "near_misses", unplaced(self.near_misses))
 
-    def __contains__(self, id: str) -> bool:
-        return id in self._by_id
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy or a pickle leaves out what is cached."""
+        return {declared.name: getattr(self, declared.name) for declared in fields(self)}
+
+    def __getitem__(self, id: str) -> Annotation:
+        surroundings = self._surroundings
+        return surroundings.place(surroundings.by_id[id])
+
+    def __iter__(self) -> Iterator[Annotation]:
+        return map(self._surroundings.place, self.annotations)
+
+    def __contains__(self, item: str | Annotation) -> bool:
+        """Whether it has this id, or this annotation."""
+        return item in self.annotations if isinstance(item, Annotation) else item in self._surroundings.by_id
 
     @cached_property
-    def _by_id(self) -> dict[str, Annotation]:
+    def _surroundings(self) -> Surroundings:
         unsettled = (*self.coverage.rejected, *self.coverage.context) if self.coverage else ()
-        return {each.id: each for each in (*unsettled, *self.near_misses, *self.annotations)}
+        return Surroundings(self.text, (*unsettled, *self.near_misses, *self.annotations))
 
     def _repr_html_(self) -> str:
         """Jupyter draws a document as the review page does."""
-        from eventmine.ui.editor.notebook import html
+        return str(_view("html")(self))
 
-        return html(self)
+    @cached_property
+    def statements(self) -> tuple[Any, ...]:
+        """What its events say, as signed statements between identified ends: see `eventmine.statements`."""
+        return tuple(_view("statements")(self))
 
-    def all(self, kind: type[_Kind]) -> tuple[_Kind, ...]:
-        return tuple(each for each in self.annotations if isinstance(each, kind))
+    def all(self, kind: type[Kind]) -> tuple[Kind, ...]:
+        place = self._surroundings.place
+        return tuple(place(annotation) for annotation in self.annotations if isinstance(annotation, kind))
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
@@ -248,19 +202,18 @@ class Document:
 
     def anchor(self, id: str) -> Span:
         """The span that an id stands on: itself, or an event's trigger."""
-        annotation = self[id]
-        return annotation if isinstance(annotation, Span) else self.anchor(annotation.references[0])
+        return self._surroundings.anchor(id)
 
     def quote(self, span: Span) -> str:
         """A span's text, its fragments joined by spaces."""
-        return " ".join(self.text[start:end] for start, end in span.fragments)
+        return self._surroundings.quote(span)
 
     def with_annotations(self, annotations: Iterable[Annotation]) -> "Document":
         return replace(self, annotations=tuple(annotations))
 
     def fresh_ids(self, prefix: str) -> Iterator[str]:
         """Unused ids with this prefix, counting on from the highest."""
-        numbers = (id.removeprefix(prefix) for id in self._by_id if id.startswith(prefix))
+        numbers = (id.removeprefix(prefix) for id in self._surroundings.by_id if id.startswith(prefix))
         highest = max((int(number) for number in numbers if number.isdecimal() and len(number) < 10), default=0)
         return (id for number in count(highest + 1) if (id := f"{prefix}{number}") not in self)
 
@@ -276,29 +229,3 @@ def in_batches(documents: Iterable[Document], characters: int = 60_000, most: in
             batch, size = [], 0
     if batch:
         yield batch
-
-
-def repointed(annotation: _Kind, ids: Mapping[str, str]) -> _Kind:
-    """The annotation with its references renamed."""
-    if ids.keys().isdisjoint(annotation.references):
-        return annotation
-    changes: dict[str, Any] = {}
-    for name, value in vars(annotation).items():
-        if name in ("trigger", "target"):
-            changes[name] = ids.get(value, value)
-        elif name in ("proteins", "members"):
-            changes[name] = tuple(ids.get(id, id) for id in value)
-        elif name == "arguments":
-            changes[name] = tuple(Argument(role, ids.get(id, id)) for role, id in value)
-    return replace(annotation, **changes)
-
-
-def without_dangling(annotations: Iterable[Annotation]) -> tuple[Annotation, ...]:
-    """Drop whatever refers, however indirectly, to an id that is not among these."""
-    kept = tuple(annotations)
-    while True:
-        ids = {each.id for each in kept}
-        whole = tuple(each for each in kept if ids.issuperset(each.references))
-        if len(whole) == len(kept):
-            return whole
-        kept = whole

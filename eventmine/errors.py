@@ -2,7 +2,14 @@
 
 
 class EventMineError(Exception):
-    """The message gives the cause and, where there is one, the fix."""
+    """The message gives the cause and, where there is one, the fix.
+
+    >>> try:
+    ...     eventmine.load("no-such-model")
+    ... except eventmine.EventMineError as error:
+    ...     print("no-such-model" in str(error))
+    True
+    """
 
 
 class InputError(EventMineError):

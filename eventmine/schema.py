@@ -5,12 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from eventmine.document import Document, Event, Layer
-
-
-def base_role(role: str) -> str:
-    """`Theme2` is a `Theme`: the number only tells repeats apart."""
-    return role.rstrip("0123456789") or role
+from eventmine.annotations import Event, Layer, Link, base_role
+from eventmine.document import Document
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,12 @@ class Schema:
 
     `events` and `relations` map each type to its roles. `attributes` maps each type to what it may mark,
     and `values` to its values where it has any.
+
+    >>> schema = eventmine.load("ge").schema
+    >>> sorted(schema.events["Phosphorylation"])
+    ['Site', 'Theme']
+    >>> schema.allows("Binding", "Theme", "Protein")
+    True
     """
 
     entities: frozenset[str] = frozenset()
@@ -49,44 +51,40 @@ class Schema:
         """
         entities: set[str] = set()
         secondary: set[str] = set()
-        structures: dict[bool, dict[str, dict[str, Role]]] = {True: {}, False: {}}
+        events: dict[str, dict[str, Role]] = {}
+        relations: dict[str, dict[str, Role]] = {}
         marked: defaultdict[str, set[str]] = defaultdict(set)
         values: defaultdict[str, set[str]] = defaultdict(set)
+
         for document in documents:
             triggers = {event.trigger for event in document.events}
             for span in document.spans:
                 if span.id not in triggers and span.layer is not Layer.COREFERENCE:
                     (entities if span.layer is Layer.ENTITIES else secondary).add(span.type)
-            for each in (*document.events, *document.links):
-                if each.layer is not Layer.COREFERENCE:
-                    filled: defaultdict[str, list[str]] = defaultdict(list)
-                    for role, target in each.arguments:  # type: ignore[attr-defined]
-                        filled[base_role(role)].append(document[target].type)
-                    roles = {name: Role(frozenset(types), 1, len(types)) for name, types in filled.items()}
-                    _widen(structures[isinstance(each, Event)], each.type, roles)
+
+            _learn_roles(events, document, document.events)
+            _learn_roles(relations, document, document.links)
+
             for attribute in document.attributes:
                 marked[attribute.type].add(document[attribute.target].type)
                 if attribute.value is not None:
                     values[attribute.type].add(attribute.value)
 
-        event_types = frozenset(structures[True])
+        event_types = frozenset(events)
 
         def nested(types: Iterable[str]) -> frozenset[str]:
             return frozenset(types) | (event_types if event_types.intersection(types) else frozenset())
 
-        events = {
-            type: {
-                name: Role(nested(role.targets), role.least, 1 if role.most == 1 else None)
-                for name, role in roles.items()
-            }
-            for type, roles in structures[True].items()
-        }
+        for roles in events.values():
+            for name, role in roles.items():
+                roles[name] = Role(nested(role.targets), role.least, 1 if role.most == 1 else None)
+
         return cls(
             frozenset(entities),
             frozenset(secondary - entities - event_types),  # a trigger that no event uses is still a trigger
             events,
             {type: nested(types) for type, types in marked.items()},
-            structures[False],
+            relations,
             {type: frozenset(seen) for type, seen in values.items()},
         )
 
@@ -108,14 +106,17 @@ class Schema:
 
     def unused_note(self, entity_types: Iterable[str]) -> str | None:
         """Words that tell the user which of their entity types no event can take; None if there are none."""
-        taken = {type for roles in self.events.values() for role in roles.values() for type in role.targets}
-        unused = sorted(set(entity_types) - taken)
+        taken: set[str] = set()
+        for roles in (*self.events.values(), *self.relations.values()):
+            for role in roles.values():
+                taken |= role.targets
+
+        unused = set(entity_types) - taken
         if not unused:
             return None
-        named = ", ".join(unused[:8]) + (f" and {len(unused) - 8:,} more" if unused[8:] else "")
         return (
-            f"No events were sought for entities of type {named}: the model takes only "
-            f"{', '.join(sorted(taken & self.entities))}. Rename the types, or use a model that has learned them."
+            f"No events were sought for entities of type {_few(unused)}: the model takes only "
+            f"{_few(taken & self.entities)}. Rename the types, or use a model that has learned them."
         )
 
     def faults(self, document: Document, event: Event) -> list[str]:
@@ -167,6 +168,24 @@ class Schema:
             structures(data["relations"]),
             {type: frozenset(values) for type, values in data["values"].items()},
         )
+
+
+def _few(types: Iterable[str], most: int = 4, longest: int = 30) -> str:
+    """The first of these names and a count of the rest, short enough for a message."""
+    names = sorted(types)
+    shown = ", ".join(name if len(name) <= longest else f"{name[:longest]}…" for name in names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
+
+
+def _learn_roles(types: dict[str, dict[str, Role]], document: Document, structures: Iterable[Event | Link]) -> None:
+    for structure in structures:
+        if structure.layer is Layer.COREFERENCE:
+            continue
+        filled: defaultdict[str, list[str]] = defaultdict(list)
+        for role, target in structure.arguments:
+            filled[base_role(role)].append(document[target].type)
+        roles = {name: Role(frozenset(targets), 1, len(targets)) for name, targets in filled.items()}
+        _widen(types, structure.type, roles)
 
 
 def _widen(types: dict[str, dict[str, Role]], type: str, roles: Mapping[str, Role]) -> None:
