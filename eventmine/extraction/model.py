@@ -1,10 +1,9 @@
 """The extraction pipeline: entities, syntax, coreference, then the four detectors of the paper's Figure 3."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,27 +11,19 @@ from eventmine.document import Document, Layer, in_batches, without_dangling
 from eventmine.errors import EventMineError
 from eventmine.extraction import decoding, writing
 from eventmine.extraction.batch import Batch
-from eventmine.extraction.config import Config
-from eventmine.extraction.decoding import NEAR_MISS, Calibration
-from eventmine.extraction.detectors.arguments import ArgumentCandidates
-from eventmine.extraction.detectors.candidates import Candidates, Structure
+from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis
+from eventmine.extraction.detectors.candidates import Candidates, Detection, Structure
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.events import EventCandidates
-from eventmine.extraction.detectors.modifications import ModificationCandidates
-from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates, word_tokens
+from eventmine.extraction.detectors.table import DETECTORS
+from eventmine.extraction.detectors.triggers import TriggerCandidates, word_tokens
 from eventmine.extraction.explanations import Explainer
-from eventmine.extraction.memory import Memory
 from eventmine.extraction.preparation import as_raw_text, prepare
+from eventmine.extraction.stored import StoredModel
 from eventmine.formats import validate
 from eventmine.learning.hashing import Floats, Indices, Mask
-from eventmine.learning.linear import Linear, sigmoid
-from eventmine.schema import Schema
+from eventmine.learning.linear import sigmoid
 
-if TYPE_CHECKING:
-    from eventmine.encoder.inference import Heads
-
-# The encoder's share of the log-odds at each stage; the rest is the linear detector's.
-_ENCODER_SHARE = {"entities": 0.4, "triggers": 0.65, "arguments": 0.5, "events": 0.65, "modifications": 0.65}
 _WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
 _ABSENT = -8.0
 
@@ -44,37 +35,54 @@ def aligned(scores: Floats, labels: Sequence[str], wanted: Sequence[str]) -> Flo
 
 
 @dataclass(frozen=True, repr=False)
-class Model:
-    """Call it on a text or a Document, or stream many through `pipe`.
+class Model(StoredModel):
+    """Finds events in text. Get one from `load` or `train`, and call it on a text or a Document.
 
     Each detector's log-odds come from its linear weights, averaged with the `encoder`'s or added to the `base`
     model's. The scores of the `stack` and of the base are among the linear features.
+
+    Attributes
+    ----------
+    schema : Schema
+        The types and roles that it knows.
+    corpora : tuple of str
+        The names of the public corpora that it learned from.
+
+    Examples
+    --------
+    >>> import eventmine
+    >>> model = eventmine.load("ge")
+    >>> document = model("TRAF2 binds to CD40.")
+    >>> [event.type for event in document.events]
+    ['Binding']
+    >>> texts = ["STAT6 was phosphorylated.", "Nothing happened."]
+    >>> [len(document.events) for document in model.pipe(texts)]
+    [1, 0]
     """
 
-    schema: Schema
-    config: Config
-    dictionary: Dictionary
-    detectors: Mapping[str, Linear]
-    calibration: Calibration = field(default_factory=Calibration)
-    encoder: "Heads | None" = None
     stack: tuple["Model", ...] = ()
     base: "Model | None" = None
-    memory: Memory = field(default_factory=Memory)
-    corpora: tuple[str, ...] = ()
-    texts: frozenset[str] = frozenset()
 
     def __repr__(self) -> str:
         return f"<Model of {len(self.schema.events)} event types>"
 
     def __call__(self, document: Document | str, threshold: float | None = None) -> Document:
+        """Extract from one document, as `pipe` does from many."""
         return next(self.pipe([document], threshold))
 
     def pipe(
         self, documents: Iterable[Document | str], threshold: float | None = None, cache: Path | None = None
     ) -> Iterator[Document]:
-        """Extract from each document, in order. Events below the threshold become near misses.
+        """Extract from each document, in order.
 
-        `cache` is a folder in which to keep parses, for text that is extracted again and again.
+        Parameters
+        ----------
+        documents
+            Texts or Documents. Entities that they bring are kept, and events that they bring are replaced.
+        threshold
+            The confidence, from 0 to 1, below which events become near misses. By default, the model's own.
+        cache
+            A folder in which to keep parses, for text that is extracted again and again.
         """
         if isinstance(documents, str):
             raise TypeError("pipe takes many documents; call the model itself on one text")
@@ -82,12 +90,6 @@ class Model:
             raise EventMineError(f"The threshold is a confidence from 0 to 1, not {threshold}")
         for batch in in_batches(map(_unanswered, documents)):
             yield from self.extract(prepare(self.with_entities(batch), self.schema, self.config, cache), threshold)
-
-    def save(self, folder: str | Path) -> None:
-        """Write the model, with all that it builds on, to a folder."""
-        from eventmine.extraction.storage import save
-
-        save(self, Path(folder))
 
     def with_entities(self, documents: list[Document]) -> list[Document]:
         """Tag the documents that bring no entities."""
@@ -105,22 +107,38 @@ class Model:
         return writing.documents(findings, self.calibration.threshold if threshold is None else threshold)
 
     def find(self, batch: Batch) -> writing.Findings:
-        triggers = TriggerCandidates(batch, self.schema, self.trigger_candidates(batch))
-        pairs = ArgumentCandidates(batch, self.schema, triggers.nodes(self.probabilities(triggers)))
-        structures = EventCandidates(pairs, self.probabilities(pairs))
-        chances = self.probabilities(structures)
-        hypotheses = decoding.hypotheses(structures, chances)
-        self.calibration.apply(hypotheses)
-        shown = dict.fromkeys(each.structure for each in hypotheses if each.confidence >= NEAR_MISS)
-        modifications = ModificationCandidates(batch, self.schema, list(shown))
-        marks: defaultdict[Structure, dict[str, float]] = defaultdict(dict)
-        for row, label, chance in modifications.likely(self.probabilities(modifications)):
-            marks[modifications.items[row]][label] = chance
-        attachments = decoding.attachments(structures, chances)
+        """Run the detectors, each on what those before it found, and decode the events."""
+
+        @cache
+        def hypotheses() -> list[EventHypothesis]:
+            decoded = decoding.hypotheses(*detection[EventCandidates])
+            self.calibration.apply(decoded)
+            return decoded
+
+        def shown() -> list[Structure]:
+            likely = (hypothesis for hypothesis in hypotheses() if hypothesis.confidence >= NEAR_MISS)
+            return list(dict.fromkeys(hypothesis.structure for hypothesis in likely))
+
+        detection = Detection(batch, self.schema, self.trigger_candidates(batch), shown)
+        annotators = []
+        for detector in DETECTORS:
+            candidates = detector.propose(detection)
+            probabilities = self.probabilities(candidates)
+            detection.add(candidates, probabilities)
+            if annotator := candidates.annotator(probabilities):
+                annotators.append(annotator)
+
+        triggers, _ = detection[TriggerCandidates]
+        structures, probabilities = detection[EventCandidates]
+        pairs = structures.pairs
+        attachments = decoding.attachments(structures, probabilities)
         explain = Explainer(triggers, structures, self._shares(triggers), self._shares(pairs))
-        return writing.Findings(
-            batch, self.schema, self.dictionary, pairs.nodes, hypotheses, attachments, marks, explain
+        findings = writing.Findings(
+            batch, self.schema, self.dictionary, pairs.nodes, hypotheses(), attachments, annotators, explain
         )
+        # `shown` refers back to the detection, which would keep the features until the next garbage collection.
+        detection.scored.clear()
+        return findings
 
     def trigger_candidates(self, batch: Batch) -> Indices:
         tokens = word_tokens(batch)
@@ -153,7 +171,7 @@ class Model:
             logits += share
         if self.encoder:
             opinion = aligned(candidates.ask(self.encoder.logits), candidates.labels, linear.labels)
-            logits = np.where(np.isnan(opinion), logits, logits + _ENCODER_SHARE[candidates.stage] * (opinion - logits))
+            logits = np.where(np.isnan(opinion), logits, logits + candidates.encoder_share * (opinion - logits))
         return logits
 
     def evidence(self, candidates: Candidates, labels: Sequence[str]) -> tuple[Floats, Floats]:
@@ -182,6 +200,31 @@ class Model:
             name: np.nan_to_num(aligned(share, linear.labels, candidates.labels)) + below.get(name, 0.0)
             for name, share in candidates.shares(linear).items()
         }
+
+
+def load(name: str | Path = "ge", threads: int | None = None) -> Model:
+    """Load a bundled model, or one that was saved.
+
+    Parameters
+    ----------
+    name
+        The name of a bundled model, such as `ge`, `epi` or `id`, or a model's folder.
+    threads
+        The most threads that the encoder may use. By default, one for each core.
+
+    Raises
+    ------
+    EventMineError
+        If there is no such model, or it is damaged or from a newer EventMine.
+
+    Examples
+    --------
+    >>> import eventmine
+    >>> model = eventmine.load("epi")
+    >>> "Methylation" in model.schema.events
+    True
+    """
+    return Model.read(name, threads)
 
 
 def _unanswered(document: Document | str) -> Document:

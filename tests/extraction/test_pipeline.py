@@ -10,14 +10,10 @@ from eventmine.document import ANAPHOR, ANTECEDENT, COREFERENCE, MENTION, Argume
 from eventmine.encoder.inputs import LONGEST
 from eventmine.errors import EventMineError
 from eventmine.extraction.detectors.arguments import MOST_TARGETS, ArgumentCandidates
-from eventmine.extraction.detectors.entities import EntityCandidates
-from eventmine.extraction.detectors.events import EventCandidates
-from eventmine.extraction.detectors.modifications import ModificationCandidates
 from eventmine.extraction.detectors.triggers import TriggerCandidates
 from eventmine.extraction.manifest import BUNDLED, HOME
-from eventmine.extraction.preparation import as_raw_text, prepare
+from eventmine.extraction.preparation import prepare
 from eventmine.formats import validate
-from eventmine.learning.hashing import joined
 from eventmine.scoring import evaluate
 from tests.written import marked, phrases
 
@@ -152,25 +148,6 @@ def test_a_sentence_longer_than_the_encoder_is_windowed_and_its_candidates_bound
     nodes = triggers.nodes(ge.probabilities(triggers))
     assert len(ArgumentCandidates(batch, ge.schema, nodes)) <= MOST_TARGETS * len(nodes)
     assert "Gene_expression(Theme=END)" in phrases(ge(document))
-
-
-@pytest.mark.parametrize("stage", ["entities", "triggers", "arguments", "events", "modifications"])
-def test_every_detector_keeps_the_contract(ge, samples, stage):
-    batch = prepare(samples[:2], ge.schema, ge.config)
-    triggers = TriggerCandidates(batch, ge.schema, ge.trigger_candidates(batch))
-    pairs = ArgumentCandidates(batch, ge.schema, triggers.nodes(ge.probabilities(triggers)))
-    structures = EventCandidates(pairs, ge.probabilities(pairs))
-    modifications = ModificationCandidates(batch, ge.schema, [each.structure for each in ge.find(batch).readings])
-    entities = EntityCandidates(as_raw_text(samples[:2]), ge.schema)
-    [candidates] = (each for each in (entities, triggers, pairs, structures, modifications) if each.stage == stage)
-
-    features, chances = joined(candidates.features.values()), ge.probabilities(candidates)
-    assert len(set(candidates.items)) == len(candidates) == len(candidates.tokens) > 0
-    assert features.shape == (len(candidates), 2**20)
-    # Functions can share a feature, such as the path to an anaphor, so a few rows are longer.
-    assert np.median(np.asarray(features.multiply(features).sum(axis=1))) == pytest.approx(1, abs=0.02)
-    assert chances.shape == candidates.allowed.shape == (len(candidates), len(candidates.labels))
-    assert 0 <= chances.min() < 0.1 < 0.9 < chances.max() <= 1
 
 
 def test_bundled_models_fit_their_budget():

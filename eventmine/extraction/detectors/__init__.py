@@ -1,1 +1,1 @@
-"""The detectors: each lists its candidates and gives their features."""
+"""The detectors. Each is a `Candidates` class, which says what a new one must provide."""

@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from heapq import nsmallest
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.detectors import features
-from eventmine.extraction.detectors.candidates import Candidates, Questions, as_evidence, type_class
-from eventmine.extraction.detectors.triggers import nearest_entities
+from eventmine.extraction.detectors.candidates import Detection, Detector, Questions, as_evidence, type_class
+from eventmine.extraction.detectors.triggers import TriggerCandidates, nearest_entities
 from eventmine.learning.hashing import Bag, Codes, Floats, Indices, Mask, codes, salted, summed
 from eventmine.schema import Schema
 
@@ -32,11 +33,11 @@ def _nesting(batch: Batch, node: Node) -> str:
     return f"{'inner' if node.rank else 'outer'} {' '.join(sorted({span.type for span in spans}))}"
 
 
-class ArgumentCandidates(Candidates):
+class ArgumentCandidates(Detector):
     """Each trigger with each node of its sentence that the schema lets it take."""
 
     stage = "arguments"
-    batch: Batch
+    encoder_share = 0.5
     items: list[tuple[Node, Node]]
 
     def __init__(self, batch: Batch, schema: Schema, nodes: Mapping[Node, float]) -> None:
@@ -57,6 +58,12 @@ class ArgumentCandidates(Candidates):
                 places += [present[target] for target in targets]
         self.tokens = _tokens([trigger for trigger, _ in self.items])
         self.places: Indices = np.array(places, np.int64)  # of the targets, or of their anaphors
+
+    @classmethod
+    def propose(cls, detection: Detection) -> Self:
+        triggers, probabilities = detection[TriggerCandidates]
+        nodes = triggers.nodes(probabilities, detection.required(triggers))
+        return cls(detection.batch, detection.schema, nodes)
 
     @staticmethod
     def labels_of(schema: Schema) -> tuple[str, ...]:

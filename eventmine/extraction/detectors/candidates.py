@@ -2,15 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
-from eventmine.extraction.batch import Node, Text
+from eventmine.document import Annotation
+from eventmine.extraction.batch import Batch, Node, Text
 from eventmine.learning.hashing import Floats, Indices, Mask, normalised
 from eventmine.learning.linear import Linear, logit
 from eventmine.schema import Schema
@@ -73,6 +74,7 @@ class Candidates(ABC):
     """One detector's candidates in a batch. Each can have any of the detector's labels."""
 
     stage: ClassVar[str]
+    encoder_share: ClassVar[float] = 0.4  # of the log-odds; the rest is the linear weights'
     batch: Text
     schema: Schema
     items: Sequence[Any]  # hashable: the keys of Facts
@@ -134,3 +136,68 @@ class Candidates(ABC):
         rows, columns = np.nonzero(kept if required is None else kept | required)
         found = zip(rows.tolist(), columns.tolist(), probabilities[rows, columns].tolist(), strict=True)
         return [(row, self.labels[column], probability) for row, column, probability in found]
+
+
+class Written(NamedTuple):
+    """The events that were just written into one document of a batch: those that are kept, or its near misses."""
+
+    document: int
+    near_misses: bool
+    events: Sequence[tuple[Structure, str]]  # each with its id
+    fresh_id: Callable[[str], str]  # from a prefix such as "M"
+
+
+Annotator = Callable[[Written], Iterable[Annotation]]
+
+
+class Detector(Candidates):
+    """Candidates in parsed text. A subclass with a line in `table.DETECTORS` is trained, retrained, saved and run.
+
+    Triggers, arguments and events are decoded together, and `training.gold` holds their facts.
+    Any other detector reads its own `facts` from a corpus, and writes what it finds with its `annotator`.
+    """
+
+    batch: Batch
+
+    @classmethod
+    @abstractmethod
+    def propose(cls, detection: "Detection") -> Self:
+        """The candidates, given what the detectors before it found."""
+
+    @classmethod
+    def facts(cls, batch: Batch, schema: Schema) -> Facts | None:
+        """What the annotations of the batch's documents say about its items."""
+        return None
+
+    def annotator(self, probabilities: Floats) -> Annotator | None:
+        """What it adds to each document once the events are written."""
+        return None
+
+
+_Detector = TypeVar("_Detector", bound=Detector)
+
+
+class Detection:
+    """One batch on its way through the detectors, with the candidates and probabilities of each so far.
+
+    `events` gives the structures that count as found: the decoded ones in use, the true ones in training.
+    `required` is for training: the labels of some candidates that are handed on whatever their score.
+    """
+
+    def __init__(
+        self,
+        batch: Batch,
+        schema: Schema,
+        trigger_tokens: Indices,
+        events: Callable[[], Sequence[Structure]],
+        required: Callable[[Candidates], Mask | None] = lambda candidates: None,
+    ) -> None:
+        self.batch, self.schema, self.trigger_tokens = batch, schema, trigger_tokens
+        self.events, self.required = events, required
+        self.scored: dict[str, tuple[Any, Floats]] = {}
+
+    def add(self, candidates: Detector, probabilities: Floats) -> None:
+        self.scored[candidates.stage] = candidates, probabilities
+
+    def __getitem__(self, detector: type[_Detector]) -> tuple[_Detector, Floats]:
+        return self.scored[detector.stage]

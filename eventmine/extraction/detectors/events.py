@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from itertools import combinations
 from math import prod
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -19,6 +19,8 @@ from eventmine.extraction.detectors.arguments import PATH, ArgumentCandidates
 from eventmine.extraction.detectors.candidates import (
     CUTOFF,
     Candidates,
+    Detection,
+    Detector,
     Filler,
     Questions,
     Structure,
@@ -62,9 +64,9 @@ def _column(rows: Sequence[Sequence[int]]) -> tuple[Indices, Indices]:
     return owners, np.array([each for row in rows for each in row], np.int64)
 
 
-class EventCandidates(Candidates):
+class EventCandidates(Detector):
     stage = "events"
-    batch: Batch
+    encoder_share = 0.65
     items: list[Structure | Attachment]
 
     def __init__(self, pairs: ArgumentCandidates, probabilities: Floats, required: Mask | None = None) -> None:
@@ -79,10 +81,15 @@ class EventCandidates(Candidates):
         self.items, self.proposals = [], []
         for trigger in pairs.nodes:
             if trigger.type in self.schema.events:
-                for item, proposal in self._propose(trigger):
+                for item, proposal in self._combinations(trigger):
                     self.items.append(item)
                     self.proposals.append(proposal)
         self.tokens = np.array([proposal.trigger.token for proposal in self.proposals], np.int64)
+
+    @classmethod
+    def propose(cls, detection: Detection) -> Self:
+        pairs, probabilities = detection[ArgumentCandidates]
+        return cls(pairs, probabilities, detection.required(pairs))
 
     def _valid(self, trigger: Node, numbers: Sequence[int], whole: bool = True) -> bool:
         fillers = [self.edges[number].filler for number in numbers]
@@ -92,7 +99,7 @@ class EventCandidates(Candidates):
             for name, role in self.schema.events[trigger.type].items()
         )
 
-    def _propose(self, trigger: Node) -> Iterator[tuple[Structure | Attachment, Proposal]]:
+    def _combinations(self, trigger: Node) -> Iterator[tuple[Structure | Attachment, Proposal]]:
         numbers = self._of_trigger.get(trigger, [])
         extra = [n for n in numbers if is_secondary(self.schema, trigger.type, self.edges[n].filler[0])]
         core = [number for number in numbers if number not in extra]

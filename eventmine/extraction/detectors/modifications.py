@@ -1,30 +1,51 @@
 """The modification detector: which events are negated or speculated."""
 
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
+from eventmine.document import Attribute
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.detectors import features
-from eventmine.extraction.detectors.candidates import Candidates, Questions, Structure
+from eventmine.extraction.detectors.candidates import Annotator, Detection, Detector, Questions, Structure, Written
 from eventmine.extraction.detectors.events import EventCandidates
-from eventmine.learning.hashing import Bag, Mask, codes, ragged, summed
+from eventmine.learning.hashing import Bag, Floats, Mask, codes, ragged, summed
 from eventmine.schema import Schema
 
 _SCOPE = 10  # how far before its trigger a cue is sought
+_MODIFIED = 0.3  # the probability from which one is written
 
 
-class ModificationCandidates(Candidates):
+class ModificationCandidates(Detector):
     stage = "modifications"
-    batch: Batch
+    encoder_share = 0.65
     items: Sequence[Structure]
 
     def __init__(self, batch: Batch, schema: Schema, structures: Sequence[Structure]) -> None:
         self.batch, self.schema, self.items = batch, schema, structures
         self.tokens = np.array([each.trigger.token for each in structures], np.int64)
         self._places = [self._arguments(each) or [each.trigger.token] for each in structures]
+
+    @classmethod
+    def propose(cls, detection: Detection) -> Self:
+        return cls(detection.batch, detection.schema, detection.events())
+
+    def annotator(self, probabilities: Floats) -> Annotator:
+        found = defaultdict(list)
+        for row, label, probability in self.likely(probabilities):
+            if probability >= _MODIFIED:
+                found[self.items[row]].append((label, round(probability, 3)))
+
+        def annotate(written: Written) -> Iterator[Attribute]:
+            for structure, event_id in written.events:
+                for label, confidence in found.get(structure, ()):
+                    yield Attribute(written.fresh_id("M"), label, event_id, confidence=confidence)
+
+        return annotate
 
     def _arguments(self, structure: Structure) -> list[int]:
         """Where its arguments stand in its sentence. One from a corpus may have others, further off."""

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -11,7 +12,7 @@ from eventmine.document import Range
 from eventmine.extraction import lexicon
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.detectors import features
-from eventmine.extraction.detectors.candidates import Candidates, Questions
+from eventmine.extraction.detectors.candidates import Detection, Detector, Questions
 from eventmine.learning.hashing import Bag, Floats, Indices, Mask, codes
 from eventmine.schema import Schema
 
@@ -99,12 +100,16 @@ def word_tokens(batch: Batch) -> Indices:
     return batch.active_tokens[~np.isin(batch.active_tokens, list(batch.entities))]
 
 
-class TriggerCandidates(Candidates):
+class TriggerCandidates(Detector):
     stage = "triggers"
-    batch: Batch
+    encoder_share = 0.65
 
     def __init__(self, batch: Batch, schema: Schema, tokens: Indices) -> None:
         self.batch, self.schema, self.tokens, self.items = batch, schema, tokens, tokens.tolist()
+
+    @classmethod
+    def propose(cls, detection: Detection) -> Self:
+        return cls(detection.batch, detection.schema, detection.trigger_tokens)
 
     @staticmethod
     def labels_of(schema: Schema) -> tuple[str, ...]:
