@@ -3,6 +3,16 @@
 from eventmine.scoring.pairing import read_pairs
 from eventmine.scoring.scores import Score, Scores
 from eventmine.scoring.significance import randomization_test
-from eventmine.scoring.tasks import TASKS, evaluate, matches, score
+from eventmine.scoring.tasks import TASKS, evaluate, matches, mutual_scores, score
 
-__all__ = ["TASKS", "Score", "Scores", "evaluate", "matches", "randomization_test", "read_pairs", "score"]
+__all__ = [
+    "TASKS",
+    "Score",
+    "Scores",
+    "evaluate",
+    "matches",
+    "mutual_scores",
+    "randomization_test",
+    "read_pairs",
+    "score",
+]

@@ -13,7 +13,10 @@ from eventmine.document import Document, Event, Layer, Range, Span
 from eventmine.schema import base_role
 from eventmine.scoring.scores import Score, Scores
 
-CORE_ROLES = frozenset({"Theme", "Cause", "Participant"})
+# Every other role is a core one, a user's own too.
+SECONDARY_ROLES = frozenset({"Site", "CSite", "AtLoc", "ToLoc", "FromLoc", "Sidechain", "Contextgene"})
+# Of the shared tasks' roles, only the Theme counts in an event that is an argument.
+_IGNORED_WHEN_NESTED = SECONDARY_ROLES | {"Cause", "Participant", "Instrument", "Product"}
 MODIFICATIONS = frozenset({"Negation", "Speculation"})
 _WORD_ENDS = frozenset(" .!?,\"'")
 
@@ -58,8 +61,8 @@ def _entity_numbers(gold: Document) -> dict[Hashable, int]:
 class _Side:
     """A document's events and modifications as nodes."""
 
-    def __init__(self, document: Document, entities: Mapping[Hashable, int], roles: Collection[str] | None) -> None:
-        self._document, self._entities, self._roles = document, entities, roles
+    def __init__(self, document: Document, entities: Mapping[Hashable, int], ignored: Collection[str]) -> None:
+        self._document, self._entities, self._ignored = document, entities, ignored
         self._interned: dict[Hashable, ScoredItem] = {}
         self._nodes: dict[str, ScoredItem] = {}
         self.events = list(dict.fromkeys(self._node(event.id) for event in document.events))
@@ -80,7 +83,7 @@ class _Side:
             given, others = [], []
             for role, target in annotation.arguments if isinstance(annotation, Event) else ():
                 role, filler = base_role(role), self._document[target]
-                if self._roles is None or role in self._roles:
+                if role not in self._ignored:
                     number = self._entities.get(entity_key(filler)) if isinstance(filler, Span) else None
                     if number is None:
                         others.append((role, self._node(target)))
@@ -97,11 +100,11 @@ class _Side:
 
 
 class Matching:
-    """One document's answers against its gold annotations. `roles` are those that count; None for all."""
+    """One document's answers against its gold annotations. `ignored` are the roles that do not count."""
 
-    def __init__(self, gold: Document, answer: Document, roles: Collection[str] | None, strict: bool) -> None:
+    def __init__(self, gold: Document, answer: Document, ignored: Collection[str], strict: bool) -> None:
         entities = _entity_numbers(gold)
-        self.gold, self.answer = _Side(gold, entities, roles), _Side(answer, entities, roles)
+        self.gold, self.answer = _Side(gold, entities, ignored), _Side(answer, entities, ignored)
         self._text, self._strict = gold.text, strict
         self._windows: dict[Range, Range] = {}
         self._nested: dict[tuple[ScoredItem, ScoredItem], bool] = {}
@@ -159,7 +162,7 @@ class Matching:
         return start <= answer.start and answer.end <= end
 
     def _same_argument(self, gold: ScoredItem, answer: ScoredItem) -> bool:
-        """An event that is an argument needs only its type, its trigger and its Themes to match."""
+        """An event that is an argument needs only its type, its trigger, its Themes and a user's own roles to match."""
         if gold.type != answer.type or gold.is_event != answer.is_event:
             return False
         if (gold, answer) not in self._nested:
@@ -171,7 +174,9 @@ class Matching:
         return self._nested[gold, answer]
 
     def _nested_roles(self, arguments: Sequence[tuple]) -> Sequence[tuple]:
-        return arguments if self._strict else [each for each in arguments if each[0] == "Theme"]
+        if self._strict:
+            return arguments
+        return [(role, filler) for role, filler in arguments if role not in _IGNORED_WHEN_NESTED]
 
     def _pair_up(self, gold: Sequence[tuple[str, ScoredItem]], answers: Sequence[tuple[str, ScoredItem]]) -> bool:
         """Can each gold argument have an answer's argument of its own?"""

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from eventmine.document import COREFERENCE, MENTION, Document
 from eventmine.errors import EventMineError
 from eventmine.scoring.coreference import ProteinLink, match_links, protein_links
-from eventmine.scoring.events import CORE_ROLES, Matching, ScoredItem, entity_key
+from eventmine.scoring.events import SECONDARY_ROLES, Matching, ScoredItem, entity_key
 from eventmine.scoring.scores import Score, Scores
 
 TASKS = ("core", "arguments", "modifications", "full", "coref", "entities")
@@ -43,10 +43,64 @@ def matches(gold: Document, answer: Document, task: str = "core", strict: bool =
 
 
 def evaluate(gold: Iterable[Document], answers: Iterable[Document], task: str = "core", strict: bool = False) -> Scores:
-    """Score a corpus. Documents are paired by name; a gold document with no answer document has no answers."""
+    """Score answers against a gold corpus, as the BioNLP shared tasks do.
+
+    Parameters
+    ----------
+    gold, answers
+        Documents, which are paired by name. A gold document with no partner counts as having no answers.
+    task
+        `core`, `arguments`, `modifications`, `full`, `coref` or `entities`.
+    strict
+        Want exact spans, and nested events in full.
+
+    Returns
+    -------
+    Scores
+        `total` and `by_type`, each with `recall`, `precision` and `f` in percent.
+
+    Examples
+    --------
+    >>> import eventmine
+    >>> text = ("a.txt", b"TRAF2 binds CD40.")
+    >>> proteins = ("a.a1", b"T1\\tProtein 0 5\\tTRAF2\\nT2\\tProtein 12 16\\tCD40")
+    >>> events = ("a.a2", b"T3\\tBinding 6 11\\tbinds\\nE1\\tBinding:T3 Theme:T1 Theme2:T2")
+    >>> gold = list(eventmine.read(text, proteins, events))
+    >>> evaluate(gold, gold).total.f
+    100.0
+    >>> evaluate(gold, eventmine.read(text, proteins)).by_type["Binding"].recall
+    0.0
+    """
     by_name = {answer.name: answer for answer in answers}
-    each = (score(one, by_name.get(one.name) or Document(one.name, one.text), task, strict) for one in gold)
-    return sum(each, Scores())
+    scores = Scores()
+    for document in gold:
+        answer = by_name.get(document.name, Document(document.name, document.text))
+        if answer.text.rstrip() != document.text.rstrip():
+            raise EventMineError(f"The answer to {document.name} has another text, so its offsets mean nothing.")
+        scores += score(document, answer, task, strict)
+    return scores
+
+
+def mutual_scores(first: Document, second: Document) -> Scores:
+    """Core events of two equals: an event is matched if it is with either document as the gold one.
+
+    `gold` counts the first's events and `answers` the second's, so swapping the two leaves F as it is.
+    """
+    forward, backward = Matching(first, second, SECONDARY_ROLES, False), Matching(second, first, SECONDARY_ROLES, False)
+    found, right = forward.match(forward.gold.events, forward.answer.events)
+    found_back, right_back = backward.match(backward.gold.events, backward.answer.events)
+
+    def tally(events: Sequence[ScoredItem], matched: set[ScoredItem]) -> tuple[Counter[str], Counter[str]]:
+        ids = {id for event in matched for id in event.ids}
+        shared = [event for event in events if not ids.isdisjoint(event.ids)]
+        return Counter(event.type for event in events), Counter(event.type for event in shared)
+
+    firsts, firsts_matched = tally(forward.gold.events, found | right_back)
+    seconds, seconds_matched = tally(backward.gold.events, found_back | right)
+    by_type = {}
+    for type in sorted(firsts | seconds):
+        by_type[type] = Score(firsts[type], seconds[type], firsts_matched[type], seconds_matched[type])
+    return Scores(by_type)
 
 
 def _links(gold: Document, answer: Document) -> tuple[list[ProteinLink], list[ProteinLink]]:
@@ -60,8 +114,8 @@ def _parts(
     if task not in TASKS:
         raise EventMineError(f"{task!r} is not a task; choose one of {', '.join(TASKS)}")
     if task != "modifications":
-        matching = Matching(gold, answer, CORE_ROLES if task == "core" else None, strict)
+        matching = Matching(gold, answer, SECONDARY_ROLES if task == "core" else (), strict)
         yield matching, matching.gold.events, matching.answer.events
     if task in ("modifications", "full"):
-        matching = Matching(gold, answer, CORE_ROLES, strict)
+        matching = Matching(gold, answer, SECONDARY_ROLES, strict)
         yield matching, matching.gold.modifications, matching.answer.modifications

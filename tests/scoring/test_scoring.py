@@ -1,11 +1,22 @@
 import json
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import pytest
 from hypothesis import given
 
+from eventmine.errors import EventMineError
 from eventmine.formats import write
-from eventmine.scoring import TASKS, Score, Scores, evaluate, matches, randomization_test, read_pairs, score
+from eventmine.scoring import (
+    TASKS,
+    Score,
+    Scores,
+    evaluate,
+    matches,
+    mutual_scores,
+    randomization_test,
+    read_pairs,
+    score,
+)
 from tests.formats.examples import documents, example, files, one, save
 
 TEXT = "Abc (A1) strongly induces the expression of Xyz, which binds Q at Tyr."
@@ -166,3 +177,29 @@ def test_the_organisers_event_figures(shared):
 def test_the_organisers_coreference_figure(shared):
     pairs = read_pairs(shared / "corpora/coref11/devel", shared / "scoring/coref11")
     assert sum((score(*pair, "coref") for pair in pairs), Scores()).total.f == pytest.approx(72.02, abs=0.3)
+
+
+OWN_ROLES = GOLD.replace("Theme:T3 Theme2:T4", "Agent:T3 Target:T4").replace("T6 Theme:T3", "T6 Gene:T3")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "matched"),
+    [
+        ("Agent:T3 Target:T4", "Agent:T4 Target:T3", 2),
+        ("Gene:T3", "Gene:T4", 1),  # nor does the regulation of it match
+        (" Site2:T8", "", 3),
+    ],
+)
+def test_roles_of_ones_own_count_by_default(old, new, matched):
+    assert score(document(OWN_ROLES), document(OWN_ROLES.replace(old, new))).total == Score(3, 3, matched, matched)
+
+
+def test_mutual_scores_do_not_depend_on_who_comes_first():
+    longer = document(GOLD.replace("18 25\tinduces", "0 25\tAbc (A1) strongly induces").replace("Theme2:T4", ""))
+    assert score(document(), longer).total.f != score(longer, document()).total.f
+    assert mutual_scores(document(), longer).total == mutual_scores(longer, document()).total == Score(3, 3, 2, 2)
+
+
+def test_an_answer_on_another_text_is_refused():
+    with pytest.raises(EventMineError, match="another text"):
+        evaluate([document()], [replace(document(), text="A " + TEXT)])
