@@ -14,12 +14,13 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const font = { color: text, face: theme("font"), size: 16 };
     const box = { background: theme("secondary-background-color"), border: theme("border-color") };
     const centre = { color: primary, font: { ...font, color: "#fff", size: 19 } };
-    const nodes = data.nodes.map((node) => (node.centre ? { ...node, ...centre } : node));
+    const partner = { color: { ...box, hover: { ...box, border: primary } } };
+    const nodes = data.nodes.map((node) => ({ ...node, ...(node.centre ? centre : partner) }));
     holder.network?.destroy();
     const network = new window.vis.Network(holder, { nodes, edges: data.edges }, {
       physics: false,
       interaction: { hover: true, selectConnectedEdges: false, hoverConnectedEdges: false },
-      nodes: { shape: "box", margin: 9, font, color: { ...box, hover: { ...box, border: primary } } },
+      nodes: { margin: 9, font },
       edges: { font: { ...font, size: 12, strokeColor: paper, strokeWidth: 4 }, selectionWidth: 3, hoverWidth: 1.5 },
     });
     holder.network = network;

@@ -1,4 +1,4 @@
-"""The graph around one protein, drawn with pyvis's vis-network."""
+"""The graph around one protein, built with pyvis."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,13 +6,17 @@ from html import escape
 from itertools import cycle
 from math import cos, log2, pi, sin
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from eventmine.curation.queries.network import Interaction, InteractionNetwork
+from eventmine.display.network import network_data, new_network
 from eventmine.phrasing import counted
 from eventmine.ui.editor.vis import vis_network_path
+
+if TYPE_CHECKING:
+    from pyvis.network import Network
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 # Mid-tones, which show in both themes. The commonest types keep their colour from one graph to the next.
@@ -45,14 +49,12 @@ def draw(
     component = st.components.v2.component(
         "network", html='<div class="network" style="height: 480px"></div>', js=_SCRIPT
     )
+    drawn = new_network()
+    _add_nodes(drawn, network)
+    _add_edges(drawn, network)
     component(
         key="network",
-        data={
-            "library": vis_network_path(),
-            "nodes": _nodes(network),
-            "edges": _edges(network),
-            "selected": [selected],
-        },
+        data=network_data(drawn) | {"library": vis_network_path(), "selected": [selected]},
         on_node_change=lambda: on_node(st.session_state["network"]["node"]),
         on_edge_change=lambda: on_edge(st.session_state["network"]["edge"]),
     )
@@ -64,38 +66,42 @@ def show_legend(network: InteractionNetwork) -> None:
     st.html(f'<div class="app-legend">{"".join(keys)}</div>')
 
 
-def _nodes(network: InteractionNetwork) -> list[dict[str, Any]]:
+def _add_nodes(drawn: "Network", network: InteractionNetwork) -> None:
+    """The protein stands in the middle of a ring of its partners. The page gives them the theme's colours."""
+
+    def add(name: str, x: float, y: float) -> None:
+        label = name if len(name) <= 24 else f"{name[:23]}…"
+        drawn.add_node(name, label, shape="box", x=round(x), y=round(y), centre=name == network.name)
+
     ends = dict.fromkeys(name for edge in network.edges for name in (edge.source, edge.target))
     partners = [name for name in ends if name != network.name]
-    nodes: list[dict[str, Any]] = [{"id": network.name, "x": 0, "y": 0, "centre": True}]
+    add(network.name, 0, 0)
     for index, name in enumerate(partners):
         angle = 2 * pi * index / len(partners)
         # In a crowd, every other partner stands further out, so that labels do not touch.
         radius = 230 + 3 * len(partners) + 70 * (index % 2) * (len(partners) > 12)
-        nodes.append({"id": name, "x": round(radius * cos(angle)), "y": round(0.85 * radius * sin(angle))})
-    return [node | {"label": node["id"] if len(node["id"]) <= 24 else f"{node['id'][:23]}…"} for node in nodes]
+        add(name, radius * cos(angle), 0.85 * radius * sin(angle))
 
 
-def _edges(network: InteractionNetwork) -> list[dict[str, Any]]:
-    palette, drawn, edges = _colours(network), Counter[frozenset[str]](), []
+def _add_edges(drawn: "Network", network: InteractionNetwork) -> None:
+    palette = _colours(network)
+    between: Counter[frozenset[str]] = Counter()
     for index, edge in enumerate(network.edges):
         pair = frozenset((edge.source, edge.target))
-        rank = drawn[pair]
-        drawn[pair] += 1
+        rank = between[pair]
+        between[pair] += 1
+
         # Edges between the same two proteins fan out to either side of the first.
         clockwise = (rank % 2 == 0) == (edge.source < edge.target)
         colour = palette[edge.type]
-        edges.append(
-            {
-                "id": index,
-                "from": edge.source,
-                "to": edge.target,
-                "arrows": {"to": {"enabled": edge.directed, "scaleFactor": 0.7}},
-                "dashes": edge.negated,
-                "width": 1.5 + min(log2(edge.events), 6) / 2,
-                "label": str(edge.events) if edge.events > 1 else "",
-                "color": {"color": colour, "highlight": colour, "hover": colour},
-                "smooth": {"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.13 * ((rank + 1) // 2)},
-            }
+        drawn.add_edge(
+            edge.source,
+            edge.target,
+            id=index,
+            arrows={"to": {"enabled": edge.directed, "scaleFactor": 0.7}},
+            dashes=edge.negated,
+            width=1.5 + min(log2(edge.events), 6) / 2,
+            label=str(edge.events) if edge.events > 1 else "",
+            color={"color": colour, "highlight": colour, "hover": colour},
+            smooth={"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.13 * ((rank + 1) // 2)},
         )
-    return edges

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
+from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit.web.server.server_util import get_url
@@ -21,6 +22,7 @@ from eventmine.ui.access import Team, team
 from eventmine.ui.frame import workspace
 
 OPEN_BROWSER = "EVENTMINE_OPEN_BROWSER"
+ROUTES: list[BaseRoute] = []
 
 _NEEDS_SIGN_IN = (
     "Serving other machines requires sign-in. Put an [auth] section and the list of who may enter in "

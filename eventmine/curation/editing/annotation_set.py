@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eventmine.document import Annotation, Attribute, Document, Equivalence, Event, Layer, Link, Range, Span
 from eventmine.errors import EventMineError
@@ -28,6 +28,7 @@ class State(StrEnum):
     ADDED = "added"  # made or changed by a curator
     NEAR_MISS = "near_miss"
     REJECTED = "rejected"
+    SKIPPED = "skipped"  # a suggestion in a section that was left unread, until the document is reopened
     UNUSED = "unused"  # never judged; only kept so that a rejection that refers to it keeps its meaning
 
 
@@ -44,16 +45,44 @@ class Entry(NamedTuple):
     rank: int
 
 
+class OutdatedArgument(NamedTuple):
+    """An event took `entity` as an argument through a link from `anaphor`, and that link has since been corrected."""
+
+    event: str
+    entity: str
+    anaphor: Range
+
+
 @dataclass(frozen=True)
 class AnnotationSet:
     """Entries are keyed by id. Equiv lines, which share the id `*` in files, are numbered here: `*1`.
 
     Whatever an entry refers to is on the annotation set, and what a standing entry refers to stands.
+    `reviewed` are sentences that were accepted whole. `skipped` are sections that were left unread at the finish.
     """
 
     entries: Mapping[str, Entry] = field(default_factory=dict)
     reviewed: frozenset[Range] = frozenset()
     finished: bool = False
+    skipped: frozenset[Range] = frozenset()
+    outdated: frozenset[OutdatedArgument] = frozenset()
+
+    def header(self) -> dict[str, Any]:
+        """All but the entries, as JSON."""
+        header = {"reviewed": sorted(self.reviewed), "finished": self.finished}
+        rare = {"skipped": sorted(self.skipped), "outdated": sorted(self.outdated)}
+        return header | {name: values for name, values in rare.items() if values}
+
+    @classmethod
+    def with_header(cls, entries: Mapping[str, Entry], header: Mapping[str, Any]) -> "AnnotationSet":
+        outdated = header.get("outdated", ())
+        return cls(
+            entries,
+            frozenset(map(tuple, header["reviewed"])),
+            header["finished"],
+            frozenset(map(tuple, header.get("skipped", ()))),
+            frozenset(OutdatedArgument(event, entity, tuple(anaphor)) for event, entity, anaphor in outdated),
+        )
 
     @classmethod
     def suggested(cls, document: Document, source: str) -> "AnnotationSet":
@@ -103,7 +132,22 @@ class AnnotationSet:
     def covers(self, offset: int) -> bool:
         """Whether a curator has said that nothing is missing at this place."""
         before = bisect_right(self._in_order, (offset, inf))
-        return self.finished or (before > 0 and offset < self._in_order[before - 1][1])
+        if before > 0 and offset < self._in_order[before - 1][1]:
+            return True
+        return self.finished and not self.skips(offset)
+
+    def skips(self, offset: int) -> bool:
+        return any(start <= offset < end for start, end in self.skipped)
+
+    def complete(self, length: int) -> tuple[Range, ...]:
+        """The ranges of a text of this length in which nothing is missing, in order."""
+        if not self.finished:
+            return tuple(self._in_order)
+
+        edges = [0, *(edge for section in sorted(self.skipped) for edge in section), length]
+        read = [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+        sentences = [sentence for sentence in self.reviewed if self.skips(sentence[0])]
+        return tuple(sorted(read + sentences)) if self.skipped else ((0, length),)
 
     @cached_property
     def _in_order(self) -> list[Range]:
@@ -145,7 +189,7 @@ class Change:
     def between(cls, old: AnnotationSet, new: AnnotationSet) -> "Change":
         def only_in(annotation_set: AnnotationSet, other: AnnotationSet) -> AnnotationSet:
             entries = {id: entry for id, entry in annotation_set.entries.items() if entry != other.entries.get(id)}
-            return AnnotationSet(entries, annotation_set.reviewed - other.reviewed, annotation_set.finished)
+            return replace(annotation_set, entries=entries, reviewed=annotation_set.reviewed - other.reviewed)
 
         return cls(only_in(old, new), only_in(new, old))
 
@@ -160,7 +204,7 @@ class Change:
         untouched = (entry for id, entry in annotation_set.entries.items() if id not in self.before.entries)
         entries = sorted((*untouched, *self.after.entries.values()), key=lambda entry: entry.rank)
         reviewed = (annotation_set.reviewed - self.before.reviewed) | self.after.reviewed
-        return AnnotationSet({entry.annotation.id: entry for entry in entries}, reviewed, self.after.finished)
+        return replace(self.after, entries={entry.annotation.id: entry for entry in entries}, reviewed=reviewed)
 
 
 def reach(ids: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:

@@ -18,6 +18,7 @@ class Draft:
     def __init__(self, annotation_set: AnnotationSet) -> None:
         self._entries = dict(annotation_set.entries)
         self.reviewed, self.finished = annotation_set.reviewed, annotation_set.finished
+        self.skipped, self.outdated = annotation_set.skipped, annotation_set.outdated
         self._ranks = count(max((entry.rank for entry in annotation_set.entries.values()), default=-1) + 1)
         self._numbers: dict[str, Iterator[int]] = {}
 
@@ -28,7 +29,7 @@ class Draft:
     @property
     def annotation_set(self) -> AnnotationSet:
         """The draft as it is now."""
-        return AnnotationSet(dict(self._entries), self.reviewed, self.finished)
+        return AnnotationSet(dict(self._entries), self.reviewed, self.finished, self.skipped, self.outdated)
 
     def get(self, id: str, kind: type[_Kind]) -> _Kind:
         """The standing annotation that an edit names."""

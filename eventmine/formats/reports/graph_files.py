@@ -1,16 +1,15 @@
 """Event graphs as files: GraphML for Cytoscape, and a page that needs no network."""
 
-import json
 from collections.abc import Iterable, Iterator
-from importlib.resources import files
 from typing import Any
 
 from lxml import etree
 
+from eventmine.display.network import event_network, network_page
 from eventmine.document import Document, Event
 from eventmine.formats.files import markup
 from eventmine.formats.reports.evidence import States, review_state, with_sentences
-from eventmine.formats.reports.graph import GraphEdge, event_graph, vis_network_path
+from eventmine.formats.reports.graph import GraphEdge, event_graph
 
 _NODE_KEYS = ("name", "kind", "type", "document", "annotation", "sentence", "confidence", "modifications", "state")
 _EDGE_KEYS = ("interaction",)  # Cytoscape labels nodes by `name` and edges by `interaction`
@@ -58,11 +57,8 @@ def to_graphml(documents: Iterable[Document], states: States | None) -> bytes:
 
 
 def to_html(documents: Iterable[Document], states: States | None) -> bytes:
-    """One page with a list of the documents. Their text goes in as data, with no `<` that could end the script."""
-    graphs = [
-        {"name": name, "nodes": nodes, "edges": [edge._asdict() for edge in edges]}
-        for name, nodes, edges in _graphs(documents, states)
-    ]
-    head, middle, tail = files(__package__).joinpath("graph.html").read_text("utf-8").split("/* filled in */")
-    library = vis_network_path().read_text("utf-8").partition("//# sourceMappingURL")[0]
-    return (head + library + middle + json.dumps(graphs).replace("<", "\\u003c") + tail).encode()
+    """One page with a list of the documents."""
+    networks = []
+    for name, nodes, edges in _graphs(documents, states):
+        networks.append((name, event_network(nodes, [edge._asdict() for edge in edges])))
+    return network_page(networks).encode()

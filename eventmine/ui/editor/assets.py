@@ -4,10 +4,17 @@ import re
 from functools import cache
 from pathlib import Path
 
+from eventmine.display.embedding import FOLDER
+
 _HERE = Path(__file__).parent
 # The modules keep to these two forms.
-_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";$', re.MULTILINE)
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "[./a-z]*/(\w+)\.js";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
+
+
+def _read(name: str) -> str:
+    folder = _HERE if (_HERE / name).exists() else FOLDER
+    return (folder / name).read_text(encoding="utf-8")
 
 
 @cache
@@ -16,7 +23,7 @@ def script(entry: str) -> str:
     bodies: dict[str, str] = {}
 
     def add(name: str) -> None:
-        source = (_HERE / "js" / f"{name}.js").read_text(encoding="utf-8")
+        source = _read(f"js/{name}.js")
         for _, imported in _IMPORT.findall(source):
             if imported not in bodies:
                 add(imported)
@@ -34,4 +41,4 @@ def component_script(entry: str) -> str:
 
 @cache
 def styles(*names: str) -> str:
-    return "\n".join((_HERE / "css" / f"{name}.css").read_text(encoding="utf-8") for name in names)
+    return "\n".join(_read(f"css/{name}.css") for name in names)

@@ -9,8 +9,8 @@ from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Finish, parse_edit
 from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.workspace import Workspace
+from eventmine.display.picture import Json
 from eventmine.errors import EventMineError
-from eventmine.ui.editor.picture import Json
 
 _log = logging.getLogger(__name__)
 

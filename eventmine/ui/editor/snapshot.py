@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from eventmine.curation.editing.annotation_set import STANDING, as_filed
 from eventmine.curation.editing.view import View
+from eventmine.display.picture import Json, blocks, record
 from eventmine.document import Equivalence, Event, Link
 from eventmine.formats.reports.graph import event_graph
 from eventmine.phrasing import Phrases
-from eventmine.ui.editor.picture import Json, blocks, record
 
 
 def snapshot(view: View) -> Json:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import streamlit as st
 
+from eventmine.display.picture import picture
 from eventmine.document import Document, Range
 from eventmine.ui.editor.assets import component_script, styles
-from eventmine.ui.editor.picture import picture
 
 
 def show(document: Document, key: str, within: Range | None = None, highlight: Iterable[str] = ()) -> None:

@@ -2,12 +2,12 @@
 
 from streamlit.components.v1 import declare_component
 
-from eventmine.formats.reports import graph
+from eventmine.display import network
 
 
 def vis_network_path() -> str:
     """The script's address, relative to a page. Importing it sets `window.vis`."""
-    script = graph.vis_network_path()
+    script = network.vis_network_path()
     # Declaring a component is how Streamlit is told to serve a folder. Browsers cache it, and its name has the version.
     component = declare_component(script.parent.name, path=script.parent)
     return f"component/{component.name}/{script.name}"

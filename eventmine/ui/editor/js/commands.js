@@ -1,7 +1,7 @@
 // Every command, with its keys. The keyboard, the buttons and the ? sheet all read this table.
 
 import { ACCEPT_FIRST } from "./linking.js";
-import { hasEnds } from "./model.js";
+import { hasEnds } from "../../../display/js/model.js";
 import { moved, wordFrom } from "./words.js";
 
 function arrow(editor, direction, { shiftKey, altKey } = {}) {

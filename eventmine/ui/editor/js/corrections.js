@@ -1,7 +1,7 @@
 // Adding and changing spans, events and what marks them. Menus offer what the schema allows, and ways to widen it.
 
-import { shorten } from "./fonts.js";
-import { MENTION, readable } from "./model.js";
+import { shorten } from "../../../display/js/fonts.js";
+import { MENTION, readable } from "../../../display/js/model.js";
 import { attributesFor, entityTypes, lostRoles } from "./options.js";
 
 export const asName = (typed) => typed.trim().replace(/\s+/g, "_");

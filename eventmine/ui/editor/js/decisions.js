@@ -1,7 +1,7 @@
 // Deciding on suggestions, and moving through a review.
 
-import { count } from "./dom.js";
-import { awaitsDecision, isOpen } from "./model.js";
+import { count } from "../../../display/js/dom.js";
+import { awaitsDecision, isOpen } from "../../../display/js/model.js";
 
 const keysOf = (annotations) => annotations.map((each) => each.key);
 

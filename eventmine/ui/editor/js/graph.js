@@ -1,10 +1,10 @@
 // The graph of events and links beside the text, drawn by vis-network. It shares the text's selection.
 
 import { arrange, connectedGroups, LAYER } from "./arrange.js";
-import { html } from "./dom.js";
-import { shorten } from "./fonts.js";
-import { isOpen, readable } from "./model.js";
-import { hue } from "./palette.js";
+import { html } from "../../../display/js/dom.js";
+import { shorten } from "../../../display/js/fonts.js";
+import { isOpen, readable } from "../../../display/js/model.js";
+import { hue } from "../../../display/js/palette.js";
 
 // The small panel holds the part of a long paper around the selection. Enlarged, it holds all.
 const MOST_NODES = 120;

@@ -1,7 +1,7 @@
 // The ? sheet.
 
 import { GROUPS } from "./commands.js";
-import { html } from "./dom.js";
+import { html } from "../../../display/js/dom.js";
 
 const MOUSE = [
   ["Drag over words", "Mark an entity, a trigger or a mention. Hold Alt for part of a word."],

@@ -1,10 +1,10 @@
 // The card that describes the selection, with what can be done to it.
 
-import { count, html } from "./dom.js";
-import { baseRole, hasEnds, isOpen, readable } from "./model.js";
+import { count, html } from "../../../display/js/dom.js";
+import { baseRole, hasEnds, isOpen, readable } from "../../../display/js/model.js";
 import { attributesFor } from "./options.js";
-import { statusName } from "./paint.js";
-import { hue } from "./palette.js";
+import { statusName } from "../../../display/js/paint.js";
+import { hue } from "../../../display/js/palette.js";
 
 export const percent = (confidence) => `${Math.round(confidence * 100)}%`;
 

@@ -1,8 +1,8 @@
 // Joining annotations: arguments, coreference links, Equiv and relations, by dragging or from a menu.
 
 import { asName } from "./corrections.js";
-import { shorten } from "./fonts.js";
-import { baseRole, readable } from "./model.js";
+import { shorten } from "../../../display/js/fonts.js";
+import { baseRole, readable } from "../../../display/js/model.js";
 import { relationsFor, rolesFor } from "./options.js";
 
 export const ACCEPT_FIRST = "Accept the near miss first.";

@@ -1,9 +1,9 @@
 // The side lists: each event and link as a phrase, and the history of edits.
 
-import { html, setChildren } from "./dom.js";
+import { html, setChildren } from "../../../display/js/dom.js";
 import { percent } from "./inspector.js";
-import { statusName } from "./paint.js";
-import { hue } from "./palette.js";
+import { statusName } from "../../../display/js/paint.js";
+import { hue } from "../../../display/js/palette.js";
 
 const SIGNS = { suggested: "?", near: "~", accepted: "✓", added: "+", given: "·" };
 const HISTORY_PAGE = 100;

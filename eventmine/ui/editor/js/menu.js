@@ -1,8 +1,8 @@
 // A small menu beside the selection. Typing narrows it, the arrows move in it, and Enter picks.
 
-import { classes, html } from "./dom.js";
-import { readable } from "./model.js";
-import { hue } from "./palette.js";
+import { classes, html } from "../../../display/js/dom.js";
+import { readable } from "../../../display/js/model.js";
+import { hue } from "../../../display/js/palette.js";
 
 const MOST_SHOWN = 80;
 const HEADER = 56;

@@ -1,6 +1,6 @@
 // The line at the foot of the text that says what an edit did, or why it was refused.
 
-import { classes, html } from "./dom.js";
+import { classes, html } from "../../../display/js/dom.js";
 
 const SHOWN_MS = 4000;
 const MOST_LINES = 5;

@@ -1,6 +1,6 @@
 // What the schema allows. Its roles arrive as `[targets, least, most]`.
 
-import { baseRole } from "./model.js";
+import { baseRole } from "../../../display/js/model.js";
 
 const own = (table, name, otherwise) => (Object.hasOwn(table, name) ? table[name] : otherwise);
 

@@ -2,7 +2,7 @@
 // a selected span's end moves it.
 
 import { perform } from "./commands.js";
-import { svg } from "./dom.js";
+import { svg } from "../../../display/js/dom.js";
 import { between } from "./words.js";
 
 const STILL = 4; // pixels that a click may wander

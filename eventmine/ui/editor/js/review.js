@@ -1,6 +1,6 @@
 // The state of a review: the server's last snapshot, the decisions still on their way there, and the selection.
 
-import { awaitsDecision, compareRanks, isOpen, Model } from "./model.js";
+import { awaitsDecision, compareRanks, isOpen, Model } from "../../../display/js/model.js";
 
 export class Review {
   constructor(outbox) {

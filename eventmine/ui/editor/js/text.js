@@ -1,8 +1,8 @@
 // The scrolling pane of annotated text, kept in step with the review.
 
-import { html } from "./dom.js";
-import { Drawing } from "./drawing.js";
-import { hasEnds } from "./model.js";
+import { html } from "../../../display/js/dom.js";
+import { Drawing } from "../../../display/js/drawing.js";
+import { hasEnds } from "../../../display/js/model.js";
 
 const NOTICE_ROOM = 90;
 

@@ -1,6 +1,6 @@
 // The bar above the text: the document's name, how much is left, whether all is saved, and the main commands.
 
-import { count, html } from "./dom.js";
+import { count, html } from "../../../display/js/dom.js";
 
 export class Toolbar {
   constructor(editor) {

@@ -1,6 +1,6 @@
 // Choosing a range of the text, with the mouse or the keyboard. It snaps to words unless `exact`.
 
-import { isBlank } from "./lines.js";
+import { isBlank } from "../../../display/js/lines.js";
 
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 

@@ -9,7 +9,7 @@ import { followTheme } from "./palette.js";
 export async function view(parent, { text, sentences, annotations, within, highlight }) {
   const element = html("div", { class: "rv-drawing" });
   const root = html("div", { class: "rv" }, element);
-  parent.querySelector(":scope > .rv")?.remove();
+  parent.querySelector(":scope > :is(.rv, p)")?.remove();
   parent.append(root);
   followTheme(root);
   const [from, to] = within ?? [0, Infinity];

@@ -8,9 +8,9 @@ from itertools import islice
 import pytest
 from playwright.sync_api import expect
 
+from eventmine.display.notebook import html
 from eventmine.document import Argument, Attribute, Document, Equivalence, Event, Link, Span
 from eventmine.formats import read
-from eventmine.ui.editor.notebook import html
 from tests.ui.editor.desk import collisions
 from tests.ui.editor.paper import paper
 
@@ -74,5 +74,5 @@ def test_markup_stays_text_in_a_notebook(page):
 
 
 def test_a_notebook_does_not_import_streamlit():
-    code = "import sys, eventmine.ui.editor.notebook; sys.exit('streamlit' in sys.modules)"
+    code = "import sys, eventmine.display.notebook; sys.exit('streamlit' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -1,0 +1,1 @@
+"""Draws a document or a network, alike in the app, in notebooks and in HTML files."""
