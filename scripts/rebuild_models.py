@@ -19,8 +19,7 @@ from eventmine.document import Document, Event, Link, without_dangling
 from eventmine.encoder.examples import Examples
 from eventmine.encoder.recipe import Recipe
 from eventmine.extraction.manifest import HOME
-from eventmine.extraction.model import Model
-from eventmine.extraction.storage import load, save
+from eventmine.extraction.model import Model, load
 from eventmine.extraction.training import joint
 from eventmine.extraction.training.encoder_examples import encoder_examples
 from eventmine.extraction.training.from_corpus import train
@@ -105,7 +104,7 @@ def rebuild_events(data: Path, work: Path, progress: Progress) -> None:
         model = replace(
             joint.with_encoder(model, HOME / "encoder", task), calibration=calibration, corpora=CORPORA[task]
         )
-        save(model, HOME / task, share_encoder=True)
+        model.save(HOME / task, share_encoder=True)
 
 
 def main() -> None:

@@ -39,7 +39,8 @@ def command(
 
     from eventmine.curation.store.location import resolve_model
     from eventmine.extraction.config import Config
-    from eventmine.extraction.storage import check_destination, load
+    from eventmine.extraction.model import load
+    from eventmine.extraction.stored import check_destination
     from eventmine.extraction.training.from_corpus import train
 
     check_destination(out)

@@ -34,7 +34,7 @@ def command(
     if not all(map(find_spec, ("torch", "transformers", "onnx"))):
         raise EventMineError('Training an encoder needs the train extra: pip install ".[train]" in the checkout')
     from eventmine.extraction.config import Config
-    from eventmine.extraction.storage import check_destination
+    from eventmine.extraction.stored import check_destination
     from eventmine.extraction.training.joint import train_jointly
     from eventmine.formats import read
 

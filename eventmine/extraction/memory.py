@@ -12,7 +12,7 @@ import numpy as np
 
 from eventmine.extraction.batch import Node, Text
 from eventmine.extraction.detectors.candidates import Candidates
-from eventmine.extraction.training.gold import Gold
+from eventmine.extraction.gold import Gold
 from eventmine.learning.hashing import Floats, Indices, Mask
 
 _SURE = 7.0

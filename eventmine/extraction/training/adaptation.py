@@ -16,13 +16,13 @@ from eventmine.extraction.batch import Text
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates
+from eventmine.extraction.gold import EventGold, Gold
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
 from eventmine.extraction.training.from_corpus import require_events
-from eventmine.extraction.training.gold import EventGold, Gold
 from eventmine.learning import correction
 from eventmine.learning.correction import ReviewedInstances
 from eventmine.learning.hashing import Floats, Indices

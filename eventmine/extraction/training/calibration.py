@@ -42,7 +42,7 @@ def calibrate(held_out: Iterable[Findings], prior: Calibration, cautious: bool =
     """
     evidence, right, competing, expected = [], [], [], 0
     for findings in held_out:
-        findings = replace(findings, attachments={}, modifications={}, explain=lambda hypothesis: ())
+        findings = findings.core()
         for gold, hypotheses in zip(findings.batch.documents, by_document(findings), strict=True):
             writer = Writer(findings, gold)
             answer = gold.with_annotations([*gold.entities, *writer.write(hypotheses)])

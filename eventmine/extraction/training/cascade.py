@@ -11,14 +11,15 @@ from eventmine.document import Document, Layer, Span
 from eventmine.extraction import decoding
 from eventmine.extraction.config import Config
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
-from eventmine.extraction.detectors.candidates import Candidates
+from eventmine.extraction.detectors.candidates import Candidates, Detection
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.extraction.detectors.modifications import ModificationCandidates
+from eventmine.extraction.detectors.table import DETECTORS
 from eventmine.extraction.detectors.triggers import TriggerCandidates
+from eventmine.extraction.gold import EntityGold, EventGold, Gold
 from eventmine.extraction.model import Model
 from eventmine.extraction.preparation import as_raw_text, prepare
-from eventmine.extraction.training.gold import EntityGold, EventGold, Gold
 from eventmine.extraction.writing import Findings
 from eventmine.learning.hashing import Floats, joined
 from eventmine.learning.problem import UNKNOWN, Problem
@@ -51,7 +52,8 @@ class Stage:
         return np.repeat(np.array(values), [len(each) for each in self.sets])
 
     def progress(self, overall: Progress) -> Progress:
-        report = part(lambda _, fraction: overall(f"Learning {self.name}", fraction), *_SPANS[self.name])
+        span = _SPANS.get(self.name, (0.8, 0.8))
+        report = part(lambda _, fraction: overall(f"Learning {self.name}", fraction), *span)
         report("", 0)
         return report
 
@@ -89,26 +91,23 @@ def entity_stage(groups: Sequence[Sequence[Document]], schema: Schema) -> Stage:
     return Stage([EntityCandidates(text, schema) for text in texts], [EntityGold(text) for text in texts])
 
 
+def _detection(model: Model, gold: EventGold) -> Detection:
+    # Modifications are learned on the true events: the paper lost 5.8 points by cross-validating them.
+    tokens = model.trigger_candidates(gold.batch)
+    return Detection(gold.batch, model.schema, tokens, lambda: gold.structures, gold.required)
+
+
 def cascade(model: Model, golds: Sequence[EventGold], score: Callable[[Stage], Floats]) -> Iterator[Findings]:
     """Call `score` for each stage's probabilities, and return each batch's events by them, decoded on demand."""
-    schema = model.schema
-
-    def scored(sets: Sequence[Candidates]) -> list[Floats]:
-        return np.split(score(Stage(sets, golds)), np.cumsum([len(each) for each in sets])[:-1])
-
-    triggers = [TriggerCandidates(gold.batch, schema, model.trigger_candidates(gold.batch)) for gold in golds]
-    pairs = [
-        ArgumentCandidates(gold.batch, schema, each.nodes(found, gold.required(each)))
-        for each, found, gold in zip(triggers, scored(triggers), golds, strict=True)
-    ]
-    structures = [
-        EventCandidates(each, found, gold.required(each))
-        for each, found, gold in zip(pairs, scored(pairs), golds, strict=True)
-    ]
-    chances = scored(structures)
-    # Modifications are learned on the true events: the paper lost 5.8 points by cross-validating them.
-    scored([ModificationCandidates(gold.batch, schema, gold.structures) for gold in golds])
+    detections = [_detection(model, gold) for gold in golds]
+    for detector in DETECTORS:
+        sets = [detector.propose(detection) for detection in detections]
+        ends = np.cumsum([len(candidates) for candidates in sets])
+        probabilities = np.split(score(Stage(sets, golds)), ends[:-1])
+        for detection, candidates, own in zip(detections, sets, probabilities, strict=True):
+            detection.add(candidates, own)
+    scored = [detection[EventCandidates] for detection in detections]
     return (
-        Findings(each.batch, schema, model.dictionary, each.pairs.nodes, decoding.hypotheses(each, found))
-        for each, found in zip(structures, chances, strict=True)
+        Findings(events.batch, model.schema, model.dictionary, events.pairs.nodes, decoding.hypotheses(events, own))
+        for events, own in scored
     )

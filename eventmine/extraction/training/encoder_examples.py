@@ -17,8 +17,8 @@ from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.events import Couples, EventCandidates
 from eventmine.extraction.detectors.modifications import ModificationCandidates
 from eventmine.extraction.detectors.triggers import TriggerCandidates, word_tokens
+from eventmine.extraction.gold import EntityGold, EventGold, Gold
 from eventmine.extraction.preparation import as_raw_text, prepare
-from eventmine.extraction.training.gold import EntityGold, EventGold, Gold
 from eventmine.learning.problem import UNKNOWN, UNREVIEWED, YES
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema

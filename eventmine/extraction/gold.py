@@ -13,6 +13,7 @@ from eventmine.extraction.detectors.candidates import Candidates, Facts, Filler,
 from eventmine.extraction.detectors.entities import BEGIN, END, INSIDE, EntityCandidates
 from eventmine.extraction.detectors.events import ATTACHMENT, EVENT, TOGETHER, Attachment, Couples, EventCandidates
 from eventmine.extraction.detectors.modifications import ModificationCandidates
+from eventmine.extraction.detectors.table import DETECTORS
 from eventmine.extraction.detectors.triggers import TriggerCandidates
 from eventmine.learning.hashing import Mask
 from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Truth
@@ -95,6 +96,9 @@ class EventGold(Gold):
                         self.facts[EventCandidates.stage].false[structure].add(EVENT)
                 elif isinstance(each, Span) and (node := self._node(number, document, each.id)):
                     self.facts[TriggerCandidates.stage].false[node.token].add(each.type)
+        for detector in DETECTORS:
+            if own := detector.facts(batch, schema):
+                self.facts[detector.stage] = own
         couples = self.facts[Couples.stage]
         fillers: defaultdict[Node, set[Filler]] = defaultdict(set)
         for (trigger, node), roles in self.facts[ArgumentCandidates.stage].true.items():
