@@ -10,6 +10,7 @@ from pathlib import Path
 
 import spacy
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 from thinc.api import Model, NumpyOps
 from threadpoolctl import ThreadpoolController
@@ -34,6 +35,12 @@ _LOCK = threading.Lock()  # spaCy's memory zones are not safe across threads
 _BLAS = ThreadpoolController()
 
 Wanted = Callable[[Sequence[str]], bool]
+
+
+@spacy.registry.tokenizers("eventmine.unused_tokenizer")
+def _unused_tokenizer() -> object:
+    """Pipelines get ready-made tokens, so they need not spend their start on compiling rules."""
+    return lambda nlp: Tokenizer(nlp.vocab)
 
 
 @cache
