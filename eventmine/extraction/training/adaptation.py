@@ -12,13 +12,12 @@ import numpy as np
 
 from eventmine.document import Document, in_batches
 from eventmine.errors import EventMineError
-from eventmine.extraction.batch import Text
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates
-from eventmine.extraction.gold import EventGold, Gold
+from eventmine.extraction.gold import EventGold
 from eventmine.extraction.manifest import fingerprint
-from eventmine.extraction.memory import Memory
+from eventmine.extraction.memory import Memory, ReviewedText
 from eventmine.extraction.model import Model
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
@@ -109,7 +108,7 @@ def adapt(
     texts = base.texts.union((fingerprint(each.text) for each in corrections), base_corpus.texts if base_corpus else ())
     model = Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora, texts=texts)
     detectors: dict[str, Linear] = {}
-    reviewed: list[tuple[Text, Gold, str]] = []
+    reviewed: list[ReviewedText] = []
 
     def fit(stage: Stage) -> Floats:
         report, labels = stage.progress(progress), stage.sets[0].labels
@@ -126,7 +125,8 @@ def adapt(
         detectors[stage.name], logits = correction.fit(
             stage.problem(dense, [schema] * len(dense)), review, target, report
         )
-        reviewed.extend((each.batch, gold, stage.name) for each, gold in zip(stage.sets, stage.golds, strict=True))
+        for each, gold in zip(stage.sets, stage.golds, strict=True):
+            reviewed.append(ReviewedText(each.batch, stage.name, gold.facts[stage.name], gold.complete))
         return sigmoid(logits)
 
     with one_blas_thread():
