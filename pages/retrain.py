@@ -57,14 +57,7 @@ with model, st.container(border=True, height="stretch"):
             on_click=attempt,
             args=(jobs.start, workspace, "refresh", visit.curator),
         )
-        if previous := versions.previous(workspace):
-            st.button(
-                f"Roll back to {plain(previous)}",
-                icon=":material/undo:",
-                disabled=busy,
-                on_click=attempt,
-                args=(versions.activate, workspace, previous),
-            )
+        retraining.roll_back_button(workspace, busy)
 
 with st.container(key="job"):
     if job:

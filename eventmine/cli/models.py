@@ -1,11 +1,14 @@
 """`eventmine models`: list the model versions, or make one active."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from eventmine.cli._console import WorkspaceOption, say
 from eventmine.phrasing import counted
+
+if TYPE_CHECKING:
+    from eventmine.curation.retraining.versions import Version
 
 command = typer.Typer(help="List the model versions, or make one active.")
 
@@ -16,28 +19,40 @@ def show(context: typer.Context, workspace: WorkspaceOption = None) -> None:
     if context.invoked_subcommand:
         return
     from eventmine.curation.retraining.versions import acceptance, versions
+    from eventmine.curation.store.location import DEFAULT_MODEL, has_database, workspace_folder
     from eventmine.curation.workspace import Workspace
     from eventmine.extraction.manifest import BUNDLED
 
-    with Workspace(workspace) as opened:
-        say(f"Workspace: {opened.place}")
-        active, rates, lines = opened.active_model, acceptance(opened), dict.fromkeys(BUNDLED, "bundled")
-        for each in versions(opened):
-            line = f"{each.created.astimezone():%Y-%m-%d %H:%M}, "
-            line += f"{each.base} and {counted(each.documents, 'reviewed document')}"
-            if scores := each.comparison:
-                line += f", held-out F {scores.new_f:.1f} ({scores.old_model}: {scores.old_f:.1f})"
-            lines[each.name] = line
-        lines.setdefault(active, "folder")
-        for name, line in lines.items():
-            accepted = f", {rates[name].rate:.0%} of its events accepted" if name in rates else ""
-            print(f"{'*' if name == active else ' '} {name:<5} {line}{accepted}{' (active)' * (name == active)}")
+    active, descriptions, rates = DEFAULT_MODEL, dict.fromkeys(BUNDLED, "bundled"), {}
+    if workspace or has_database(workspace_folder()):
+        with Workspace.existing(workspace) as opened:
+            say(f"Workspace: {opened.place}")
+            active, rates = opened.active_model, acceptance(opened)
+            descriptions |= {version.name: _description(version) for version in versions(opened)}
+    descriptions.setdefault(active, "folder")
+
+    for name, description in descriptions.items():
+        if name in rates:
+            description += f", {rates[name].rate:.0%} of its events accepted"
+        print(f"* {name:<7} {description} (active)" if name == active else f"  {name:<7} {description}")
+
+
+def _description(version: "Version") -> str:
+    parts = [
+        f"{version.created.astimezone():%Y-%m-%d %H:%M}",
+        f"{version.base} and {counted(version.documents, 'reviewed document')}",
+    ]
+    if scores := version.comparison:
+        parts.append(f"held-out F {scores.new_f:.1f} ({scores.old_model}: {scores.old_f:.1f})")
+    return ", ".join(parts)
 
 
 @command.command()
 def use(
     context: typer.Context,
-    model: Annotated[str, typer.Argument(metavar="M", help="ge, epi, id, a version in the workspace, or a folder.")],
+    model: Annotated[
+        str, typer.Argument(metavar="M", help="A bundled model, a version in the workspace, or a folder.")
+    ],
     workspace: WorkspaceOption = None,
 ) -> None:
     """Make a model the active one."""

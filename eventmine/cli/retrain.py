@@ -16,6 +16,9 @@ def command(
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Then refresh the unreviewed suggestions with the active model.")
     ] = False,
+    cancel: Annotated[
+        bool, typer.Option("--cancel", help="Cancel the retraining or refresh that is running, and start none.")
+    ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Learn from the corrections, and activate the new version unless it is worse."""
@@ -27,11 +30,18 @@ def command(
     def run(kind: jobs.Kind) -> None:
         job, new = jobs.register(opened, kind, system_user(), base_corpus)
         if not new:
-            raise EventMineError(f"{job.curator} has a {job.kind} job running. Wait for it, or cancel it in the app.")
+            advice = "Wait for it, or run `eventmine retrain --cancel`."
+            raise EventMineError(f"{job.curator} has a {job.kind} job running. {advice}")
         with progress_bar() as progress:
             print(worker.run(opened, job, progress))
 
-    with Workspace(workspace) as opened:
+    if cancel:
+        with Workspace.existing(workspace) as opened:
+            job = jobs.cancel(opened)
+        print(f"Cancelled {job.curator}'s {job.kind} job." if job else "No job is running.")
+        return
+
+    with Workspace.existing(workspace) as opened:
         say(f"Workspace: {opened.place}")
         run("retrain")
         if comparison := versions(opened)[-1].comparison:

@@ -35,9 +35,15 @@ def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
             f"from {version.base} and {counted(version.documents, 'corrected document')}, {corpus}."
         )
     )
-    st.markdown(f"Its run ended with: {plain(version.verdict)}")
+    st.markdown(plain(_outcome(version)))
     if version.comparison:
         _comparison(version.name, version.comparison)
+
+
+def _outcome(version: Version) -> str:
+    """How its run ended, in words that stay true whichever model is active now."""
+    decision = "Its run activated it." if version.activated else "Its run did not activate it."
+    return f"{decision} {version.findings}"
 
 
 def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
@@ -89,12 +95,16 @@ def _comparison(name: str, comparison: Comparison) -> None:
             ],
         )
     tabs = examples.tabs([f"Events gained ({len(comparison.gained):,})", f"Events lost ({len(comparison.lost):,})"])
-    for tab, events in zip(tabs, (comparison.gained, comparison.lost), strict=True):
+    for tab, events, gained in ((tabs[0], comparison.gained, True), (tabs[1], comparison.lost, False)):
         with tab, st.container(height=340, border=False):
-            st.html("".join(map(_example, events)) or '<p class="app-quiet">None.</p>')
+            st.html("".join(_example(event, gained) for event in events) or '<p class="app-quiet">None.</p>')
 
 
-def _example(example: ChangedEvent) -> str:
-    verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")
+def _example(example: ChangedEvent, gained: bool) -> str:
+    """Green is for a right event that was gained, and orange for a change for the worse."""
+    if gained:
+        verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")
+    else:
+        verdict = tag("now missed", "disputed") if example.correct else tag("was wrong")
     document = f'<span class="app-quiet">{escape(example.document)}</span>'
     return f'<p class="app-example">{verdict} {escape(example.phrase)} {document}</p>'

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from eventmine.curation.editing.annotation_set import reach
 from eventmine.document import Document, Event, Layer, Span, without_dangling
 from eventmine.extraction.manifest import fingerprint
-from eventmine.phrasing import Phrases
+from eventmine.phrasing import Phrases, counted
 from eventmine.scoring import Scores, matches, score
 
 # With fewer events to find, one of them moves F by several points, and the comparison would be a toss of a coin.
@@ -40,6 +40,11 @@ class Comparison:
     def worse(self) -> bool:
         return self.new_f < self.old_f
 
+    @property
+    def summary(self) -> str:
+        held = counted(self.documents, "held-out document")
+        return f"F {self.new_f:.1f} against {self.old_f:.1f} for {self.old_model}, on {held}"
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -60,7 +65,7 @@ def hold_out(lessons: Sequence[Document], learned: Collection[str]) -> list[Docu
     ]
     fresh.sort(key=lambda each: fingerprint(each.text))
     held = fresh[: min(len(lessons) // 4, len(fresh) // 2, _MOST_DOCUMENTS)]
-    return held if sum(len(_judged(each, each).events) for each in held) >= FEWEST_EVENTS else []
+    return held if sum(len(in_reviewed_sentences(each, each).events) for each in held) >= FEWEST_EVENTS else []
 
 
 def question(lesson: Document) -> Document:
@@ -74,7 +79,7 @@ def compare(held: Sequence[Document], old_model: str, old: Iterable[Document], n
     """Score the two models' answers to `held`, in its reviewed sentences only."""
     old_scores, new_scores, gained, lost = Scores(), Scores(), [], []
     for lesson, *answers in zip(held, old, new, strict=True):
-        gold, before, after = (_judged(each, lesson) for each in (lesson, *answers))
+        gold, before, after = (in_reviewed_sentences(each, lesson) for each in (lesson, *answers))
         old_scores += score(gold, before)
         new_scores += score(gold, after)
         gained += _only_in(after, before, gold)
@@ -87,7 +92,7 @@ def compare(held: Sequence[Document], old_model: str, old: Iterable[Document], n
     return Comparison(len(held), *totals, by_type, gained[:_MOST_EXAMPLES], lost[:_MOST_EXAMPLES])
 
 
-def _judged(document: Document, lesson: Document) -> Document:
+def in_reviewed_sentences(document: Document, lesson: Document) -> Document:
     """The document with only the events that stand where the lesson is complete."""
     complete = lesson.coverage.complete if lesson.coverage else ()
 

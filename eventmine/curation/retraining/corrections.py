@@ -9,7 +9,7 @@ from sqlalchemy import func, select
 from eventmine.curation.editing.annotation_set import KEPT, AnnotationSet, State, as_filed
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.queries.index import current
-from eventmine.curation.store.records import stream_records
+from eventmine.curation.store.records import BATCH, load_records, stream_records
 from eventmine.curation.store.tables import documents, summaries
 from eventmine.curation.team.consensus import Status, by_content
 from eventmine.curation.workspace import Workspace, read_schema
@@ -43,6 +43,21 @@ def corrections(workspace: Workspace) -> Iterator[Document]:
             yield lesson(record.paper, record.settled.annotation_set, schema)
 
 
+def unreviewed(workspace: Workspace) -> Iterator[Document]:
+    """Some documents without reviewed work, as they came: the text, and the entities if those were given."""
+    untouched = (summaries.c.decisions == 0) & ~documents.c.deleted
+    query = select(documents.c.id).join(summaries).where(untouched).order_by(documents.c.digest).limit(BATCH)
+    with current(workspace) as connection:
+        ids = connection.scalars(query).all()
+    for id in ids:
+        with workspace.reading() as connection:
+            records = load_records(connection, documents.c.id == id)
+        for record in records:
+            suggested = record.suggestions.having(State.SUGGESTED, *KEPT) if record.paper.entities_given else ()
+            entities = (as_filed(span) for span in suggested if isinstance(span, Span) and span.layer is Layer.ENTITIES)
+            yield record.paper.with_annotations(entities)
+
+
 def lesson(paper: Document, annotation_set: AnnotationSet, schema: Schema) -> Document:
     """What was kept. Entities that nobody has reviewed are context: they shape the parse and teach nothing."""
     unfit, suggested = annotation_set.dependents(annotation_set.faults(schema)), annotation_set.having(State.SUGGESTED)
@@ -69,7 +84,7 @@ def coverage(
     context = annotation_set.dependencies((*shown, *(each.id for each in rejected))).difference(
         present, (each.id for each in rejected)
     )
-    complete = ((0, len(paper.text)),) if annotation_set.finished else tuple(sorted(annotation_set.reviewed))
+    complete = annotation_set.complete(len(paper.text))
     return Coverage(
         complete, tuple(rejected), tuple(each for id, each in annotation_set.annotations.items() if id in context)
     )

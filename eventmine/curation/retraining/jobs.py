@@ -28,7 +28,8 @@ Kind = Literal["retrain", "refresh"]
 
 LOG_FILE = "job.log"
 _TIME_TO_START = timedelta(seconds=60)
-_CRASHED = f"The job stopped before it was done, and the active model is unchanged. See {LOG_FILE} in the workspace."
+# Ctrl+C in the starter's terminal must not reach the job. Windows needs this flag for that, and others a new session.
+_OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 
 
 class JobState(StrEnum):
@@ -40,7 +41,7 @@ class JobState(StrEnum):
 
 @dataclass(frozen=True)
 class Job:
-    """`message` says how it ended. `version` is the model that a retraining made."""
+    """`message` says how it ended, until another model is chosen. `version` is the model that a retraining made."""
 
     id: int
     kind: Kind
@@ -58,28 +59,32 @@ def start(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path | st
     """Start a job that outlives this process. If one is running already, that one is returned."""
     job, new = register(workspace, kind, curator, base_corpus)
     if new:
-        package_root = str(Path(eventmine.__file__).parent.parent)  # a checkout need not be installed
-        search_path = os.pathsep.join(filter(None, (package_root, os.environ.get("PYTHONPATH"))))
-        environment = os.environ | {"PYTHONPATH": search_path, "EVENTMINE_DATABASE_URL": workspace.url or ""}
-        command = [
-            sys.executable,
-            "-P",
-            "-m",
-            "eventmine.curation.retraining.worker",
-            str(workspace.folder),
-            str(job.id),
-        ]
-        with (workspace.folder / LOG_FILE).open("w") as log:
-            process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment, start_new_session=True
-            )
+        process = _spawn(workspace, job)
 
         def reap() -> None:
             if process.wait():
-                end(workspace, job.id, JobState.FAILED, _CRASHED)
+                _mark_crashed(workspace, job.id)
 
         threading.Thread(target=reap, daemon=True).start()
     return job
+
+
+def _spawn(workspace: Workspace, job: Job) -> "subprocess.Popen[bytes]":
+    package_root = str(Path(eventmine.__file__).parent.parent)  # a checkout need not be installed
+    search_path = os.pathsep.join(filter(None, (package_root, os.environ.get("PYTHONPATH"))))
+    environment = os.environ | {"PYTHONPATH": search_path, "EVENTMINE_DATABASE_URL": workspace.url or ""}
+
+    python = [sys.executable, "-P", "-X", "faulthandler"]  # a crash in compiled code then leaves a trace in the log
+    with (workspace.folder / LOG_FILE).open("a") as log:
+        return subprocess.Popen(
+            [*python, "-m", "eventmine.curation.retraining.worker", str(workspace.folder), str(job.id)],
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            env=environment,
+            start_new_session=True,
+            creationflags=_OWN_GROUP,
+        )
 
 
 def register(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path | str | None) -> tuple[Job, bool]:
@@ -92,6 +97,8 @@ def register(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path |
     with workspace.writing() as connection:
         if (row := _last(connection)) and row.state == JobState.RUNNING:
             return _job(row), False
+
+        (workspace.folder / LOG_FILE).write_text("")  # what an earlier job wrote would mislead
         corpus = str(Path(base_corpus).resolve()) if base_corpus else None
         values: dict[str, Any] = {"kind": kind, "curator": signature(curator), "base_corpus": corpus}
         values |= {"state": JobState.RUNNING.value, "claimed": False, "started": now()}
@@ -104,30 +111,65 @@ def latest(workspace: Workspace) -> Job | None:
     with workspace.reading() as connection:
         row = _last(connection)
     if row and row.state == JobState.RUNNING and not _alive(workspace, row):
-        end(workspace, row.id, JobState.FAILED, _CRASHED)
+        _mark_crashed(workspace, row.id)
         return latest(workspace)
     return _job(row) if row else None
 
 
-def cancel(workspace: Workspace) -> None:
-    """The job's process sees this within a second, and can activate nothing after it."""
-    if job := latest(workspace):
-        end(workspace, job.id, JobState.CANCELLED, "Cancelled. The active model is unchanged.")
+def running(workspace: Workspace) -> Job | None:
+    job = latest(workspace)
+    return job if job and job.state is JobState.RUNNING else None
 
 
-def end(workspace: Workspace, id: int, state: JobState, message: str) -> None:
+def left_running(workspace: Workspace) -> str | None:
+    """What to tell someone who stops the app while a job runs; None if none does."""
+    job = running(workspace)
+    if job is None:
+        return None
+    return (
+        f"{job.curator}'s {job.kind} job goes on in the background. To cancel it, run:\n"
+        f'  eventmine retrain --cancel --workspace "{workspace.folder}"'
+    )
+
+
+def cancel(workspace: Workspace) -> Job | None:
+    """Cancel the running job, and return it. Its process sees this within a second, and can activate nothing after."""
+    job = running(workspace)
+    cancelled = job and end(workspace, job.id, JobState.CANCELLED, "Cancelled. The active model is unchanged.")
+    return job if cancelled else None
+
+
+def end(workspace: Workspace, id: int, state: JobState, message: str) -> bool:
+    """End a job, if it is still running."""
     with workspace.writing() as connection:
-        update(connection, id, state=state.value, message=message)
+        return update(connection, id, state=state.value, message=message)
+
+
+def withdraw_messages(connection: Connection) -> None:
+    """A job's last words say which model is active, so they cease to be true when someone chooses another."""
+    connection.execute(jobs.update().where(jobs.c.state != JobState.RUNNING.value).values(message=""))
 
 
 def update(connection: Connection, id: int, **values: Any) -> bool:
     """Change a job's record, if it is still running."""
-    running = (jobs.c.id == id) & (jobs.c.state == JobState.RUNNING.value)
-    return connection.execute(jobs.update().where(running), values).rowcount == 1
+    still_running = (jobs.c.id == id) & (jobs.c.state == JobState.RUNNING.value)
+    return connection.execute(jobs.update().where(still_running), values).rowcount == 1
 
 
 def lock(workspace: Workspace) -> FileLock:
     return FileLock(workspace.folder / "job.lock")
+
+
+def _mark_crashed(workspace: Workspace, id: int) -> None:
+    """For a process that ended without saying why. One that was killed had no time to write to the log."""
+    message = (
+        "Its process ended before the work was done, as happens when it is killed, memory runs out or the computer "
+        "shuts down. The active model is unchanged, and you can start again."
+    )
+    log = workspace.folder / LOG_FILE
+    if log.is_file() and log.stat().st_size:
+        message += f" Its last output is in {LOG_FILE} in the workspace."
+    end(workspace, id, JobState.FAILED, message)
 
 
 def _alive(workspace: Workspace, row: Row[Any]) -> bool:

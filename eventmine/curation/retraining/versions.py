@@ -9,12 +9,14 @@ from sqlalchemy import Connection, func, select
 
 from eventmine.curation.queries.index import current
 from eventmine.curation.retraining.comparison import Comparison
+from eventmine.curation.retraining.jobs import withdraw_messages
 from eventmine.curation.store import tables
 from eventmine.curation.store.location import DEFAULT_MODEL, resolve_model, version_folder
 from eventmine.curation.workspace import ACTIVE_MODEL, Workspace, read_setting, widen_schema, write_setting
 from eventmine.extraction.manifest import BUNDLED, read_manifest
 
-_PREVIOUS_MODEL = "previous model"
+# Two settings: the model that a rollback returns to, and those that further rollbacks do, oldest first.
+_PREVIOUS_MODEL, _EARLIER_MODELS = "previous model", "earlier models"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,13 @@ class Version:
     @property
     def documents(self) -> int:
         return len(self.learned)
+
+    @property
+    def findings(self) -> str:
+        """What its run found. The verdict's first sentence, which says what was then active, is left out."""
+        if self.comparison and (self.activated or self.comparison.worse):
+            return f"It scored {self.comparison.summary}."
+        return self.verdict.partition(" active. ")[2]
 
 
 class Acceptance(NamedTuple):
@@ -61,8 +70,23 @@ def versions(workspace: Workspace) -> list[Version]:
 
 
 def previous(workspace: Workspace) -> str | None:
-    """The model that was active before this one. Activating it is a rollback."""
-    return workspace.setting(_PREVIOUS_MODEL)
+    """The model that was active before this one, to which a rollback returns."""
+    return workspace.setting(_PREVIOUS_MODEL) or None
+
+
+def roll_back(workspace: Workspace, active: str) -> None:
+    """Take back the activation of the model `active`. Each rollback goes one further back.
+
+    It does nothing if another model is active by now, so a request that arrives twice counts once.
+    """
+    with workspace.writing() as connection:
+        history = _history(connection)
+        if not history or read_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL) != active:
+            return
+        name = history.pop()
+        read_manifest(resolve_model(workspace.folder, name))  # refuses a model that is gone
+        _store(connection, name, history)
+        withdraw_messages(connection)
 
 
 def activate(workspace: Workspace, name: str) -> None:
@@ -73,7 +97,8 @@ def activate(workspace: Workspace, name: str) -> None:
         name = str(Path(name).resolve())
     with workspace.writing() as connection:
         widen_schema(connection, schema)
-        _switch(connection, name)
+        if _switch(connection, name):
+            withdraw_messages(connection)
 
 
 def add_version(connection: Connection, version: Version) -> None:
@@ -92,7 +117,21 @@ def acceptance(workspace: Workspace) -> dict[str, Acceptance]:
         return {model: Acceptance(*counts) for model, *counts in connection.execute(query) if any(counts)}
 
 
-def _switch(connection: Connection, name: str) -> None:
-    if (old := read_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL)) != name:
-        write_setting(connection, _PREVIOUS_MODEL, old)
-        write_setting(connection, ACTIVE_MODEL, name)
+def _switch(connection: Connection, name: str) -> bool:
+    """Make a model active, unless it is already."""
+    old = read_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL)
+    if old != name:
+        _store(connection, name, [*_history(connection), old])
+    return old != name
+
+
+def _history(connection: Connection) -> list[str]:
+    """The models that were active before, oldest first."""
+    last = read_setting(connection, _PREVIOUS_MODEL)
+    return [*read_setting(connection, _EARLIER_MODELS, []), last] if last else []
+
+
+def _store(connection: Connection, active: str, history: list[str]) -> None:
+    write_setting(connection, ACTIVE_MODEL, active)
+    write_setting(connection, _PREVIOUS_MODEL, history[-1] if history else "")
+    write_setting(connection, _EARLIER_MODELS, history[:-1])

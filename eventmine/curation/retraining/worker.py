@@ -3,6 +3,7 @@
 import os
 import sys
 import threading
+import traceback
 from contextlib import suppress
 
 from eventmine.curation.retraining import jobs
@@ -27,11 +28,20 @@ def run(workspace: Workspace, job: Job, progress: Progress = silent) -> str:
             return _work(workspace, job, reporter)
         except BaseException as error:
             reporter.stop()
-            if isinstance(error, KeyboardInterrupt):
-                jobs.cancel(workspace)
-            elif isinstance(error, EventMineError | OSError):
-                jobs.end(workspace, job.id, JobState.FAILED, str(error))
+            _record_failure(workspace, job, error)
             raise
+
+
+def _record_failure(workspace: Workspace, job: Job, error: BaseException) -> None:
+    if isinstance(error, KeyboardInterrupt):
+        jobs.cancel(workspace)
+    elif isinstance(error, EventMineError | OSError):
+        jobs.end(workspace, job.id, JobState.FAILED, str(error))
+    else:
+        with (workspace.folder / jobs.LOG_FILE).open("a", encoding="utf-8") as log:
+            traceback.print_exception(error, file=log)
+        message = f"It met an unexpected {type(error).__name__}. The details are in {jobs.LOG_FILE} in the workspace."
+        jobs.end(workspace, job.id, JobState.FAILED, message)
 
 
 def _work(workspace: Workspace, job: Job, reporter: "_Reporter") -> str:

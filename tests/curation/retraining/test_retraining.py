@@ -13,20 +13,13 @@ from benchmarks import durability
 from eventmine.curation import edits as e
 from eventmine.curation import reviews
 from eventmine.curation.importing import add_documents, import_files
-from eventmine.curation.retraining import comparison, jobs, versions
+from eventmine.curation.retraining import comparison, jobs, versions, worker
 from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.store.location import resolve_model
-from eventmine.curation.workspace import Workspace
 from eventmine.document import Coverage, Document
 from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import fingerprint
 from tests.curation.examples import ANSWERS, ENTITIES, PAPER, SENTENCES, TEXT, Curator, add_paper, at, event, ids
-
-
-@pytest.fixture
-def local():
-    with Workspace() as workspace:
-        yield workspace
 
 
 def wait(workspace, condition=lambda job: job.state != "running"):
@@ -103,7 +96,8 @@ def test_a_job_is_single_and_a_cancel_or_a_kill_leaves_the_old_model(workspace):
 
     jobs.start(workspace, "retrain", "Ana")
     os.kill(worker_process().pid, signal.SIGKILL)
-    assert wait(workspace).state == "failed"
+    killed = wait(workspace)
+    assert killed.state == "failed" and "killed" in killed.message and jobs.LOG_FILE not in killed.message
     assert workspace.active_model == "ge" and not versions.versions(workspace)
 
 
@@ -146,6 +140,25 @@ def test_models_are_compared_in_reviewed_sentences_only():
     assert found.by_type["Positive_regulation"] == (1, 0, 100)
     assert [each.correct for each in found.gained] == [True, False] and not found.lost
     assert comparison.compare([gold], "ge", [new], [old]).worse
+
+
+def test_a_version_that_swaps_roles_of_ones_own_is_worse():
+    def inhibition(inhibitor, target):
+        return event("E1", "Inhibition", "T12", Inhibitor=inhibitor, Target=target)
+
+    right = PAPER.with_annotations([*PAPER.spans, inhibition("T1", "T2")])
+    swapped = PAPER.with_annotations([*PAPER.spans, inhibition("T2", "T1")])
+    found = comparison.compare([replace(right, coverage=Coverage(SENTENCES))], "ge", [right], [swapped])
+    assert (found.old_f, found.new_f, found.worse) == (100, 0, True)
+
+
+def test_an_unexpected_error_is_in_the_log_that_the_message_names(local, monkeypatch):
+    monkeypatch.setattr("eventmine.curation.retraining.refreshing.refresh_all", lambda *_: 1 / 0)
+    job, _ = jobs.register(local, "refresh", "Ana", None)
+    with pytest.raises(ZeroDivisionError):
+        worker.run(local, job)
+    assert jobs.LOG_FILE in jobs.latest(local).message
+    assert "division by zero" in (local.folder / jobs.LOG_FILE).read_text()
 
 
 @pytest.mark.corpora
