@@ -22,7 +22,7 @@ def command(
     from eventmine.curation.exporting import export
     from eventmine.curation.workspace import Workspace
 
-    with Workspace(workspace) as opened, batch() as on_error:
+    with Workspace.existing(workspace) as opened, batch() as on_error:
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:
             result = export(opened, out, format, everything, progress=progress, on_error=on_error)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
-from eventmine.curation.store.migration import snapshot, stored_format, transfer
+from eventmine.curation.store.migration import creating, snapshot, stored_format, transfer
 from eventmine.curation.store.tables import now
 from eventmine.curation.workspace import Workspace, open_database
 from eventmine.errors import EventMineError
@@ -39,12 +39,14 @@ def restore(source: Path, folder: Path | None = None, url: str | None = None) ->
     folder, url = workspace_folder(folder), url or database_url()
     old, new = Database.sqlite(source / DATABASE_FILE), open_database(folder, url)
     try:
-        stored_format(old)  # first, so that a backup that is refused leaves no empty workspace
+        if not stored_format(old):  # first, so that a backup that is refused leaves no empty workspace
+            raise EventMineError(f"{source} is not a backup: its {DATABASE_FILE} is empty.")
         folder.mkdir(parents=True, exist_ok=True)
-        if stored_format(new):
+        if new.exists and stored_format(new):
             raise EventMineError(f"{new.place} is in use, and is never overwritten. Restore into a new --workspace.")
         _copy_models(source, folder)
-        transfer(old, new)
+        with creating(new) as target:
+            transfer(old, target)
     finally:
         old.engine.dispose()
         new.engine.dispose()

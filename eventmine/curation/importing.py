@@ -214,7 +214,14 @@ class _Importer:
     ) -> None:
         title = " ".join(document.text[slice(*content["sentences"][0])][:200].split())
         revision = old.row.revision + 1 if old else 0
-        row = {"name": document.name, "title": title, "digest": digest, "extracted": self._extracts(document)}
+        row = {
+            "name": document.name,
+            "origin": document.name,
+            "opening": title,
+            **vars(document.citation),
+            "digest": digest,
+            "extracted": self._extracts(document),
+        }
         row |= {"deleted": False, "revision": revision, "baseline": revision, "stale": True, "updated": now()}
         if old:
             connection.execute(documents.update().where(documents.c.id == old.row.id), row)
@@ -255,6 +262,7 @@ def _contents(document: Document, source: str) -> dict[str, Any]:
         "text": document.text,
         "entities_given": document.entities_given,
         "sentences": sentences or [(0, len(document.text))],
+        "sections": document.sections,
         "abbreviations": abbreviations(document.text),
         "suggestions": dump_annotation_set(AnnotationSet.suggested(document, source)),
     }

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, DEFAULT_MODEL, database_url, has_database, workspace_folder
-from eventmine.curation.store.migration import bring_up_to_date
+from eventmine.curation.store.migration import bring_up_to_date, stored_format
 from eventmine.curation.store.tables import settings
 from eventmine.errors import EventMineError
 from eventmine.schema import Role, Schema, base_role
@@ -19,7 +19,28 @@ ACTIVE_MODEL, _SCHEMA = "active model", "schema"
 
 
 class Workspace:
-    """Opening creates or migrates it. Threads may share one. `url` names a PostgreSQL database to use."""
+    """A folder of documents, curators' edits and retrained models. Opening creates or migrates it.
+
+    Threads may share one. `Workspace.existing` opens one without creating it.
+
+    Parameters
+    ----------
+    folder
+        Default: `$EVENTMINE_WORKSPACE`, else the user data folder.
+    url
+        A PostgreSQL database to use in place of the folder's SQLite file. Default: `$EVENTMINE_DATABASE_URL`.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> from eventmine.curation.exporting import settled_document
+    >>> from eventmine.curation.importing import import_files
+    >>> with TemporaryDirectory() as folder, Workspace(folder) as workspace:
+    ...     print(import_files(workspace, [("note.txt", b"TRAF2 binds to CD40.")], curator="Ana"))
+    ...     print([event.type for event in settled_document(workspace, "note").events])
+    Imported 1 new document; 1 extracted.
+    ['Binding']
+    """
 
     def __init__(self, folder: Path | str | None = None, url: str | None = None) -> None:
         self.folder, self.url = workspace_folder(folder), url or database_url()
@@ -27,7 +48,7 @@ class Workspace:
         self.reading, self.writing = self.database.reading, self.database.writing
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
-            bring_up_to_date(self.database, self.folder)
+            bring_up_to_date(self.database, self.folder, _record_default_model)
         except OSError as error:
             raise EventMineError(
                 f"Cannot use {self.folder} as the workspace: {error.strerror}. Give another folder with --workspace."
@@ -36,8 +57,15 @@ class Workspace:
     @classmethod
     def existing(cls, folder: Path | str | None = None) -> Self:
         """Open a workspace without creating it, so that a mistyped path does not pass for an empty one."""
-        if not has_database(workspace_folder(folder)):
-            raise EventMineError(f"There is no workspace at {workspace_folder(folder)}.")
+        folder = workspace_folder(folder)
+        if not has_database(folder):
+            raise EventMineError(f"There is no workspace at {folder}. `eventmine import` or the app makes one.")
+        if url := database_url():
+            database = Database.postgresql(url)
+            found = stored_format(database)
+            database.engine.dispose()
+            if not found:
+                raise EventMineError(f"There is no workspace in {database.place}: it has no tables.")
         return cls(folder)
 
     def __enter__(self) -> Self:
@@ -52,7 +80,7 @@ class Workspace:
 
     @property
     def active_model(self) -> str:
-        return self.setting(ACTIVE_MODEL, DEFAULT_MODEL)
+        return self.setting(ACTIVE_MODEL)
 
     def setting(self, name: str, default: Any = None) -> Any:
         with self.reading() as connection:
@@ -122,6 +150,11 @@ def widen_schema(connection: Connection, schema: Schema) -> None:
     known = read_schema(connection)
     if (wider := known | schema) != known:
         write_setting(connection, _SCHEMA, wider.to_json())
+
+
+def _record_default_model(connection: Connection) -> None:
+    """So that a later release with another default leaves this workspace's model as it is."""
+    write_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL)
 
 
 def _checked(name: str) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, func, select
 
 from eventmine.curation.queries.index import current
+from eventmine.curation.queries.names import fold
 from eventmine.curation.store.records import SHARED, batches, storable
 from eventmine.curation.store.tables import documents, reviews, summaries
 from eventmine.curation.team.consensus import Status
@@ -30,6 +31,7 @@ TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
 _QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
 # Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
 _MIXED = (documents.c.digest, documents.c.name)
+_LONGEST_FILTER = 500
 UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
 _ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
 
@@ -64,17 +66,18 @@ def list_documents(
     offset: int = 0,
     limit: int = 50,
 ) -> Page[DocumentRow]:
-    """`name` is looked for in names and titles. `curator` keeps the documents that they have worked on."""
+    """The words of `name` are looked for in names and citations. `curator` keeps those that they worked on."""
     table = documents.join(summaries)
     conditions = [documents.c.deleted == deleted]
     if status:
         conditions.append(summaries.c.status == str(status))
-    if name := storable(name).strip():
-        columns = documents.c.name, documents.c.title
-        conditions.append(or_(*(column.icontains(name, autoescape=True) for column in columns)))
+    for word in fold(storable(name))[:_LONGEST_FILTER].split():
+        conditions.append(summaries.c.folded.contains(word, autoescape=True))
     if curator:
         conditions.append(_worked_on_by(curator))
-    fields = (documents.c[field] if field in documents.c else summaries.c[field] for field in DocumentRow._fields)
+    columns = dict(summaries.c.items()) | dict(documents.c.items())
+    columns["title"] = func.coalesce(func.nullif(documents.c.title, ""), documents.c.opening)
+    fields = (columns[field] for field in DocumentRow._fields)
     query = select(*fields).select_from(table).where(*conditions).order_by(*_ORDERS[order])
     with current(workspace) as connection:
         rows = [

@@ -6,7 +6,7 @@ An edit only marks its document stale, and the next query catches up. So editing
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import cache
 from itertools import permutations
 from typing import Any
@@ -101,6 +101,7 @@ class _Indexer:
                 replace(paper, annotations=tuple(annotation_set.having(State.SUGGESTED, State.NEAR_MISS)))
             ),
             "curators": list(self.record.annotation_sets),
+            "folded": fold(" ".join([paper.name, self.record.row.opening, *astuple(paper.citation)])),
         }
 
     def _tallies(self) -> Rows:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from eventmine.document import Range
+
 _GREEK = str.maketrans({chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in range(0x3B1, 0x3CA)})
 _GREEK[ord("λ")] = "lambda"  # Unicode spells it "lamda"
 
@@ -21,4 +23,23 @@ def identifier_key(identifier: str) -> str:
 
 
 def fold(text: str) -> str:
-    return " ".join(text.lower().split())
+    """The same for "Über  NF‑κB" and "uber nf-kappaB"."""
+    letters = text.lower() if text.isascii() else "".join(map(_fold_letter, text))
+    return " ".join(letters.split())
+
+
+def find_folded(text: str, wanted: str) -> list[Range]:
+    """The ranges of `text` that fold to `wanted`."""
+    letters = [_fold_letter(letter) for letter in text]
+    offsets = [offset for offset, folded in enumerate(letters) for _ in folded]
+    pattern = r"\s+".join(map(re.escape, wanted.split()))
+    return [(offsets[found.start()], offsets[found.end() - 1] + 1) for found in re.finditer(pattern, "".join(letters))]
+
+
+@lru_cache(maxsize=10_000)
+def _fold_letter(letter: str) -> str:
+    if unicodedata.category(letter) == "Pd" or letter == "\N{MINUS SIGN}":
+        return "-"
+    parts = unicodedata.normalize("NFKD", letter).casefold()
+    # Without accents, and without marks that do not show, such as a soft hyphen.
+    return "".join(part for part in parts if unicodedata.category(part) not in ("Mn", "Cf")).translate(_GREEK)

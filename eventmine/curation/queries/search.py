@@ -1,6 +1,5 @@
 """Finds sentences, entities and events in the settled version of every document."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -10,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, and_, false, func
 from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.queries.collection import Page
 from eventmine.curation.queries.index import current
-from eventmine.curation.queries.names import fold, name_key
+from eventmine.curation.queries.names import find_folded, fold, name_key
 from eventmine.curation.store.records import storable
 from eventmine.curation.store.tables import contents, documents, facts, sentences
 from eventmine.curation.workspace import Workspace
@@ -125,8 +124,7 @@ def _hit(sentence: Row[Any], rows: list[Row[Any]], text: str) -> Hit:
         if 0 <= start < end <= len(sentence.words)
     }
     if text:
-        pattern = r"\s+".join(map(re.escape, text.split()))
-        marks.update(found.span() for found in re.finditer(pattern, sentence.words, re.IGNORECASE))
+        marks.update(find_folded(sentence.words, text))
     apart: list[Range] = []
     for start, end in sorted(marks):
         if apart and start < apart[-1][1]:

@@ -17,8 +17,8 @@ _PATIENCE = 120  # seconds that a writer waits for its turn
 class Database:
     """Writers take turns, each for one short transaction. Readers see a snapshot and never wait."""
 
-    def __init__(self, engine: Engine, place: str) -> None:
-        self.engine, self.place = engine, place
+    def __init__(self, engine: Engine, place: str, file: Path | None = None) -> None:
+        self.engine, self.place, self.file = engine, place, file
         self.is_sqlite = engine.dialect.name == "sqlite"
         # SQLite's waiting writers poll, so one could starve. Threads of one process queue here instead.
         self._turn = threading.Lock()
@@ -33,7 +33,7 @@ class Database:
             connection.isolation_level = None  # we say BEGIN ourselves
             connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA cache_size=-32000")
 
-        return cls(engine, str(file))
+        return cls(engine, str(file), file)
 
     @classmethod
     def postgresql(cls, address: str) -> "Database":
@@ -49,6 +49,11 @@ class Database:
         except ImportError:
             raise EventMineError('PostgreSQL needs its driver: pip install ".[postgres]" in the checkout.') from None
         return cls(engine, url.set(query={}).render_as_string(hide_password=True))
+
+    @property
+    def exists(self) -> bool:
+        """Connecting to a SQLite file that is not there would create it."""
+        return self.file is None or self.file.exists()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

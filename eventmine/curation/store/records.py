@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Row, select
 from eventmine.curation.editing.annotation_set import AnnotationSet
 from eventmine.curation.store.codec import load_annotation_set
 from eventmine.curation.store.tables import contents, documents, reviews
-from eventmine.curation.team.consensus import Settled, Status, settle
-from eventmine.document import Document
+from eventmine.curation.team.consensus import Settled, Status, settle, settle_shared
+from eventmine.document import Citation, Document, Section
 from eventmine.errors import EventMineError
 
 # In place of a curator's name: the one review that a document's curators share once they settle their differences.
@@ -35,7 +35,14 @@ class Record:
     def paper(self) -> Document:
         """The text, without annotations."""
         row = self.row
-        return Document(row.name, row.text, (), row.entities_given, sentences=tuple(map(tuple, row.sentences)))
+        return Document(
+            row.name,
+            row.text,
+            entities_given=row.entities_given,
+            sentences=tuple(map(tuple, row.sentences)),
+            sections=tuple(map(Section._make, row.sections)),
+            citation=Citation(**{part.name: getattr(row, part.name) for part in fields(Citation)}),
+        )
 
     @cached_property
     def suggestions(self) -> AnnotationSet:
@@ -48,15 +55,32 @@ class Record:
         return {name: self.at_hand.get(name) or load_annotation_set(row.sheet) for name, row in active}
 
     @cached_property
+    def finished_reviews(self) -> dict[str, AnnotationSet]:
+        return {name: review for name, review in self.annotation_sets.items() if review.finished}
+
+    @cached_property
+    def unsettled_reviews(self) -> dict[str, AnnotationSet]:
+        """The finished reviews that are no part of a shared one."""
+        return {name: review for name, review in self.finished_reviews.items() if not self.reviews[name].joined}
+
+    @cached_property
     def settled(self) -> Settled:
         """What export, search and retraining use."""
         if SHARED in self.reviews:
-            return settle({SHARED: load_annotation_set(self.reviews[SHARED].sheet)}, self.paper.sentences)
-        return (
-            settle(self.annotation_sets, self.paper.sentences)
-            if self.annotation_sets
-            else Settled(self.suggestions, Status.NEW)
-        )
+            shared = load_annotation_set(self.reviews[SHARED].sheet)
+            return settle_shared(shared, self.unsettled_reviews, self.paper.sentences)
+        if self.annotation_sets:
+            return settle(self.annotation_sets, self.paper.sentences)
+        return Settled(self.suggestions, Status.NEW)
+
+    def review_of(self, curator: str) -> str:
+        """Whose review a curator works on: the shared one if there is one, unless their own is no part of it."""
+        own = self.reviews.get(curator)
+        return SHARED if SHARED in self.reviews and (own is None or own.joined) else curator
+
+    def is_under_review_by(self, curator: str) -> bool:
+        own = self.reviews.get(curator)
+        return own is not None and own.active and not own.finished and not own.joined
 
 
 def load_records(connection: Connection, which: ColumnElement[bool]) -> list[Record]:

@@ -13,10 +13,12 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
     TypeDecorator,
+    false,
 )
 
 metadata = MetaData()
@@ -43,8 +45,9 @@ def now() -> datetime:
 
 def _table(name: str, /, *keys: Any, optional: tuple[str, ...] = (), **columns: Any) -> Table:
     others = (Column(column, type, nullable=column in optional) for column, type in columns.items())
-    first = [each for each in keys if isinstance(each, Column)]
-    return Table(name, metadata, *first, *others, *(each for each in keys if isinstance(each, Index)))
+    first = [key for key in keys if isinstance(key, Column)]
+    indexes = [key for key in keys if isinstance(key, Index)]
+    return Table(name, metadata, *first, *others, *indexes)
 
 
 def _id() -> Column[int]:
@@ -59,14 +62,23 @@ settings = _table("settings", Column("name", Text, primary_key=True), value=JSON
 
 # The first layer: what was imported or suggested.
 # `revision` counts a document's changes, and `baseline` is the revision that gave it its suggestions.
-# `stale` says that the third layer is behind.
+# `stale` says that the third layer is behind. `origin` is the name that it had in its file.
+# `opening` is its first sentence, which stands in for an unknown `title`.
 documents = _table(
     "documents",
     _id(),
     Index("documents_by_name", "name", unique=True),
     Index("documents_by_stale", "stale"),
+    *(Index(f"documents_by_{column}", column) for column in ("origin", "pmid", "pmcid", "doi")),
     name=Key,
+    origin=Key,
+    opening=Text,
+    pmid=Key,
+    pmcid=Key,
+    doi=Key,
     title=Text,
+    year=Text,
+    journal=Text,
     digest=Text,
     extracted=Boolean,
     deleted=Boolean,
@@ -80,17 +92,21 @@ contents = _table(
     _document(primary_key=True),
     entities_given=Boolean,
     sentences=JSON,
+    sections=JSON,
     abbreviations=JSON,
     text=Text,
     suggestions=Text,
 )
+originals = _table("originals", _document(primary_key=True), content=LargeBinary)  # the PDF that it was read from
 
-# The second layer: each curator's decisions. `steps` is an append-only log, and a review's `annotation set` is its sum.
+# The second layer: each curator's decisions. `steps` is an append-only log, and a review's `sheet` is its sum.
 # `undo` and `redo` are the tops of two stacks of steps, which `below` links. `digest` marks an imported review.
+# `joined` says that its curator has gone over to the review that is shared for settling.
 reviews = _table(
     "reviews",
     _id(),
     _document(),
+    Column("joined", Boolean, nullable=False, server_default=false()),
     Index("reviews_by_document", "document_id", "curator", unique=True),
     Index("reviews_by_curator", "curator", "active", "finished", "document_id"),
     optional=("digest", "undo", "redo"),
@@ -108,13 +124,14 @@ steps = _table(
     _id(),
     Column("review_id", Integer, ForeignKey("reviews.id"), nullable=False),
     Index("steps_by_review", "review_id", "revision"),
-    optional=("below",),
+    optional=("below", "receipt"),
     revision=Integer,
     curator=Text,
     time=Time,
     action=Text,
     summary=Text,
     below=Integer,
+    receipt=Text,  # the browser's id for an edit, so that one sent twice is made once
     selection=JSON,
     before=Text,
     after=Text,
@@ -131,6 +148,7 @@ summaries = _table(
     progress=Float,
     uncertainty=Float,
     curators=JSON,
+    folded=Text,
 )
 tallies = _table("tallies", _document(index=True), model=Text, accepted=Integer, rejected=Integer)
 sentences = _table(

@@ -6,23 +6,30 @@ from typing import NamedTuple
 
 from sqlalchemy import func, select
 
-from eventmine.curation.editing.annotation_set import STANDING, as_filed
+from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, as_filed
+from eventmine.curation.editing.identity import Identities
 from eventmine.curation.reviews import ReviewTransaction
-from eventmine.curation.store.records import SHARED, load_record, stream_records
+from eventmine.curation.store.records import SHARED, Record, load_record, stream_records
 from eventmine.curation.store.tables import documents, reviews
-from eventmine.curation.team.consensus import combine
+from eventmine.curation.team.curators import known_name
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 from eventmine.errors import EventMineError
-from eventmine.scoring import Scores, score
+from eventmine.scoring import Scores, mutual_scores
 
 
 class Agreement(NamedTuple):
-    """The core task's scores on the documents that both have finished, with the first curator as gold."""
+    """Core events in the documents that both have finished. `scores` has the first curator's as `gold`."""
 
     curators: tuple[str, str]
     documents: int
     scores: Scores
+
+    @property
+    def f(self) -> float | None:
+        """None if neither kept any event, which leaves nothing to measure."""
+        total = self.scores.total
+        return total.f if total.gold or total.answers else None
 
 
 class Difference(NamedTuple):
@@ -42,41 +49,64 @@ def agreements(workspace: Workspace) -> list[Agreement]:
     counts: Counter[tuple[str, str]] = Counter()
     with workspace.reading() as connection:
         for record in stream_records(connection, connection.scalars(query).all()):
-            finished = {
-                name: record.paper.with_annotations(map(as_filed, annotation_set.having(*STANDING)))
-                for name, annotation_set in record.annotation_sets.items()
-                if annotation_set.finished
-            }
-            for pair in combinations(sorted(finished), 2):
-                scores[pair] += score(finished[pair[0]], finished[pair[1]])
-                counts[pair] += 1
+            finished = {name: _standing(record, review) for name, review in record.finished_reviews.items()}
+            for first, second in combinations(sorted(finished), 2):
+                scores[first, second] += mutual_scores(finished[first], finished[second])
+                counts[first, second] += 1
     return [Agreement(pair, counts[pair], scores[pair]) for pair in sorted(scores)]
 
 
 def differences(workspace: Workspace, name: str) -> list[Difference]:
-    """What one curator kept and another denied, in text order. An event's trigger is not listed beside it."""
+    """What finished reviews differ on and nobody has decided, in text order. A trigger goes with its event."""
     with workspace.reading() as connection:
         record = load_record(connection, name)
-    if len(record.annotation_sets) < 2:
+    if len(record.finished_reviews) < 2:
         return []
-    settled = combine(record.annotation_sets, record.paper.sentences)
-    document = record.paper.with_annotations(map(as_filed, settled.annotation_set.having(*STANDING)))
-    return [
-        Difference(document, id, *settled.disputes[id])
-        for id in settled.annotation_set.pending
-        if id in settled.disputes
-    ]
+
+    identities = Identities()
+    kept: dict[str, set[int]] = {}
+    for curator, review in record.finished_reviews.items():
+        numbers = identities(review.annotations)
+        kept[curator] = {numbers[annotation.id] for annotation in review.having(*KEPT)}
+
+    settled = record.settled.annotation_set
+    document, numbers = _standing(record, settled), identities(settled.annotations)
+    found = []
+    for id in settled.pending:
+        kept_by = tuple(curator for curator in kept if numbers[id] in kept[curator])
+        found.append(Difference(document, id, kept_by, tuple(curator for curator in kept if curator not in kept_by)))
+    return found
+
+
+def is_being_settled(workspace: Workspace, name: str) -> bool:
+    with workspace.reading() as connection:
+        return SHARED in load_record(connection, name).reviews
+
+
+def has_unfinished_review(workspace: Workspace, name: str, curator: str) -> bool:
+    """Such a curator must not see the others' decisions yet."""
+    with workspace.reading() as connection:
+        return load_record(connection, name).is_under_review_by(known_name(connection, curator))
 
 
 def start_settling(workspace: Workspace, name: str, curator: str) -> None:
-    """From now on the document's curators share one review, in which their differences are suggestions."""
+    """From now on those who have finished the document share one review, in which their differences are suggestions.
+
+    An unfinished review stays its curator's own. Once it is finished, calling this again brings it in.
+    """
     with workspace.writing() as connection:
-        record = load_record(connection, name)
-        if SHARED in record.reviews:
-            return
-        if len(record.annotation_sets) < 2:
-            raise EventMineError(f"{name} has not been reviewed by two curators, so there is nothing to settle.")
-        annotation_set = combine(record.annotation_sets, record.paper.sentences).annotation_set
-        ReviewTransaction(connection, record, curator, SHARED).begin(
-            annotation_set, f"Began to settle the reviews by {', '.join(record.annotation_sets)}"
-        )
+        record, curator = load_record(connection, name), known_name(connection, curator)
+        if SHARED not in record.reviews and len(record.finished_reviews) < 2:
+            raise EventMineError(f"{name} has not been finished by two curators, so there is nothing to settle.")
+        if record.is_under_review_by(curator):
+            raise EventMineError(f"Finish your own review of {name} before you settle it.")
+
+        if newcomers := list(record.unsettled_reviews):
+            shared = ReviewTransaction(connection, record, curator, SHARED)
+            shared.begin(record.settled.annotation_set, f"Began to settle the reviews by {', '.join(newcomers)}")
+        joining = reviews.c.curator.in_([*newcomers, curator]) | ~reviews.c.active
+        connection.execute(reviews.update().where(reviews.c.document_id == record.row.id, joining).values(joined=True))
+
+
+def _standing(record: Record, annotation_set: AnnotationSet) -> Document:
+    return record.paper.with_annotations(map(as_filed, annotation_set.having(*STANDING)))
