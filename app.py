@@ -10,4 +10,10 @@ def main() -> None:
     frame.show()
 
 
-app = st.App(main, lifespan=server.lifespan, middleware=[Middleware(server.Gate)], on_script_error=frame.explain)
+app = st.App(
+    main,
+    routes=server.ROUTES,
+    lifespan=server.lifespan,
+    middleware=[Middleware(server.Gate)],
+    on_script_error=frame.explain,
+)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from eventmine.cli._console import Problems, WorkspaceOption, progress_bar
+from eventmine.cli._console import Problems, WorkspaceOption, progress_bar, say
 from eventmine.errors import EventMineError
 from eventmine.resources import resource
 
@@ -41,6 +41,17 @@ def command(
         print("EventMine has stopped.")
     except click.ClickException as error:
         raise EventMineError(error.format_message()) from error
+    finally:
+        _name_running_job()
+
+
+def _name_running_job() -> None:
+    """A job has a process of its own, which goes on without the app."""
+    from eventmine.curation.retraining import jobs
+    from eventmine.ui.frame import workspace
+
+    if workspace.cache_info().currsize and (notice := jobs.left_running(workspace())):
+        say(notice)
 
 
 def _add_samples_once() -> None:

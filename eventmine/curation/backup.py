@@ -5,6 +5,7 @@ import tempfile
 from filecmp import dircmp
 from pathlib import Path
 
+from eventmine.curation.retraining.version_files import link_duplicates
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
 from eventmine.curation.store.migration import creating, snapshot, stored_format, transfer
@@ -60,3 +61,4 @@ def _copy_models(source: Path, target: Path) -> None:
             raise EventMineError(f"{copy} is another model of the same name. Restore into a new --workspace.")
         if not source.samefile(target):
             shutil.copytree(model, copy, dirs_exist_ok=True)
+            link_duplicates(copy)

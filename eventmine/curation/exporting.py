@@ -117,7 +117,8 @@ class _Selection:
             for row in asked
             if (row.decisions if self._teaching else everything or row.status == Status.FINISHED)
         ]
-        self._left_out, self._incomplete = len(asked) - len(self._ids), 0
+        self._left_out, self._incomplete, self._partly_read = len(asked) - len(self._ids), 0, 0
+        self._gone = sorted(wanted - {row.name for row in asked}) if names is not None else []
 
     def __iter__(self) -> Iterator[Document]:
         for number, record in enumerate(stream_records(self._connection, self._ids)):
@@ -125,6 +126,7 @@ class _Selection:
             annotation_set = record.settled.annotation_set
             faults = {} if annotation_set.finished else annotation_set.faults(self.schema)
             self._incomplete += len(faults)
+            self._partly_read += bool(annotation_set.skipped)
             document = (
                 lesson(record.paper, annotation_set, self.schema)
                 if self._teaching
@@ -140,7 +142,12 @@ class _Selection:
         return [stem for stem, writes in rows if (not self._teaching if writes else stem in present)]
 
     def result(self, written: formats.Written, unfinished: list[str]) -> Exported:
-        return Exported(written.documents, self._left_out, len(unfinished), self._incomplete, written.notes())
+        notes = written.notes()
+        if self._partly_read:
+            notes.append(f"Finished with a section left unread, whose events are missing: {self._partly_read:,}.")
+        if self._gone:
+            notes.append(f"No longer in the workspace under that name: {', '.join(self._gone)}.")
+        return Exported(written.documents, self._left_out, len(unfinished), self._incomplete, notes)
 
 
 def _document(paper: Document, annotation_set: AnnotationSet, incomplete: Collection[str]) -> Document:

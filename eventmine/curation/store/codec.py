@@ -10,16 +10,15 @@ dumps = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def dump_annotation_set(annotation_set: AnnotationSet) -> str:
-    head = dumps({"reviewed": sorted(annotation_set.reviewed), "finished": annotation_set.finished})
+    head = dumps(annotation_set.header())
     lines = (dumps([annotation_to_json(annotation), *rest]) for annotation, *rest in annotation_set.entries.values())
     return "\n".join((head, *lines))
 
 
 def load_annotation_set(stored: str) -> AnnotationSet:
     head, *lines = stored.split("\n")
-    data = json.loads(head)
     entries = {entry.annotation.id: entry for entry in map(_entry, lines)}
-    return AnnotationSet(entries, frozenset(map(tuple, data["reviewed"])), data["finished"])
+    return AnnotationSet.with_header(entries, json.loads(head))
 
 
 @lru_cache(maxsize=20_000)

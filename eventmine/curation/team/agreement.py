@@ -1,6 +1,7 @@
 """How far curators agree, and where they differ."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from eventmine.curation.store.records import SHARED, Record, load_record, stream
 from eventmine.curation.store.tables import documents, reviews
 from eventmine.curation.team.curators import known_name
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Document
+from eventmine.document import Document, without_dangling
 from eventmine.errors import EventMineError
 from eventmine.scoring import Scores, mutual_scores
 
@@ -49,9 +50,9 @@ def agreements(workspace: Workspace) -> list[Agreement]:
     counts: Counter[tuple[str, str]] = Counter()
     with workspace.reading() as connection:
         for record in stream_records(connection, connection.scalars(query).all()):
-            finished = {name: _standing(record, review) for name, review in record.finished_reviews.items()}
-            for first, second in combinations(sorted(finished), 2):
-                scores[first, second] += mutual_scores(finished[first], finished[second])
+            for first, second in combinations(sorted(record.finished_reviews), 2):
+                pair = record.finished_reviews[first], record.finished_reviews[second]
+                scores[first, second] += mutual_scores(*(_read_by_both(record, review, pair) for review in pair))
                 counts[first, second] += 1
     return [Agreement(pair, counts[pair], scores[pair]) for pair in sorted(scores)]
 
@@ -106,6 +107,17 @@ def start_settling(workspace: Workspace, name: str, curator: str) -> None:
             shared.begin(record.settled.annotation_set, f"Began to settle the reviews by {', '.join(newcomers)}")
         joining = reviews.c.curator.in_([*newcomers, curator]) | ~reviews.c.active
         connection.execute(reviews.update().where(reviews.c.document_id == record.row.id, joining).values(joined=True))
+
+
+def _read_by_both(record: Record, review: AnnotationSet, pair: Sequence[AnnotationSet]) -> Document:
+    """A review without the events in the sections that either curator left unread."""
+    document = _standing(record, review)
+    unread = set()
+    for event in document.events:
+        if any(either.skips(document.anchor(event.id).start) for either in pair):
+            unread.add(event.id)
+    read = (annotation for annotation in document.annotations if annotation.id not in unread)
+    return document.with_annotations(without_dangling(read))
 
 
 def _standing(record: Record, annotation_set: AnnotationSet) -> Document:

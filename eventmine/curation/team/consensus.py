@@ -15,7 +15,16 @@ from eventmine.curation.editing.identity import Identities
 from eventmine.document import Annotation, Equivalence, Normalization, Note, Range, repointed
 
 # Which of several entries with one content speaks for them, when nobody has judged it or within one review.
-_ORDER = (State.ADDED, State.ACCEPTED, State.GIVEN, State.SUGGESTED, State.REJECTED, State.NEAR_MISS, State.UNUSED)
+_ORDER = (
+    State.ADDED,
+    State.ACCEPTED,
+    State.GIVEN,
+    State.SUGGESTED,
+    State.REJECTED,
+    State.SKIPPED,
+    State.NEAR_MISS,
+    State.UNUSED,
+)
 _CHOSEN = (State.ADDED, State.ACCEPTED)
 _KEPT_BY = "Kept by "
 _SETTLERS = "those who settled it"
@@ -81,6 +90,7 @@ def combine(annotation_sets: Mapping[str, AnnotationSet], sentences: Sequence[Ra
     all_finished = all(review.finished for review in annotation_sets.values())
     open_at = [union.anchor(annotation.id).start for annotation in draft.annotation_set.having(State.SUGGESTED)]
     draft.finished = all_finished and not open_at
+    draft.skipped = frozenset.intersection(*(review.skipped for review in annotation_sets.values()))
     draft.reviewed = frozenset(
         (start, end)
         for start, end in sentences
