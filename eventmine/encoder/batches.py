@@ -31,22 +31,16 @@ class Inputs(NamedTuple):
     words: Tensor
 
 
-class Feeder:
-    def __init__(self, name: str, examples: Examples, device: str) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(name)
-        splitter = Splitter(self.tokenizer.backend_tokenizer)
-        self._pieces = [splitter.pieces(*each) for each in zip(examples.words, examples.marks, strict=True)]
+class QuestionFeeder:
+    """Groups sentences into batches, and finds each batch's questions."""
+
+    def __init__(self, examples: Examples, device: str) -> None:
         self._examples, self._device = examples, device
-        self.lengths = np.array([len(each.ids) for each in self._pieces])
-        self._sizes = np.array([len(each) for each in examples.words])
+        self.lengths = self._sizes = np.array([len(words) for words in examples.words])
         self._bounds = {
             stage: np.searchsorted(rows.sentences, np.arange(len(examples.words) + 1))
             for stage, rows in examples.rows.items()
         }
-
-    def fitting(self) -> Indices:
-        """The sentences that need no windows. The few others are left out of training."""
-        return np.flatnonzero(self.lengths <= LONGEST)
 
     def batches(self, sentences: Indices, size: int, random: np.random.Generator) -> list[Indices]:
         shuffled, pool = random.permutation(sentences), size * _SORTED_TOGETHER
@@ -56,17 +50,6 @@ class Feeder:
 
     def _tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self._device, non_blocking=True)
-
-    def inputs(self, sentences: Indices) -> Inputs:
-        width = -(-self.lengths[sentences].max() // 8) * 8
-        table = np.zeros((3, len(sentences), width), np.int64)
-        words = []
-        for row, number in enumerate(sentences.tolist()):
-            ids, marks, firsts = self._pieces[number]
-            table[0, row, : len(ids)], table[1, row, : len(ids)], table[2, row, : len(ids)] = ids, marks, 1
-            words.append(np.add(firsts, row * width))
-        ids_, marks_, mask = self._tensor(table)
-        return Inputs(ids_, marks_, mask, self._tensor(np.concatenate(words)))
 
     def questions(self, sentences: Indices) -> dict[str, Question]:
         starts = np.cumsum(self._sizes[sentences]) - self._sizes[sentences]
@@ -80,3 +63,29 @@ class Feeder:
                 parts = words, rows.categories[chosen].astype(np.int64), rows.truth[chosen]
                 found[stage] = Question(*map(self._tensor, parts))
         return found
+
+
+class Feeder(QuestionFeeder):
+    """Also splits the sentences into one tokenizer's pieces."""
+
+    def __init__(self, name: str, examples: Examples, device: str) -> None:
+        super().__init__(examples, device)
+        self.tokenizer = AutoTokenizer.from_pretrained(name)
+        splitter = Splitter(self.tokenizer.backend_tokenizer)
+        self._pieces = [splitter.pieces(*sentence) for sentence in zip(examples.words, examples.marks, strict=True)]
+        self.lengths = np.array([len(pieces.ids) for pieces in self._pieces])
+
+    def fitting(self) -> Indices:
+        """The sentences that need no windows. The few others are left out of training."""
+        return np.flatnonzero(self.lengths <= LONGEST)
+
+    def inputs(self, sentences: Indices) -> Inputs:
+        width = -(-self.lengths[sentences].max() // 8) * 8
+        table = np.zeros((3, len(sentences), width), np.int64)
+        words = []
+        for row, number in enumerate(sentences.tolist()):
+            ids, marks, firsts = self._pieces[number]
+            table[0, row, : len(ids)], table[1, row, : len(ids)], table[2, row, : len(ids)] = ids, marks, 1
+            words.append(np.add(firsts, row * width))
+        ids_, marks_, mask = self._tensor(table)
+        return Inputs(ids_, marks_, mask, self._tensor(np.concatenate(words)))

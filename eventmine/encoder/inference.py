@@ -1,6 +1,8 @@
 """Runs a trained encoder with ONNX Runtime."""
 
 import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -10,7 +12,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from eventmine.encoder.inputs import Splitter, shown
+from eventmine.encoder.inputs import Splitter, shown, word_numbers
 from eventmine.errors import EventMineError
 from eventmine.learning.hashing import Floats
 
@@ -34,38 +36,78 @@ def _session(path: Path, threads: int | None) -> onnxruntime.InferenceSession:
     )
 
 
+@contextmanager
+def _reading(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # the tokenizer and the runtime raise exceptions with no common base but this
+        raise EventMineError(f"The encoder in {folder} is damaged or incomplete: {error}") from error
+
+
+class HeadSet:
+    """Heads that were trained together: a graph for each detector, and `encoder.json` to name their columns.
+
+    Heads that were trained on a frozen body also have `adapter.onnx`, which reads its vectors again in context.
+    """
+
+    def __init__(self, folder: Path, threads: int | None) -> None:
+        with _reading(folder):
+            description = json.loads((folder / "encoder.json").read_bytes())
+            self.width: int = description["width"]
+            self.labels: dict[str, list[str]] = description["labels"]
+            self.tasks: dict[str, dict[str, list[str]]] = description["tasks"]
+            self.categories = {name: number for number, name in enumerate(description["categories"])}
+            self.vocabulary = {word: number for number, word in enumerate(description.get("vocabulary", ()))}
+            self.graphs = {stage: _session(folder / f"{stage}.onnx", threads) for stage in self.labels}
+            self.adapter = _session(folder / "adapter.onnx", 1) if self.vocabulary else None
+
+
 class Encoder:
-    """A folder with `body.onnx`, a head for each detector, `tokenizer.json` and `encoder.json`."""
+    """A folder with `body.onnx`, `tokenizer.json` and its heads. A task that came later has its own in a subfolder."""
 
     def __init__(self, folder: Path, threads: int | None) -> None:
         onnxruntime.disable_telemetry_events()
-        self.folder = folder
-        description = json.loads((folder / "encoder.json").read_bytes())
-        self.labels: dict[str, list[str]] = description["labels"]
-        self.tasks: dict[str, dict[str, list[str]]] = description["tasks"]
-        self.categories = {name: number for number, name in enumerate(description["categories"])}
-        self._width = description["width"]
-        try:
+        self.folder, self._threads = folder, threads
+        self._head_sets: dict[Path, HeadSet] = {}
+        self._remembered: dict[tuple[tuple[str, ...], tuple[int, ...]], Floats] | None = None
+        with _reading(folder):
             self._splitter = Splitter(Tokenizer.from_file(str(folder / "tokenizer.json")))
             self._body = _session(folder / "body.onnx", threads)
-            self.heads = {stage: _session(folder / f"{stage}.onnx", threads) for stage in self.labels}
-        except Exception as error:  # both libraries raise exceptions with no common base but this
-            raise EventMineError(f"The encoder in {folder} is damaged or incomplete: {error}") from error
 
-    def vectors(self, text: "Text") -> Floats:
-        """One for each token. Each sentence runs alone: int8 scales depend on all of a batch, and results must not."""
-        if self not in text.vectors:
-            vectors = np.zeros((len(text.words), self._width), np.float32)
-            for sentence in text.active:
-                words, marks = shown(text, sentence)
-                for seen, answered in self._splitter.windows(words):
-                    pieces = self._splitter.pieces(words[seen.start : seen.stop], marks[seen.start : seen.stop])
-                    inputs = {"ids": np.array([pieces.ids], np.int64), "marks": np.array([pieces.marks], np.int64)}
-                    firsts = pieces.firsts[answered.start - seen.start : answered.stop - seen.start]
-                    place = slice(sentence.start + answered.start, sentence.start + answered.stop)
-                    vectors[place] = self._body.run(None, inputs)[0][0, firsts]
-            text.vectors[self] = vectors
-        return text.vectors[self]
+    def heads(self, task: str) -> HeadSet:
+        own = self.folder / task
+        folder = own if own.is_dir() else self.folder
+        if folder not in self._head_sets:
+            self._head_sets[folder] = HeadSet(folder, self._threads)
+        return self._head_sets[folder]
+
+    @contextmanager
+    def remembering(self) -> Iterator[None]:
+        """While this lasts, a sentence that returns is not read again."""
+        outer = self._remembered
+        self._remembered = {} if outer is None else outer
+        try:
+            yield
+        finally:
+            self._remembered = outer
+
+    def read(self, words: Sequence[str], marks: Sequence[int]) -> Floats:
+        """A vector for each word. A sentence runs alone: int8 scales depend on all of a batch, and results must not."""
+        remembered, key = self._remembered, (tuple(words), tuple(marks))
+        if remembered is not None and key in remembered:
+            return remembered[key]
+
+        parts = []
+        for seen, answered in self._splitter.windows(words):
+            pieces = self._splitter.pieces(words[seen.start : seen.stop], marks[seen.start : seen.stop])
+            inputs = {"ids": np.array([pieces.ids], np.int64), "marks": np.array([pieces.marks], np.int64)}
+            firsts = pieces.firsts[answered.start - seen.start : answered.stop - seen.start]
+            parts.append(self._body.run(None, inputs)[0][0, firsts])
+        vectors = np.concatenate(parts)
+
+        if remembered is not None:
+            remembered[key] = vectors
+        return vectors
 
 
 @lru_cache(maxsize=2)
@@ -85,13 +127,34 @@ class Heads:
     encoder: Encoder
     task: str
 
+    def __post_init__(self) -> None:
+        self.encoder.heads(self.task)  # so that damage shows on loading
+
+    @property
+    def _set(self) -> HeadSet:
+        return self.encoder.heads(self.task)
+
+    def vectors(self, text: "Text") -> Floats:
+        """One for each token, kept with the text for all the detectors."""
+        heads = self._set
+        if heads not in text.vectors:
+            vectors = np.zeros((len(text.words), heads.width), np.float32)
+            for sentence in text.active:
+                words, marks = shown(text, sentence)
+                read = self.encoder.read(words, marks)
+                if heads.adapter:
+                    inputs = {"vectors": read[None], "words": word_numbers(words, heads.vocabulary)[None]}
+                    read = heads.adapter.run(None, inputs)[0][0]
+                vectors[sentence.start : sentence.stop] = read
+            text.vectors[heads] = vectors
+        return text.vectors[heads]
+
     def _run(self, candidates: "Candidates") -> tuple[Floats, Floats]:
-        encoder = self.encoder
         tokens, names = candidates.questions()
-        task, known = encoder.categories[f"task {self.task}"], encoder.categories
-        head = encoder.heads[candidates.stage]
+        known = self._set.categories
+        task, head = known[f"task {self.task}"], self._set.graphs[candidates.stage]
         categories = np.array([(task, *(known.get(name, 0) for name in row)) for row in names], np.int64)
-        vectors = encoder.vectors(candidates.batch)
+        vectors = self.vectors(candidates.batch)
         logits, summaries = ([np.zeros((0, output.shape[1]), np.float32)] for output in head.get_outputs())
         for start in range(0, len(tokens), _ROWS):
             # A lone row takes another kernel, which rounds differently, so the first is always sent twice.
@@ -104,8 +167,8 @@ class Heads:
     def logits(self, candidates: "Candidates") -> Floats:
         """Log-odds for the candidates' labels; NaN for those that this task does not have."""
         logits = np.full((len(candidates), len(candidates.labels)), np.nan)
-        if candidates.stage in self.encoder.heads:
-            own, all_labels = self.encoder.tasks[self.task][candidates.stage], self.encoder.labels[candidates.stage]
+        if candidates.stage in self._set.graphs:
+            own, all_labels = self._set.tasks[self.task][candidates.stage], self._set.labels[candidates.stage]
             shared = [label for label in candidates.labels if label in own]
             answers = self._run(candidates)[0][:, [all_labels.index(label) for label in shared]]
             logits[:, [candidates.labels.index(label) for label in shared]] = answers
@@ -113,7 +176,7 @@ class Heads:
 
     def summary(self, candidates: "Candidates") -> Floats:
         """What the encoder makes of each candidate, as a unit vector: features for a model that stacks on it."""
-        if candidates.stage not in self.encoder.heads:
+        if candidates.stage not in self._set.graphs:
             return np.zeros((len(candidates), 0))
         summaries = self._run(candidates)[1]
         return summaries / np.maximum(np.linalg.norm(summaries, axis=1, keepdims=True), 1e-6)

@@ -1,11 +1,14 @@
 """How a sentence is shown to the encoder, in training and in use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 from tokenizers import Tokenizer
+
+from eventmine.learning.hashing import Indices
 
 if TYPE_CHECKING:
     from eventmine.extraction.batch import Text
@@ -31,6 +34,15 @@ def shown(text: "Text", sentence: range) -> tuple[list[str], list[int]]:
         words.append(re.split("[-_]", spans[0].type.lower())[0] if spans else word)
         marks.append(_ENTITY if spans else _PLAIN + 2 * _case(word) + text.glued(token))
     return words, marks
+
+
+def word_form(word: str) -> str:
+    """A word as an adapter's vocabulary has it. "Ser473" and "ser15" are one."""
+    return re.sub(r"\d+", "0", word.lower())
+
+
+def word_numbers(words: Sequence[str], vocabulary: Mapping[str, int]) -> Indices:
+    return np.array([vocabulary.get(word_form(word), 0) for word in words], np.int64)
 
 
 class Pieces(NamedTuple):

@@ -65,13 +65,15 @@ class Head(nn.Module):
         return self.labels(hidden), words[0] if self.slots == 1 else hidden
 
 
+def heads_for(examples: Examples) -> nn.ModuleDict:
+    heads = nn.ModuleDict()
+    for stage, rows in examples.rows.items():
+        heads[stage] = Head(rows.tokens.shape[1], len(examples.categories), len(examples.labels[stage]))
+    return heads
+
+
 class Network(nn.Module):
     def __init__(self, name: str, examples: Examples, layers: int | None = None) -> None:
         super().__init__()
         self.body = Body(name, layers)
-        self.heads = nn.ModuleDict(
-            {
-                stage: Head(rows.tokens.shape[1], len(examples.categories), len(examples.labels[stage]))
-                for stage, rows in examples.rows.items()
-            }
-        )
+        self.heads = heads_for(examples)

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from eventmine.encoder.batches import Feeder, Inputs
+from eventmine.encoder.batches import Feeder, Inputs, Question, QuestionFeeder
 from eventmine.encoder.examples import Examples
 from eventmine.encoder.network import Body, Network
 from eventmine.encoder.recipe import Recipe
@@ -21,7 +21,7 @@ from eventmine.errors import EventMineError
 from eventmine.learning.hashing import Indices
 from eventmine.progress import Progress, part, silent
 
-_DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # cuDNN's attention gave NaN gradients on padded bfloat16 batches (PyTorch 2.11).
 torch.backends.cuda.enable_cudnn_sdp(False)
 _CHECKPOINT_SECONDS = 300
@@ -39,10 +39,10 @@ class Schedule:
     seed: int
 
 
-def _run(
+def optimise(
     module: nn.Module,
     loss: Callable[[Indices], Tensor],
-    feeder: Feeder,
+    feeder: QuestionFeeder,
     sentences: Indices,
     schedule: Schedule,
     work: Path,
@@ -57,7 +57,7 @@ def _run(
     path, step, saved = work / f"{schedule.name}.pt", 0, time.monotonic()
     identity = {**asdict(schedule), "sentences": len(sentences), "pieces": int(feeder.lengths[sentences].sum())}
     if path.exists():
-        state = torch.load(path, map_location=_DEVICE, weights_only=True)
+        state = torch.load(path, map_location=DEVICE, weights_only=True)
         if state["identity"] != identity:
             raise EventMineError(f"{path} is from a run with other data or options: delete it, or use another folder")
         module.load_state_dict(state["module"])
@@ -73,7 +73,7 @@ def _run(
         torch.manual_seed(schedule.seed + step)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * min((step + 1) / (0.06 * len(batches)), 1 - step / len(batches))
-        with torch.autocast("cuda", torch.bfloat16, enabled=_DEVICE == "cuda"):
+        with torch.autocast("cuda", torch.bfloat16, enabled=DEVICE == "cuda"):
             value = loss(batches[step])
         value.backward()
         nn.utils.clip_grad_norm_(module.parameters(), 1.0)
@@ -92,7 +92,7 @@ def _run(
 
 def _masked(inputs: Inputs, share: float, feeder: Feeder) -> tuple[Inputs, Tensor]:
     """Hide some pieces of ordinary words."""
-    hidden = (torch.rand(inputs.ids.shape, device=_DEVICE) < share) & (inputs.marks > 1)
+    hidden = (torch.rand(inputs.ids.shape, device=DEVICE) < share) & (inputs.marks > 1)
     return inputs._replace(ids=inputs.ids.masked_fill(hidden, feeder.tokenizer.mask_token_id)), hidden
 
 
@@ -117,7 +117,31 @@ def learn_language(body: Body, feeder: Feeder, schedule: Schedule, work: Path, p
         logits = functional.linear(guess(states), body.pieces.weight, *module["bias"].parameters())
         return functional.cross_entropy(logits, inputs.ids[hidden], reduction="sum") / max(len(states), 1)
 
-    _run(module.to(_DEVICE), loss, feeder, feeder.fitting(), schedule, work, progress)
+    optimise(module.to(DEVICE), loss, feeder, feeder.fitting(), schedule, work, progress)
+
+
+def question_loss(
+    heads: nn.ModuleDict,
+    vectors: Tensor,
+    questions: dict[str, Question],
+    teacher: tuple[nn.ModuleDict, Tensor] | None = None,
+) -> Tensor:
+    """The heads' cross-entropy with the truth or, given a teacher's heads and vectors, halfway to its opinion."""
+    total = vectors.sum() * 0
+    for stage, (words, categories, truth) in questions.items():
+        # Hiding a type now and then teaches the head what to do with a type from another schema.
+        hidden = torch.rand(categories.shape, device=DEVICE) < _UNKNOWN_CATEGORIES
+        hidden[:, 0] = False
+        categories = categories.masked_fill(hidden, 0)
+        logits, _ = heads[stage](_at(vectors, words), categories)
+
+        target, known = truth.clamp(min=0).float(), truth >= 0
+        if teacher:
+            with torch.no_grad():
+                opinion = teacher[0][stage](_at(teacher[1], words), categories)[0].float().sigmoid()
+            target, known = torch.where(known, (target + opinion) / 2, opinion), truth != -1
+        total = total + functional.binary_cross_entropy_with_logits(logits.float(), target, known, reduction="sum")
+    return total
 
 
 def learn_tasks(
@@ -135,32 +159,20 @@ def learn_tasks(
         inputs, _ = _masked(feeder.inputs(batch), _MASKED_IN_FINE_TUNING, feeder)
         questions = feeder.questions(batch)
         vectors = _vectors(network.body, inputs)
-        total = vectors.sum() * 0
-        if teacher:
-            with torch.no_grad():
-                taught = _vectors(teacher[0].body, inputs if teacher[1] is feeder else teacher[1].inputs(batch))
-            total = _VECTOR_WEIGHT * (vectors - taught).square().mean(1).sum()
-        for stage, (words, categories, truth) in questions.items():
-            # Hiding a type now and then teaches the head what to do with a type from another schema.
-            hidden = torch.rand(categories.shape, device=_DEVICE) < _UNKNOWN_CATEGORIES
-            hidden[:, 0] = False
-            categories = categories.masked_fill(hidden, 0)
-            logits, _ = network.heads[stage](_at(vectors, words), categories)
-            target, known = truth.clamp(min=0).float(), truth >= 0
-            if teacher:
-                with torch.no_grad():
-                    opinion = teacher[0].heads[stage](_at(taught, words), categories)[0].float().sigmoid()
-                target, known = torch.where(known, (target + opinion) / 2, opinion), truth != -1
-            total = total + functional.binary_cross_entropy_with_logits(logits.float(), target, known, reduction="sum")
-        return total / len(batch)
+        if not teacher:
+            return question_loss(network.heads, vectors, questions) / len(batch)
+        with torch.no_grad():
+            taught = _vectors(teacher[0].body, inputs if teacher[1] is feeder else teacher[1].inputs(batch))
+        distance = _VECTOR_WEIGHT * (vectors - taught).square().mean(1).sum()
+        return (distance + question_loss(network.heads, vectors, questions, (teacher[0].heads, taught))) / len(batch)
 
-    _run(network, loss, feeder, sentences, schedule, work, progress)
+    optimise(network, loss, feeder, sentences, schedule, work, progress)
 
 
 def fine_tune(name: str, examples: Examples, recipe: Recipe, work: Path, progress: Progress) -> tuple[Network, Feeder]:
     torch.manual_seed(recipe.seed)
-    network = Network(name, examples, None if recipe.teacher else recipe.layers).to(_DEVICE)
-    feeder = Feeder(name, examples, _DEVICE)
+    network = Network(name, examples, None if recipe.teacher else recipe.layers).to(DEVICE)
+    feeder = Feeder(name, examples, DEVICE)
     # Wider transformers need gentler steps.
     rate = 0.06 / network.body.transformer.config.hidden_size
     if recipe.language_passes:
@@ -179,9 +191,9 @@ def train_network(
     if not recipe.teacher:
         return fine_tune(recipe.start, examples, recipe, work, progress)
     teacher, its_feeder = fine_tune(recipe.teacher, examples, recipe, work, part(progress, 0, 0.5))
-    student = Network(recipe.start, examples, recipe.layers).to(_DEVICE)
+    student = Network(recipe.start, examples, recipe.layers).to(DEVICE)
     student.heads.load_state_dict(teacher.heads.state_dict())
-    feeder = Feeder(recipe.start, examples, _DEVICE)
+    feeder = Feeder(recipe.start, examples, DEVICE)
     if feeder.tokenizer.get_vocab() == its_feeder.tokenizer.get_vocab():
         its_feeder = feeder
     sentences = np.intersect1d(feeder.fitting(), its_feeder.fitting())

@@ -143,7 +143,7 @@ def test_a_sentence_longer_than_the_encoder_is_windowed_and_its_candidates_bound
     document = marked(f"In {'oligodendroglioma ' * 30}{names} bound, and the cells expressed [END].")
     batch = prepare([document], ge.schema, ge.config)
     assert len(batch.sentences) == 1 and len(batch.words) + 100 > LONGEST  # the long word has several pieces
-    assert np.abs(ge.encoder.encoder.vectors(batch)).sum(axis=1).min() > 0
+    assert np.abs(ge.encoder.vectors(batch)).sum(axis=1).min() > 0
     triggers = TriggerCandidates(batch, ge.schema, ge.trigger_candidates(batch))
     nodes = triggers.nodes(ge.probabilities(triggers))
     assert len(ArgumentCandidates(batch, ge.schema, nodes)) <= MOST_TARGETS * len(nodes)

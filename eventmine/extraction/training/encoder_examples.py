@@ -110,8 +110,9 @@ def encoder_examples(
     unlabelled: Sequence[Document] = (),
     cache: Path | None = None,
     progress: Progress = silent,
+    tagging: bool = True,
 ) -> Examples:
-    """Each sentence comes twice: with its entities masked, and as raw text for the tagger.
+    """Each sentence comes with its entities masked and, for `tagging`, again as raw text.
 
     `unlabelled` documents have entities but no events. They are asked the first task's questions, for a teacher.
     """
@@ -126,6 +127,8 @@ def encoder_examples(
         others = ((prepare(each, schema, config, cache), None) for each in in_batches(() if number else unlabelled))
         for batch, gold in (*zip(batches, golds, strict=True), *others):
             collector.add(task, batch, _candidates(batch, schema, gold, lookalikes), gold)
+            if not tagging:
+                continue
             text = as_raw_text(batch.documents)
             if not gold:
                 text.active = _naming_entities(text)
