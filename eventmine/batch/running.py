@@ -22,7 +22,7 @@ from eventmine.formats import Source, guard_output, sources, write
 from eventmine.formats.files.listing import OnError, stop
 from eventmine.formats.reading import read_sources
 from eventmine.formats.serialization import document_from_json
-from eventmine.formats.writing import find_format
+from eventmine.formats.table import find_writer
 from eventmine.progress import Progress, silent
 
 # Enough sentences to batch by length, and few enough that the workers finish together.
@@ -45,7 +45,7 @@ def _units(found: list[Source], format: str, journal: Journal, on_error: OnError
     bulk = [source for source in found if format == SHARDED and units.is_baseline(source)]
     others = [source for source in found if format != SHARDED or not units.is_baseline(source)]
     documents = read_sources(others, on_error, answers=False)
-    if not find_format(format).whole:
+    if not find_writer(format).needs_all:
         return units.single(documents), {source.name for source in found}
     own = (unit for source in bulk for unit in units.baseline_shards(source, on_error, journal.is_finished))
     groups = set(map(units.baseline_group, bulk)) | ({units.OTHERS} if others else set())
@@ -96,7 +96,7 @@ def run(
     fingerprint = task.fingerprint()
     found = sources(*inputs, on_error=on_error, out=out)
     format = format or (SHARDED if scheduler and any(map(units.is_baseline, found)) else "standoff")
-    staged = find_format(format).whole and format != SHARDED
+    staged = find_writer(format).needs_all and format != SHARDED
     folder = out / _UNFINISHED if staged else out
     job = BatchJob(task, fingerprint, SHARDED if staged else format, remote=bool(scheduler))
     journal = Journal(folder, job.format, fingerprint)

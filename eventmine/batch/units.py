@@ -33,7 +33,7 @@ def _key(documents: list[Document]) -> str:
 
 def is_baseline(source: Source) -> bool:
     """One of PubMed's bulk files, with some 30,000 abstracts."""
-    return source.files.keys() == {".xml.gz"}
+    return any(file.label.lower().endswith(".xml.gz") for file in source.files.values())
 
 
 def baseline_group(source: Source) -> str:
@@ -63,7 +63,7 @@ def baseline_shards(source: Source, on_error: OnError, is_finished: Callable[[st
 
     digest = hashlib.sha256()
     try:
-        with source.files[".xml.gz"].open(unpack=False) as stream:
+        with source.files[".xml"].open(unpack=False) as stream:
             while block := stream.read(1 << 20):
                 digest.update(block)
     except InputError as error:

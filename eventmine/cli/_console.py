@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from eventmine.errors import EventMineError
+from eventmine.formats.files.notices import Notice
 from eventmine.phrasing import counted
 from eventmine.progress import Progress
 
@@ -58,7 +59,7 @@ def progress_bar() -> Iterator[Progress]:
 
 @contextmanager
 def batch() -> Iterator["Problems"]:
-    """Yield an `on_error` callback that names each bad document; exit non-zero at the end if there was one."""
+    """Yield an `on_error` callback that prints what it is told; exit non-zero at the end if a document was bad."""
     problems = Problems()
     yield problems
     if problems.count:
@@ -70,5 +71,5 @@ class Problems:
     count = 0
 
     def __call__(self, error: EventMineError) -> None:
-        self.count += 1
+        self.count += not isinstance(error, Notice)
         say(str(error))

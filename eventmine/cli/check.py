@@ -5,6 +5,7 @@ from eventmine.errors import InputError
 def command(inputs: Inputs) -> None:
     """Report every problem in these files, without importing them."""
     from eventmine.formats import read, read_schema
+    from eventmine.formats.files.notices import Aside, Notice
     from eventmine.formats.losses import unanchored_note
     from eventmine.formats.validity import BrokenDocument
 
@@ -13,6 +14,8 @@ def command(inputs: Inputs) -> None:
         def report(error: InputError) -> None:
             for each in (error, *(error.others if isinstance(error, BrokenDocument) else ())):
                 problems(each)
+            # Other commands go on without what they cannot read. Here it is a finding.
+            problems.count += isinstance(error, Notice) and not isinstance(error, Aside)
 
         schema = read_schema(*inputs, on_error=report)
         documents = entities = events = unanchored = 0

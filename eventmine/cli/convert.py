@@ -4,24 +4,20 @@ from typing import Annotated
 import typer
 
 from eventmine.cli._console import Inputs, batch, progress_bar, say
+from eventmine.formats.table import FORMATS, find_writer
 from eventmine.phrasing import counted
-
-_FORMATS = (
-    "standoff, brat, coref, pubannotation, bioc-xml, bioc-json, pubtator, documents, csv, jsonl, graphml or html."
-)
 
 
 def command(
     inputs: Inputs,
     out: Annotated[Path, typer.Option(help="The folder to write to.")],
-    format: Annotated[str, typer.Option("--format", "--to", help=_FORMATS)] = "standoff",
+    format: Annotated[str, typer.Option("--format", "--to", help=f"One of {', '.join(FORMATS)}.")] = "standoff",
 ) -> None:
     """Write documents in another format, and say what that format cannot hold."""
     from eventmine.formats import guard_output, read_schema, sources, write
     from eventmine.formats.reading import read_sources
-    from eventmine.formats.writing import find_format
 
-    find_format(format)
+    find_writer(format)
     guard_output(out, inputs)
     with batch() as problems:
         with progress_bar() as progress:

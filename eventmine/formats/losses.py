@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from eventmine.document import COREFERENCE, Attribute, Document, Event, Layer, Link, Normalization, Note, Span
-from eventmine.formats.annotations.brat_conf import storable, storable_value
+from eventmine.formats.annotations.brat_names import storable, storable_value
 from eventmine.formats.validity import NOT_XML
 from eventmine.phrasing import counted
 
-Loss = tuple[str, Callable[[Document], int]]
+# The function may be given by its name, as in `table.py`.
+Loss = tuple[str, Callable[[Document], int] | str]
 
 
 def unanchored_note(count: int) -> str:
@@ -67,3 +68,10 @@ CONTROLS: Loss = (
     lambda document: len(NOT_XML.findall(document.text)),
 )
 COVERAGE: Loss = "records of which sentences were reviewed", lambda document: document.coverage is not None
+
+IN_STANDOFF = (OWN_COREFERENCE, CONFIDENCES)
+IN_BRAT = (CONFIDENCES, MINIMAL_SPANS, PROTEIN_LISTS, WIDE_LINKS, BROKEN_SPANS, SPELLINGS)
+IN_COREF = (EVENTS, ANSWER_ATTRIBUTES, RELATIONS, EQUIVALENCES, CONFIDENCES)
+IN_PUBTATOR = (EVENTS, LINKS, ATTRIBUTES, EQUIVALENCES, NOTES, GAPS, LINE_BREAKS, CONFIDENCES, COVERAGE)
+IN_TABLES = (UNUSED_ENTITIES, NOTES, COVERAGE, LINKS, EQUIVALENCES, OTHER_ATTRIBUTES)
+IN_GRAPHS = (UNUSED_ENTITIES, NOTES, COVERAGE, IDENTIFIERS)

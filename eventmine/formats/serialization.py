@@ -1,5 +1,6 @@
 """Annotations and documents as plain JSON values, with nothing lost. Workspaces store this form, so it must last."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,6 +8,7 @@ from eventmine.document import (
     Annotation,
     Argument,
     Attribute,
+    Citation,
     Coverage,
     Document,
     Equivalence,
@@ -16,6 +18,7 @@ from eventmine.document import (
     Normalization,
     Note,
     Range,
+    Section,
     Span,
 )
 
@@ -75,6 +78,7 @@ def document_to_json(document: Document) -> Json:
         "near_misses": [annotation_to_json(each) for each in document.near_misses],
         "sentences": [list(each) for each in document.sentences],
         "coverage": document.coverage and coverage_to_json(document.coverage),
+        **paper_to_json(document),
     }
 
 
@@ -88,7 +92,29 @@ def document_from_json(data: Mapping[str, Any]) -> Document:
         _ranges(data.get("sentences", ())),
         coverage_from_json(data["coverage"]) if data.get("coverage") else None,
         bool(data.get("answers_given")),
+        **paper_from_json(data),
     )
+
+
+def paper_to_json(document: Document) -> Json:
+    """The document's `sections` and `citation`, each only if it has any."""
+    sections = [list(section) for section in document.sections]
+    citation = {name: value for name, value in vars(document.citation).items() if value}
+    return {key: value for key, value in {"sections": sections, "citation": citation}.items() if value}
+
+
+def paper_from_json(data: Mapping[str, Any]) -> dict[str, Any]:
+    """What `paper_to_json` gave, as a Document's keyword arguments."""
+    sections = tuple(
+        Section(string(heading), string(kind), offset(start), offset(end))
+        for heading, kind, start, end in data.get("sections", ())
+    )
+    citation = Citation(**{name: string(value) for name, value in data.get("citation", {}).items()})
+    return {"sections": sections, "citation": citation}
+
+
+def json_text(data: Json) -> str:
+    return json.dumps(data, ensure_ascii=False) + "\n"
 
 
 def explain(error: Exception) -> str:
@@ -134,6 +160,7 @@ _READERS: Mapping[str, Any] = {
     "layer": Layer,
     "confidence": float,
     "reasons": _strings,
+    "alternatives": _strings,
     "fragments": _ranges,
     "head": _range,
     "arguments": lambda pairs: tuple(Argument(*_strings(pair)) for pair in pairs),

@@ -53,6 +53,9 @@ def faults(document: Document, unread: Collection[str] = ()) -> Iterator[Fault]:
         yield None, "the name is empty or is not UTF-8; rename it"
     if found := _NOT_TEXT.search(document.text):
         yield None, f"the text has U+{ord(found[0]):04X} at offset {found.start()}, so it is not UTF-8 text"
+    for section in document.sections:
+        if not 0 <= section.start <= section.end <= len(document.text):
+            yield None, f"the section {section.heading[:60]!r} lies outside the text"
 
     defined: dict[str, Annotation] = {}
     for each in document.annotations:

@@ -1,132 +1,25 @@
-"""The formats that can be written, and writing them to a folder or a zip."""
+"""Writing documents to a folder or a zip."""
 
 import io
-import json
 import zipfile
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 
 from eventmine.document import Document
-from eventmine.errors import EventMineError, InputError
+from eventmine.errors import InputError
 from eventmine.formats import losses
-from eventmine.formats.annotations import bioc, brat, manifest, pubannotation, pubtator, shared_task
-from eventmine.formats.annotations.standoff import format_lines, standoff_files
+from eventmine.formats.annotations import manifest
 from eventmine.formats.files.inputs import File
-from eventmine.formats.files.listing import OnError, stop
+from eventmine.formats.files.notices import OnError, stop
 from eventmine.formats.files.output import OutputFolder, safe_path
-from eventmine.formats.reports import tables
 from eventmine.formats.reports.evidence import States
-from eventmine.formats.serialization import Json, document_to_json
+from eventmine.formats.serialization import Json
+from eventmine.formats.table import Writer, find_writer, function
 from eventmine.schema import Schema
 
 Files = Mapping[str, bytes | None]  # by relative path; None for one that must not be left from an earlier run
-
-
-@dataclass(frozen=True)
-class Format:
-    """`each` gives a prepared document's files by suffix. `whole` reads all the documents and gives the other files."""
-
-    description: str
-    lacks: tuple[losses.Loss, ...]
-    each: Callable[[Document], Mapping[str, str | bytes | None]] = lambda document: {}
-    whole: Callable[[Iterable[Document], Schema | None, States | None], Mapping[str, str | bytes]] | None = None
-    prepare: Callable[[Document], Document] = lambda document: document
-    describe: Callable[[Document], Json] | None = None  # its entry in the corpus's manifest
-
-
-def _a1_a2(document: Document) -> dict[str, str | None]:
-    return {".a1": None, ".a2": None, **standoff_files(document)}
-
-
-def _json(data: Json) -> str:
-    return json.dumps(data, ensure_ascii=False) + "\n"
-
-
-def _xml_writer(module: str, function: str) -> Callable[..., bytes]:
-    """A writer that loads lxml only when it is used."""
-    return lambda *arguments: getattr(import_module(f"{__package__}.{module}"), function)(*arguments)
-
-
-def _one_file(
-    name: str, dumps: Callable[[Iterable[Document], States | None], bytes]
-) -> Callable[..., dict[str, bytes]]:
-    return lambda documents, schema, states: {name: dumps(documents, states)}
-
-
-def _documents(documents: Iterable[Document], states: States | None) -> bytes:
-    return "".join(json.dumps(document_to_json(each)) + "\n" for each in documents).encode()
-
-
-_NOT_EVENTS = (losses.UNUSED_ENTITIES, losses.NOTES, losses.COVERAGE)
-_NOT_IN_ROWS = (*_NOT_EVENTS, losses.LINKS, losses.EQUIVALENCES, losses.OTHER_ATTRIBUTES)
-
-FORMATS: Mapping[str, Format] = {
-    "standoff": Format(
-        "BioNLP shared task files: .txt, .a1 and .a2",
-        (losses.OWN_COREFERENCE, losses.CONFIDENCES),
-        _a1_a2,
-        prepare=shared_task.for_events,
-        describe=manifest.describe,
-    ),
-    "brat": Format(
-        "A brat collection: .txt, .ann, annotation.conf and visual.conf",
-        (
-            *(losses.CONFIDENCES, losses.MINIMAL_SPANS, losses.PROTEIN_LISTS),
-            *(losses.WIDE_LINKS, losses.BROKEN_SPANS, losses.SPELLINGS),
-        ),
-        lambda document: {".txt": document.text, ".ann": format_lines(document, document.annotations)},
-        lambda documents, schema, states: brat.configuration(documents, schema),
-        brat.conform,
-        manifest.describe_with_layers,
-    ),
-    "coref": Format(
-        "Coreference links in the COREF task's .a2",
-        (losses.EVENTS, losses.ANSWER_ATTRIBUTES, losses.RELATIONS, losses.EQUIVALENCES, losses.CONFIDENCES),
-        _a1_a2,
-        prepare=shared_task.for_coreference,
-    ),
-    "pubannotation": Format(
-        "PubAnnotation JSON, for TextAE",
-        (losses.COVERAGE,),
-        lambda document: {".json": _json(pubannotation.to_json(document))},
-    ),
-    "bioc-xml": Format(
-        "BioC XML, for INCEpTION and NCBI's tools",
-        (losses.CONTROLS, losses.COVERAGE),
-        lambda document: {".xml": _xml_writer("annotations.bioc_xml", "dumps")(bioc.to_json(document))},
-    ),
-    "bioc-json": Format("BioC JSON", (losses.COVERAGE,), lambda document: {".json": _json(bioc.to_json(document))}),
-    "pubtator": Format(
-        "PubTator: the text, and entities with their identifiers",
-        (
-            *(losses.EVENTS, losses.LINKS, losses.ATTRIBUTES, losses.EQUIVALENCES, losses.NOTES),
-            *(losses.GAPS, losses.LINE_BREAKS, losses.CONFIDENCES, losses.COVERAGE),
-        ),
-        lambda document: {".pubtator": pubtator.dumps(document)},
-    ),
-    "documents": Format(
-        "EventMine's own JSON Lines, a document to a line, with nothing left out",
-        (),
-        whole=_one_file("documents.jsonl", _documents),
-    ),
-    "csv": Format("A table of events, for spreadsheets", _NOT_IN_ROWS, whole=_one_file("events.csv", tables.to_csv)),
-    "jsonl": Format(
-        "A table of events as JSON Lines", _NOT_IN_ROWS, whole=_one_file("events.jsonl", tables.to_json_lines)
-    ),
-    "graphml": Format(
-        "One network of all events, for Cytoscape",
-        (*_NOT_EVENTS, losses.IDENTIFIERS),
-        whole=_one_file("events.graphml", _xml_writer("reports.graph_files", "to_graphml")),
-    ),
-    "html": Format(
-        "Each document's event graph in one standalone page",
-        (*_NOT_EVENTS, losses.IDENTIFIERS),
-        whole=_one_file("events.html", _xml_writer("reports.graph_files", "to_html")),
-    ),
-}
 
 
 @dataclass
@@ -138,41 +31,74 @@ class Written:
     losses: Counter[str] = field(default_factory=Counter)
     unanchored: int = 0
 
+    def add(self, document: Document) -> None:
+        self.documents += 1
+        self.unanchored += document.unanchored
+        for what, counter in find_writer(self.format).lacks:
+            if count := (function(counter) if isinstance(counter, str) else counter)(document):
+                self.losses[what] += count
+
     def notes(self) -> list[str]:
         notes = [f"The {self.format} format cannot hold {what}: {count:,}." for what, count in self.losses.items()]
         return [*notes, losses.unanchored_note(self.unanchored)] if self.unanchored else notes
 
 
-def find_format(name: str) -> Format:
-    if name not in FORMATS:
-        raise EventMineError(f"{name!r} is not a format; choose one of {', '.join(FORMATS)}")
-    return FORMATS[name]
-
-
 def document_files(document: Document, format: str = "standoff") -> dict[str, bytes | None]:
     """One document's files, for a caller that hands them to an OutputFolder itself."""
-    chosen = find_format(format)
-    return _encoded(chosen.each(chosen.prepare(document)), safe_path(document.name))
+    writer = find_writer(format)
+    return _own_files(writer, _prepared(writer, document))
 
 
 def write(
     documents: Iterable[Document],
-    out: str | Path,
+    folder: str | Path,
     format: str = "standoff",
     schema: Schema | None = None,
     states: States | None = None,
     on_error: OnError | None = None,
     author: str = "export",
 ) -> Written:
-    """Write into the folder `out`, replacing only what the same `author` wrote there before.
+    """Write documents into a folder, and return what was written and what the format had no place for.
 
-    `schema` goes into brat's configuration, and `states` into the tables and graphs.
+    Parameters
+    ----------
+    documents
+        Any iterable of documents. Each is written under its name.
+    folder
+        It is made if need be. A file there is replaced only if the same `author` wrote it, and it is unchanged since.
+    format
+        `standoff`, `brat`, `pubannotation`, `bioc-xml`, `csv`, or any other name in `eventmine.formats.FORMATS`.
+    schema
+        The types that brat's configuration allows, besides those in the documents.
+    states
+        Gives a document's review states by its name, for the tables and graphs.
+    on_error
+        Takes the InputError of a document that cannot be written, so that the rest are. By default it is raised.
+    author
+        The kind of command that is writing.
+
+    Examples
+    --------
+    >>> import eventmine
+    >>> document = eventmine.Document("note", "TRAF2 binds to CD40.")
+    >>> eventmine.write([document], "for-textae", format="pubannotation").documents
+    1
+    >>> [document.text for document in eventmine.read("for-textae")]
+    ['TRAF2 binds to CD40.']
     """
-    folder = OutputFolder(Path(out), author)
-    earlier = folder.path / manifest.NAME
-    entries = manifest.load(File(str(earlier))) if find_format(format).describe and earlier.exists() else {}
-    folder.path.mkdir(parents=True, exist_ok=True)
-    return _write(documents, folder.write, format, schema, states, on_error or stop, entries)
+    output = OutputFolder(Path(folder), author)
+    entries = read_manifest(output.path) if find_writer(format).describe else {}
+    output.create()
+    return _write(documents, output.write, format, schema, states, on_error or stop, entries)
+
+
+def read_manifest(folder: Path) -> dict[str, Json]:
+    path = folder / manifest.NAME
+    return manifest.load(File(str(path))) if path.exists() else {}
+
+
+def manifest_file(entries: Mapping[str, Json]) -> Files:
+    return {manifest.NAME: manifest.dumps(entries).encode() if entries else None}
 
 
 def write_zip(
@@ -200,39 +126,47 @@ def _write(
     on_error: OnError,
     entries: dict[str, Json],
 ) -> Written:
-    chosen, written = find_format(format), Written(format)
+    writer, written = find_writer(format), Written(format)
     earlier = dict(entries)
     stems: set[str] = set()
 
     def saved() -> Iterator[Document]:
         for document in documents:
-            prepared, stem = chosen.prepare(document), safe_path(document.name)
+            prepared, stem = _prepared(writer, document), safe_path(document.name)
             try:
                 if stem in stems:
                     raise InputError(document.name, None, "another document has this name, so this one is not written")
                 stems.add(stem)
-                save(_encoded(chosen.each(prepared), stem))
+                save(_own_files(writer, prepared))
             except InputError as error:
                 on_error(error)
                 continue
             entries.pop(stem, None)
-            if chosen.describe and (entry := chosen.describe(prepared)):
+            if writer.describe and (entry := function(writer.describe)(prepared)):
                 entries[stem] = entry
-            written.documents += 1
-            written.unanchored += document.unanchored
-            written.losses.update({what: found for what, count in chosen.lacks if (found := count(document))})
+            written.add(document)
             yield prepared
 
     try:
-        if chosen.whole:
-            save(_encoded(chosen.whole(saved(), schema, states)))
+        if writer.file:
+            save(_encoded({writer.file: function(writer.write)(saved(), states)}))
+        elif writer.configure:
+            save(_encoded(function(writer.configure)(saved(), schema)))
         else:
             deque(saved(), maxlen=0)
     finally:
         # Even after a failure: without its entry, a partly reviewed document would pass for a complete one.
         if entries != earlier:
-            save({manifest.NAME: manifest.dumps(entries).encode() if entries else None})
+            save(manifest_file(entries))
     return written
+
+
+def _prepared(writer: Writer, document: Document) -> Document:
+    return function(writer.prepare)(document) if writer.prepare else document
+
+
+def _own_files(writer: Writer, prepared: Document) -> dict[str, bytes | None]:
+    return {} if writer.file else _encoded(function(writer.write)(prepared), safe_path(prepared.name))
 
 
 def _encoded(files: Mapping[str, str | bytes | None], stem: str = "") -> dict[str, bytes | None]:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from eventmine.document import Argument, Attribute, Document, Equivalence, Event, Layer, Link, Normalization, Note, Span
 from eventmine.formats import read
+from eventmine.formats.files.notices import Notice
 
 TEXT = "Interferon-γ (IFN-γ) 🧬 induces STAT1\nIt does not bind JAK1 and -2 at Tyr701.\n"
 A1 = """\
@@ -79,10 +80,17 @@ def tarred(contents):
 
 
 def read_all(*inputs, **options):
-    """The documents by name, and the messages."""
+    """The documents by name, and the messages of failures."""
     errors = []
     documents = {each.name: each for each in read(*inputs, on_error=errors.append, **options)}
-    return documents, [str(error) for error in errors]
+    return documents, [str(error) for error in errors if not isinstance(error, Notice)]
+
+
+def notices(*inputs):
+    """What reading says besides failures."""
+    errors = []
+    list(read(*inputs, on_error=errors.append))
+    return [str(error) for error in errors if isinstance(error, Notice)]
 
 
 def with_coreference(document):

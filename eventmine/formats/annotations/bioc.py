@@ -23,9 +23,14 @@ from eventmine.document import (
 from eventmine.formats.annotations.adoption import adopt, model_fields, ncbi_identifiers, ncbi_type, number_roles, word
 from eventmine.formats.annotations.standoff import alike
 from eventmine.formats.files import limits
-from eventmine.formats.serialization import Json, offset, string
+from eventmine.formats.records import LeaveOut
+from eventmine.formats.serialization import Json, json_text, offset, string
 
 _IDENTIFIER_KEYS = ("identifier", "Identifier", "NCBI Gene", "MESH")
+
+
+def files(document: Document) -> dict[str, str]:
+    return {".json": json_text(to_json(document))}
 
 
 def to_json(document: Document) -> Json:
@@ -76,7 +81,13 @@ def _relation(each: Annotation, id: str) -> Json:
     return {"id": id, "infons": infons, "nodes": [{"refid": target, "role": role} for role, target in nodes]}
 
 
-def from_json(name: str, data: Mapping[str, Any]) -> Document:
+def own_name(data: Mapping[str, Any], otherwise: str) -> str:
+    name = str(data.get("id") or "").strip().removesuffix(".txt")
+    return otherwise if name.lower() in ("", "unknown") else name
+
+
+def from_json(name: str, data: Mapping[str, Any], leave_out: LeaveOut) -> Document:
+    name = own_name(data, name)
     text, parts = _lay_out(data)
     annotations: list[Annotation] = []
     unanchored = 0

@@ -1,11 +1,16 @@
 """BioC's XML, to and from its JSON shape."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
 from lxml import etree
 
+from eventmine.document import Document
+from eventmine.formats.annotations import bioc
 from eventmine.formats.files import markup
+from eventmine.formats.files.inputs import File
+from eventmine.formats.records import Unbuilt
 from eventmine.formats.serialization import Json
 
 # Each element's attributes, and its children in the order that BioC.dtd demands. A plural is a list in JSON.
@@ -19,6 +24,17 @@ _ELEMENTS = {
     "location": (("offset", "length"), ()),
     "node": (("refid", "role"), ()),
 }
+
+
+def read(file: File, stem: str) -> Iterator[Unbuilt]:
+    for number, element in enumerate(markup.elements(file, ["document"]), 1):
+        data = to_json(element)
+        name = bioc.own_name(data, stem if number == 1 else f"{stem}-{number}")
+        yield Unbuilt(element.sourceline, name, partial(bioc.from_json, name, data))
+
+
+def files(document: Document) -> dict[str, bytes]:
+    return {".xml": dumps(bioc.to_json(document))}
 
 
 def dumps(collection: Mapping[str, Any]) -> bytes:

@@ -18,12 +18,17 @@ from eventmine.document import (
 )
 from eventmine.formats.annotations import brat_conf
 from eventmine.formats.annotations.adoption import with_standoff_ids
-from eventmine.formats.annotations.brat_conf import storable, storable_value
+from eventmine.formats.annotations.brat_names import storable, storable_value
+from eventmine.formats.annotations.standoff import format_lines
 from eventmine.schema import Schema, base_role
 
 # The brat_parser library joins a line that it does not know (M, N, *) to the one before, and it skips events.
 _ORDER = "TEMN*AR#"
 _ONE_LINE = re.compile(r"[^\r\n]+")
+
+
+def files(document: Document) -> dict[str, str]:
+    return {".txt": document.text, ".ann": format_lines(document, document.annotations)}
 
 
 def conform(document: Document) -> Document:

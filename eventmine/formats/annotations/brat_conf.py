@@ -8,10 +8,11 @@ from itertools import cycle
 from operator import or_
 
 from eventmine.errors import InputError
-from eventmine.formats.annotations.lines import LINE_BREAK
+from eventmine.formats.annotations.brat_names import storable, storable_value
 from eventmine.formats.files import limits
-from eventmine.formats.files.inputs import File
-from eventmine.formats.files.listing import Input, OnError, roots
+from eventmine.formats.files.inputs import LINE_BREAK, File
+from eventmine.formats.files.listing import Input, roots
+from eventmine.formats.files.notices import OnError
 from eventmine.schema import Role, Schema, base_role
 
 NAME = "annotation.conf"
@@ -131,15 +132,6 @@ def _by_base_role(roles: Mapping[str, Role]) -> dict[str, Role]:
         most = None if known.most is None or role.most is None else known.most + role.most
         merged[base_role(name)] = Role(known.targets | role.targets, known.least + role.least, most)
     return merged
-
-
-def storable(type: str) -> str:
-    """brat accepts only these characters in a type or a role."""
-    return re.sub(r"[^A-Za-z0-9_-]", "_", type)
-
-
-def storable_value(value: str) -> str:
-    return re.sub(r"[\s,|]", "_", value)
 
 
 def annotation_conf(schema: Schema, equivalences: Iterable[str] = ()) -> str:

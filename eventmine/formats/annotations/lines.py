@@ -17,7 +17,6 @@ from eventmine.document import (
     Span,
 )
 
-LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _OFFSETS = re.compile(r" *(\S+) +([0-9]{1,12} +[0-9]{1,12}(?: *; *[0-9]{1,12} +[0-9]{1,12})*) *")
 _SHAPES = {
     "T": "T1<TAB>Protein 0 5<TAB>text",

@@ -1,51 +1,96 @@
 """A corpus folder's `manifest.json`: what standoff cannot say about its documents.
 
-That is a curator's `Coverage`, and the layers of a brat file's annotations where they cannot be inferred.
+That is a paper's sections and citation, a curator's `Coverage`, the alternatives to identifiers, and the layers of a
+brat file's annotations where they cannot be inferred.
 """
 
 import json
+import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from eventmine.document import Document, Layer
+from eventmine.document import Annotation, Document, Layer, Normalization
 from eventmine.errors import InputError
 from eventmine.formats.annotations.standoff import inferred_layers
 from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import File
-from eventmine.formats.serialization import MALFORMED, Json, coverage_from_json, coverage_to_json, explain
+from eventmine.formats.files.notices import Notice, OnError
+from eventmine.formats.serialization import (
+    MALFORMED,
+    Json,
+    coverage_from_json,
+    coverage_to_json,
+    explain,
+    json_text,
+    paper_from_json,
+    paper_to_json,
+    string,
+)
 
 NAME = "manifest.json"
 _FORMAT, _VERSION = "eventmine-corpus", 1
 
 
+def describe_paper(document: Document) -> Json:
+    """The text's checksum shows later whether the sections' offsets still hold."""
+    return {**paper_to_json(document), **({"checksum": _checksum(document)} if document.sections else {})}
+
+
 def describe(document: Document) -> Json:
     """The document's entry, empty if it needs none."""
-    return {"coverage": coverage_to_json(document.coverage)} if document.coverage else {}
+    entry = describe_paper(document)
+    if document.coverage:
+        entry["coverage"] = coverage_to_json(document.coverage)
+    doubtful = [named for named in document.all(Normalization) if named.alternatives]
+    if doubtful:
+        entry["alternatives"] = {f"{named.id} {named.identifier}": list(named.alternatives) for named in doubtful}
+    return entry
 
 
 def describe_with_layers(document: Document) -> Json:
     """For a brat file. A layer is keyed by id and type, since brat gives a deleted annotation's id to a new one."""
-    pairs = zip(document.annotations, inferred_layers(document.annotations), strict=True)
-    layers = {f"{each.id} {each.type}": str(each.layer) for each, inferred in pairs if each.layer is not inferred}
-    return {**describe(document), **({"layers": layers} if layers else {})}
+    entry = describe(document)
+    for annotation, inferred in zip(document.annotations, inferred_layers(document.annotations), strict=True):
+        if annotation.layer is not inferred:
+            entry.setdefault("layers", {})[f"{annotation.id} {annotation.type}"] = str(annotation.layer)
+    if document.answers_given and all(annotation.layer is not Layer.ANSWERS for annotation in document.annotations):
+        entry["answered"] = True  # as an empty .a2 would say
+    return entry
 
 
-def restore(document: Document, entry: Mapping[str, Any]) -> Document:
+def restore(document: Document, entry: Mapping[str, Any], on_error: OnError) -> Document:
     try:
-        layers = entry.get("layers", {})
-        annotations = (
-            replace(each, layer=Layer(layers[key])) if (key := f"{each.id} {each.type}") in layers else each
-            for each in document.annotations
+        paper = paper_from_json(entry)
+        if paper["sections"] and entry.get("checksum") != _checksum(document):
+            on_error(Notice(NAME, None, f"left out the sections of {document.name!r}, whose text has changed"))
+            del paper["sections"]
+        document = replace(
+            document,
+            annotations=tuple(_restored(annotation, entry) for annotation in document.annotations),
+            coverage=coverage_from_json(entry["coverage"]) if "coverage" in entry else None,
+            **paper,
         )
-        coverage = coverage_from_json(entry["coverage"]) if "coverage" in entry else None
-        return replace(document, annotations=tuple(annotations), coverage=coverage)
+        return replace(document, entities_given=True, answers_given=True) if entry.get("answered") else document
     except MALFORMED as error:
         raise InputError(NAME, None, f"the entry for {document.name!r} is damaged ({explain(error)})") from None
 
 
+def _restored(annotation: Annotation, entry: Mapping[str, Any]) -> Annotation:
+    if layer := entry.get("layers", {}).get(f"{annotation.id} {annotation.type}"):
+        annotation = replace(annotation, layer=Layer(layer))
+    if isinstance(annotation, Normalization):
+        alternatives = entry.get("alternatives", {}).get(f"{annotation.id} {annotation.identifier}", ())
+        annotation = replace(annotation, alternatives=tuple(map(string, alternatives)))
+    return annotation
+
+
+def _checksum(document: Document) -> int:
+    return zlib.crc32(document.text.encode())
+
+
 def dumps(entries: Mapping[str, Json]) -> str:
-    return json.dumps({"format": _FORMAT, "version": _VERSION, "documents": entries}, ensure_ascii=False) + "\n"
+    return json_text({"format": _FORMAT, "version": _VERSION, "documents": dict(sorted(entries.items()))})
 
 
 def load(file: File) -> dict[str, Json]:

@@ -29,7 +29,8 @@ from eventmine.document import (
     Span,
 )
 from eventmine.formats.annotations.adoption import adopt, model_fields, number_roles, word
-from eventmine.formats.serialization import Json, offset, string
+from eventmine.formats.records import LeaveOut
+from eventmine.formats.serialization import Json, json_text, offset, string
 from eventmine.schema import base_role
 
 ANNOTATION_KEYS = ("denotations", "relations", "attributes", "modifications", "tracks")
@@ -38,6 +39,10 @@ _ROLES = {
     f"{role.lower()}of": role
     for role in ("Theme", "Cause", "Site", "CSite", "AtLoc", "ToLoc", "FromLoc", "Participant", "Instrument")
 }
+
+
+def files(document: Document) -> dict[str, str]:
+    return {".json": json_text(to_json(document))}
 
 
 def to_json(document: Document) -> Json:
@@ -113,16 +118,7 @@ def _implied_triggers(document: Document) -> set[str]:
     return {event.trigger for event in document.events} - needed
 
 
-def source_name(data: Mapping[str, Any]) -> str | None:
-    """What a document in a list of them is called."""
-    if "sourceid" not in data:
-        return None
-    database = data.get("sourcedb")
-    parts = ("PMID" if database == "PubMed" else database, data["sourceid"], data.get("divid"))
-    return "-".join(str(part) for part in parts if part is not None)
-
-
-def from_json(name: str, data: Mapping[str, Any]) -> Document:
+def from_json(name: str, data: Mapping[str, Any], leave_out: LeaveOut = lambda what: None) -> Document:
     tracks = [data, *(data.get("tracks") or ())]
     # Ids are unique only within a track.
     annotations = [each for number, track in enumerate(tracks) for each in _Track(track, number).annotations()]

@@ -2,17 +2,29 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from eventmine.document import Annotation, Document, Normalization, Span
 from eventmine.errors import InputError
 from eventmine.formats.annotations.adoption import adopt, ncbi_identifiers, ncbi_type, word
 from eventmine.formats.annotations.standoff import alike, disagreement
+from eventmine.formats.files.inputs import File
+from eventmine.formats.records import LeaveOut, Unbuilt
 
 _PASSAGE = re.compile(r"([^\t|]+)\|([ta])\|(.*)")
 _MENTION = re.compile(r"([^\t]+)\t([0-9]{1,12})\t([0-9]{1,12})\t([^\t]*)\t([^\t]*[^\s][^\t]*)(?:\t([^\t]*))?.*")
 _RELATION = re.compile(r"[^\t]+\t[A-Za-z][^\t]*\t[^\t]+\t.+")  # between concepts, so on no span of the text
 
 Line = tuple[int, str]
+
+
+def read(file: File, name: str) -> Iterator[Unbuilt]:
+    for record in records(file.lines()):
+        yield Unbuilt(record[0][0], None, partial(from_lines, file.label, record))
+
+
+def files(document: Document) -> dict[str, str]:
+    return {".pubtator": dumps(document)}
 
 
 def records(lines: Iterable[Line]) -> Iterator[list[Line]]:
@@ -28,7 +40,7 @@ def records(lines: Iterable[Line]) -> Iterator[list[Line]]:
         yield record
 
 
-def from_lines(label: str, record: Sequence[Line]) -> Document:
+def from_lines(label: str, record: Sequence[Line], leave_out: LeaveOut) -> Document:
     """Offsets run through the title, one separator, and the abstract.
 
     The quoted mentions tell whether spaces at the end of the title count.

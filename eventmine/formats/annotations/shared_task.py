@@ -5,7 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from eventmine.document import ANTECEDENT, COREFERENCE, MENTION, Annotation, Document, Event, Layer, Link, Span
+from eventmine.formats.annotations.standoff import standoff_files
 from eventmine.schema import base_role
+
+
+def files(document: Document) -> dict[str, str | None]:
+    return {".a1": None, ".a2": None, **standoff_files(document)}
 
 
 def for_events(document: Document) -> Document:

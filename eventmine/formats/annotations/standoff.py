@@ -7,12 +7,11 @@ from dataclasses import dataclass, replace
 
 from eventmine.document import Annotation, Attribute, Document, Event, Layer, Normalization, Note, Range, Span
 from eventmine.errors import InputError
-from eventmine.formats.annotations.lines import LINE_BREAK, format_line, parse_line
+from eventmine.formats.annotations.lines import format_line, parse_line
 from eventmine.formats.files import limits
-from eventmine.formats.files.inputs import File
+from eventmine.formats.files.inputs import LINE_BREAK, File
 from eventmine.formats.validity import BrokenDocument, faults
 
-SUFFIXES = (".txt", ".a1", ".a2", ".ann")
 _BOM = "\ufeff"
 _SPACE = re.compile(r"\s+")
 _MINIMAL_SPAN = re.compile(r"(.*)\t([0-9]{1,12}) ([0-9]{1,12})\t(.*)")
@@ -25,7 +24,9 @@ def read_standoff(name: str, files: Mapping[str, File], answers: bool = True) ->
     if ".txt" not in files:
         label = next(iter(files.values())).label
         raise InputError(label, None, f"has no text file; put {name.rpartition('/')[2]}.txt beside it")
-    saved = files[".txt"].text(limits.STANDOFF_BYTES, "utf-8")
+    saved = files[".txt"].text(limits.STANDOFF_BYTES)
+    if len(files) > 1 and files[".txt"].has_byte_order_mark():
+        saved = _BOM + saved  # the annotations' offsets may count it
     layers = {".a1": Layer.ENTITIES, ".a2": Layer.ANSWERS} if answers else {".a1": Layer.ENTITIES}
     parts = [(files[suffix], layer) for suffix, layer in layers.items() if suffix in files]
     document = _assemble(name, files[".txt"].label, saved, parts)

@@ -1,17 +1,36 @@
 """An input file, on disk or in memory, and the one place where its bytes become text."""
 
+import codecs
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from typing import IO, cast
 
 from eventmine.errors import InputError
-from eventmine.formats.files.limits import LINE_BYTES, MB, STREAM_BYTES
+from eventmine.formats.files.limits import COLLECTION_BYTES, LINE_BYTES, MB, STREAM_BYTES
+
+LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_BLOCK = 1 << 16
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_MARKS = (codecs.BOM_UTF8, *_WIDE_MARKS)
+
+
+def decode(content: bytes, legacy: str = "cp1252") -> str:
+    """Text as people save it: UTF-8, UTF-16 with its byte-order mark, or else `legacy`. Raises UnicodeError."""
+    from bs4 import UnicodeDammit
+
+    if content in (b"", *_MARKS):
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", legacy])
+    encoding = decoded.original_encoding or ""
+    if decoded.contains_replacement_characters or not encoding.startswith(("utf-", legacy)):
+        raise UnicodeError  # any other answer is a guess
+    return decoded.unicode_markup or ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +56,7 @@ class File:
         with self.open() as stream:
             if self.content is None and Path(self.label).stat().st_size > limit:
                 raise self._too_large(limit)
-            while chunk := stream.read(1 << 16):
+            while chunk := stream.read(_BLOCK):
                 if stream.tell() > limit:
                     raise self._too_large(limit)
                 yield chunk
@@ -45,25 +64,53 @@ class File:
     def _too_large(self, limit: int) -> InputError:
         return InputError(self.label, None, f"is over the limit of {limit // MB:,} MB; split it")
 
-    def text(self, limit: int, encoding: str = "utf-8-sig") -> str:
-        return self._decode(b"".join(self.chunks(limit)), encoding, 1)
+    def read(self, limit: int) -> bytes:
+        return b"".join(self.chunks(limit))
+
+    def text(self, limit: int) -> str:
+        return self._decode(self.read(limit))
+
+    def _start(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def has_byte_order_mark(self) -> bool:
+        return self._start(3).startswith(_MARKS)
+
+    def is_blank(self) -> bool:
+        start = self._start(_BLOCK)
+        return len(start) < _BLOCK and not start.strip(b" \t\r\n\0\xef\xbb\xbf\xfe\xff")
+
+    def head(self) -> str:
+        """The ASCII characters among the first few thousand, which tell a format in any encoding."""
+        return self._start(4096).replace(b"\0", b"").decode("ascii", "ignore")
 
     def lines(self) -> Iterator[tuple[int, str]]:
         """Numbered lines without their ends, for a file too large to hold whole."""
+        number = 1
+        for block in self._blocks():
+            lines = LINE_BREAK.split(self._decode(block))
+            if not lines[-1]:
+                lines.pop()
+            yield from enumerate((line.removeprefix("\ufeff") for line in lines), number)
+            number += len(lines)
+
+    def _blocks(self) -> Iterator[bytes]:
+        """Runs of whole lines. UTF-16 cannot be cut at a newline's byte, so it comes whole."""
+        if self._start(2) in _WIDE_MARKS:
+            yield self.read(COLLECTION_BYTES)
+            return
         with self.open() as stream:
-            numbers = count(1)
-            while chunk := stream.readline(LINE_BYTES):
-                if len(chunk) == LINE_BYTES:
-                    raise InputError(self.label, next(numbers), f"a line is over the limit of {LINE_BYTES // MB} MB")
+            while block := stream.read(_BLOCK):
+                rest = stream.readline(LINE_BYTES)
+                if len(rest) == LINE_BYTES:
+                    raise InputError(self.label, None, f"a line is over the limit of {LINE_BYTES // MB} MB")
                 if stream.tell() > STREAM_BYTES:
                     raise self._too_large(STREAM_BYTES)
-                for line, number in zip(chunk.splitlines(), numbers, strict=False):
-                    yield number, self._decode(line, "utf-8-sig", number)
+                yield block + rest
 
-    def _decode(self, content: bytes, encoding: str, first_line: int) -> str:
+    def _decode(self, content: bytes) -> str:
         try:
-            return content.decode(encoding)
-        except UnicodeDecodeError as error:
-            line = first_line + error.object.count(b"\n", 0, error.start)
-            cause = f"is not UTF-8 (byte 0x{error.object[error.start]:02X}); save it as UTF-8"
-            raise InputError(self.label, line, cause) from None
+            return decode(content)
+        except UnicodeError:
+            raise InputError(self.label, None, "is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8") from None

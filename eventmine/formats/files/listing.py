@@ -8,26 +8,29 @@ import unicodedata
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from eventmine.errors import InputError
-from eventmine.formats.annotations.standoff import SUFFIXES
 from eventmine.formats.files import limits
-from eventmine.formats.files.inputs import File
+from eventmine.formats.files.inputs import File, decode
+from eventmine.formats.files.notices import OnError, PassedOver, stop
+from eventmine.formats.table import STANDOFF, SUFFIXES
+
+__all__ = ["ARCHIVES", "Input", "OnError", "Root", "is_paperwork", "roots", "split_suffix", "stop"]
 
 Upload = tuple[str, bytes]
 Input = str | os.PathLike[str] | Upload
-OnError = Callable[[InputError], None]
 
 ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar", ".tar.bz2", ".tar.xz")
-COLLECTIONS = tuple(suffix + packed for suffix in (".json", ".jsonl", ".xml", ".pubtator") for packed in ("", ".gz"))
-_KNOWN = (*SUFFIXES, *ARCHIVES, *COLLECTIONS)
-_PAPERWORK = re.compile(r"(readme([._-].*)?|licen[cs]e|copying|copyright|notice|changelog|changes)(\.\w+)?", re.I)
-
-
-def stop(error: InputError) -> None:
-    """The `on_error` that does not go on."""
-    raise error
+_KNOWN = (*SUFFIXES, *ARCHIVES, *(f"{suffix}.gz" for suffix in SUFFIXES))
+# "Changes" and "Notice" may well be a paper's name, unless they are in capitals.
+_PAPERWORK = re.compile(r"((?i:readme([._-].*)?|licen[cs]e|copying|changelog)|COPYRIGHT|NOTICE|CHANGES)(\.\w+)?")
+# What systems and programs leave in folders. `~$` starts the lock of an open Word or Excel file.
+_LITTER = re.compile(r"\._.*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini|Icon\r", re.I)
+_NOT_A_FILE = "passed over, as it is a link, a pipe or a device"
+_UTF8_NAME = 0x800  # a zip member's flag
 
 
 @dataclass
@@ -41,7 +44,8 @@ class Root:
 
 def split_suffix(path: str) -> tuple[str, str]:
     """A path less its extension, and the extension in lower case; no extension unless it is one that we read."""
-    suffix = next((each for each in _KNOWN if path[-len(each) :].lower() == each), "")
+    ending = path[-16:].lower()
+    suffix = next((known for known in _KNOWN if ending.endswith(known)), "")
     return path[: len(path) - len(suffix)], suffix
 
 
@@ -49,8 +53,14 @@ def is_paperwork(path: str) -> bool:
     return bool(_PAPERWORK.fullmatch(path.rpartition("/")[2]))
 
 
-def _is_debris(part: str) -> bool:
-    return part.startswith(".") or part == "__MACOSX"
+def _is_hidden(parts: list[str], label: str, on_error: OnError, is_file: bool = True) -> bool:
+    """Whether a path is litter or hidden. A hidden file that looks like a document is named."""
+    *folders, name = parts
+    if any(map(_LITTER.fullmatch, parts)) or any(folder.startswith(".") for folder in folders):
+        return True
+    if name.startswith(".") and is_file and split_suffix(name)[1]:
+        on_error(PassedOver(label, None, "passed over, as it is hidden; take the dot off its name to have it read"))
+    return name.startswith(".")
 
 
 def roots(inputs: Iterable[Input], on_error: OnError, skipped: Collection[Path] = ()) -> list[Root]:
@@ -73,13 +83,13 @@ def roots(inputs: Iterable[Input], on_error: OnError, skipped: Collection[Path] 
             elif on_disk:
                 folder = path.parent.resolve()
                 root = found.setdefault(folder, Root(folder.parts[1:]))
-                if parts[1] in SUFFIXES and folder not in folders:
+                if parts[1] in STANDOFF and folder not in folders:
                     folders[folder] = _standoff_by_stem(path.parent)
                 beside = folders.get(folder, {})
-                companions = {**beside.get("", {}), **beside.get(parts[0], {})} if parts[1] in SUFFIXES else {}
+                companions = {**beside.get("", {}), **beside.get(parts[0], {})} if parts[1] in STANDOFF else {}
                 _add(root, {**companions, path.name: file}.items(), on_error)
                 root.named.add(_normal(path.name))
-            elif (name := _member_path(file.label, file.label)) is not None:
+            elif (name := _member_path(file.label, file.label, on_error)) is not None:
                 root = found.setdefault(None, Root(("uploads",)))
                 if root.files.get(name, file) != file:
                     raise InputError(file.label, None, "was given twice with different contents; zip their folders")
@@ -112,8 +122,8 @@ def _standoff_by_stem(folder: Path) -> dict[str, dict[str, File]]:
     stems: dict[str, dict[str, File]] = {}
     for path in folder.iterdir():
         stem, suffix = split_suffix(path.name)
-        if suffix in SUFFIXES or path.name in ("manifest.json", "annotation.conf"):
-            stems.setdefault(stem if suffix in SUFFIXES else "", {})[path.name] = File(str(path))
+        if suffix in STANDOFF or path.name in ("manifest.json", "annotation.conf"):
+            stems.setdefault(stem if suffix in STANDOFF else "", {})[path.name] = File(str(path))
     return stems
 
 
@@ -127,22 +137,29 @@ def _walk(top: Path, on_error: OnError, skipped: Collection[Path]) -> Iterator[t
             on_error(InputError(str(folder), None, f"cannot be read: {error.strerror}"))
             continue
         for entry in entries:
-            if _is_debris(entry.name):
+            if _is_hidden([entry.name], entry.path, on_error, not entry.is_dir()):
                 continue
             if not entry.is_dir():
-                if entry.is_file() or entry.is_symlink():  # opening a pipe would wait for ever
+                if entry.is_file() or not Path(entry.path).exists():  # opening a pipe would wait for ever
                     yield prefix + entry.name, File(entry.path)
+                else:
+                    on_error(PassedOver(entry.path, None, _NOT_A_FILE))
             elif (real := Path(entry.path).resolve()) not in seen:
                 seen.add(real)
                 pending.append((f"{prefix}{entry.name}/", Path(entry.path)))
 
 
-def _member_path(name: str, label: str) -> str | None:
-    """A member's or upload's relative path, or None if it is debris."""
+def _member_path(name: str, label: str, on_error: OnError) -> str | None:
+    """A member's or upload's relative path, or None if it is hidden."""
     parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
     if ".." in parts or name.startswith(("/", "\\")):
         raise InputError(label, None, "has a path that leads outside its folder, so it is not read")
-    return None if not parts or any(map(_is_debris, parts)) else _normal("/".join(parts))
+    return None if not parts or _is_hidden(parts, label, on_error) else _normal("/".join(parts))
+
+
+def _unzip(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    with zipped.open(entry) as member:
+        return member.read(entry.file_size)
 
 
 @dataclass
@@ -171,31 +188,42 @@ class _Unpacker:
     def _read(self, archive: File) -> Iterator[tuple[str, File]]:
         with archive.open(unpack=False) as stream:
             try:
-                if archive.label.lower().endswith(".zip"):
-                    with zipfile.ZipFile(stream, metadata_encoding="utf-8") as zipped:
-                        entries = [each for each in zipped.infolist() if not each.is_dir()]
-                        self._charge(archive, sum(each.file_size for each in entries), len(entries))
-                        for entry in entries:
-                            if path := self._wanted(archive, entry.filename):
-                                with zipped.open(entry) as member:
-                                    yield path, File(f"{archive.label}/{path}", member.read(entry.file_size))
-                else:
-                    with tarfile.open(fileobj=stream) as tar:
-                        for info in tar:
-                            self._charge(archive, info.size, 1)
-                            if info.isfile() and (path := self._wanted(archive, info.name)):
-                                yield path, File(f"{archive.label}/{path}", tar.extractfile(info).read())  # type: ignore[union-attr]
+                is_zip = archive.label.lower().endswith(".zip")
+                for name, load in (self._zipped if is_zip else self._tarred)(archive, stream):
+                    if path := self._path(archive, name):
+                        # A file that no format reads is only listed, so that it can be named.
+                        is_wanted = split_suffix(path)[1] or path.endswith(".conf")
+                        yield path, File(f"{archive.label}/{path}", load() if is_wanted else b"")
             except (zipfile.BadZipFile, tarfile.TarError, RuntimeError, ValueError) as error:
                 cause = str(error).splitlines()[0].rstrip(":")
                 raise InputError(archive.label, None, f"is not an archive that can be read ({cause})") from None
 
-    def _wanted(self, archive: File, name: str) -> str | None:
+    def _zipped(self, archive: File, stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], bytes]]]:
+        with zipfile.ZipFile(stream) as zipped:
+            entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
+            self._charge(archive, sum(entry.file_size for entry in entries), len(entries))
+            for entry in entries:
+                # Without the flag a name should be in code page 437, but macOS writes UTF-8 there.
+                name = entry.filename
+                if not entry.flag_bits & _UTF8_NAME and not name.isascii():
+                    name = decode(name.encode("cp437"), "cp437")
+                yield name, partial(_unzip, zipped, entry)
+
+    def _tarred(self, archive: File, stream: IO[bytes]) -> Iterator[tuple[str, Callable[[], bytes]]]:
+        with tarfile.open(fileobj=stream) as tar:
+            for info in tar:
+                self._charge(archive, info.size, 1)
+                if info.isfile() and (member := tar.extractfile(info)):
+                    yield info.name, member.read
+                elif not info.isdir():
+                    self.on_error(PassedOver(f"{archive.label}/{info.name}", None, _NOT_A_FILE))
+
+    def _path(self, archive: File, name: str) -> str | None:
         try:
-            path = _member_path(name, f"{archive.label}/{name}")
+            return _member_path(name, f"{archive.label}/{name}", self.on_error)
         except InputError as error:
             self.on_error(error)
             return None
-        return path if path and (split_suffix(path)[1] or path.endswith(".conf")) else None
 
     def _charge(self, archive: File, size: int, count: int) -> None:
         self.size += size

@@ -1,11 +1,12 @@
 """Writing files safely: inside their folder, whole or not at all, and never over a user's own."""
 
+import errno
 import hashlib
 import os
 import re
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -30,16 +31,33 @@ def safe_path(name: str) -> str:
     return "/".join(map(safe, name.split("/")))
 
 
+class WriteFailed(EventMineError):
+    """The system refused a write: the disk is full, say, or the folder is read-only."""
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Turn the system's refusal into a plain message."""
+    try:
+        yield
+    except OSError as error:
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        cause = "the disk is full; free some space and try again" if is_full else error.strerror or str(error)
+        raise WriteFailed(f"Cannot write {path}: {cause}.") from error
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[IO[bytes]]:
     """Open a hidden file that takes `path`'s place once it is complete."""
     temporary = path.with_name(f".{secrets.token_hex(8)}.part")
     try:
-        with temporary.open("xb") as stream:
-            yield stream
-        temporary.replace(path)
+        with writing_to(path):
+            with temporary.open("xb") as stream:
+                yield stream
+            temporary.replace(path)
     except BaseException:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):
+            temporary.unlink()
         raise
 
 
@@ -71,8 +89,16 @@ class OutputFolder:
         ledger = self.path / LEDGER
         return set(ledger.read_text("ascii", "replace").split()) if ledger.exists() else set()
 
+    def create(self) -> None:
+        with writing_to(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+
     def write(self, files: Mapping[str, bytes | None]) -> None:
         """Write these relative paths, and remove those that are None; or, if one is not ours to replace, do nothing."""
+        with writing_to(self.path):
+            self._write(files)
+
+    def _write(self, files: Mapping[str, bytes | None]) -> None:
         changed = {name: content for name, content in files.items() if self._must_change(name, content)}
         if not changed:
             return

@@ -2,8 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 from eventmine.document import Document, Event
@@ -75,10 +73,3 @@ def event_graph(document: Document, ids: Iterable[str] | None = None) -> EventGr
         present = [id for id in group.members if id in nodes]
         edges += (GraphEdge(present[0], other, group.type, "equivalence") for other in present[1:])
     return EventGraph(list(nodes.values()), edges)
-
-
-def vis_network_path() -> Path:
-    """The copy of vis-network that pyvis bundles. Importing pyvis itself would load IPython and networkx."""
-    spec = find_spec("pyvis")
-    assert spec and spec.origin
-    return max(Path(spec.origin).parent.glob("templates/lib/vis-*/vis-network.min.js"))

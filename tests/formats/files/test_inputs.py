@@ -69,7 +69,7 @@ def test_standoff_hides_its_copy_in_another_format_but_a_bare_text_does_not(tmp_
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        (("paper.pdf", b"%PDF"), "paper.pdf: is not a kind of file that can be read"),
+        (("figure.png", b"PNG"), "figure.png: is not a kind of file that can be read"),
         (("c.zip", b"PK nonsense"), "c.zip: is not an archive that can be read"),
         (("c.tar.gz", tarred(files())[:150]), "c.tar.gz: is "),
         (("c.zip", zipped({"README": b""})), "c: holds no documents"),
