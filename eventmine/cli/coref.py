@@ -24,8 +24,8 @@ def command(
     The model only tags the entities of documents that bring none.
     """
     from eventmine.batch import Resolution
-    from eventmine.curation.store.location import resolve_model
+    from eventmine.cli._workspace import chosen_model
 
     if method == "learned":
         say("The learned ranker is for non-profit research only; --method rules has no such limit.")
-    run_batch(Resolution(resolve_model(workspace, model), method), inputs, out, "coref", jobs)
+    run_batch(Resolution(chosen_model(workspace, model), method), inputs, out, "coref", jobs)

@@ -32,12 +32,12 @@ def command(
 ) -> None:
     """Extract events, tagging entities where a document brings none."""
     from eventmine.batch import Extraction
-    from eventmine.curation.store.location import resolve_model
+    from eventmine.cli._workspace import chosen_model
     from eventmine.extraction.manifest import BUNDLED
 
     if scheduler and jobs:
         raise typer.BadParameter("a cluster uses all of its workers, so leave it out", param_hint="--jobs")
-    model = resolve_model(workspace, model)
+    model = chosen_model(workspace, model)
     if scheduler and model not in BUNDLED:
         model = str(Path(model).absolute())  # workers have other working folders
     run_batch(Extraction(model, threshold), inputs, out, format, jobs, scheduler)

@@ -93,7 +93,7 @@ def test_oddities_come_back_line_for_line(a2):
         ({"a2": A2.replace("Negation E2", "Negation")}, "a.a2:8: M1 has a field missing"),
         ({"a2": A2.replace("Cause:T1", "Cause:")}, "a.a2:5: E1 has a field missing"),
         ({"a2": "hello\n"}, "a.a2:1: 'hello' is not an annotation"),
-        ({"txt": "one\ncafé".encode("latin-1")}, "a.txt: is not UTF-8, UTF-16 or Windows-1252"),
+        ({"txt": b"one\n\x81\x93"}, "a.txt: is not UTF-8, UTF-16 or Windows-1252"),
         ({"txt": "one".encode("utf-16-le"), "a1": None, "a2": None}, "a.txt: the text has U+0000"),
         ({"a2": A2.replace("author", "\0")}, "a.a2:11: #1 has U+0000"),
         ({"txt": None}, "a.a1: has no text file"),
