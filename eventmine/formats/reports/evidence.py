@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from eventmine.document import Document, Event
+from eventmine.document import Annotation, Document, Event
 
 # A document's review state for each annotation id, by the document's name.
 States = Callable[[str], Mapping[str, str]]
@@ -35,5 +35,5 @@ def evidence(document: Document, event: Event) -> str:
     return " ".join(" ".join(pieces).split())
 
 
-def review_state(event: Event, states: Mapping[str, str]) -> str:
+def review_state(event: Annotation, states: Mapping[str, str]) -> str:
     return str(states.get(event.id) or ("given" if event.confidence is None else "suggested"))

@@ -1,0 +1,30 @@
+"""From events to identified, signed statements. docs/statements.md gives the rules."""
+
+from dataclasses import replace
+
+from eventmine.document import Document
+from eventmine.statements.derivation import derive_statements
+from eventmine.statements.meanings import Meaning, Meanings, read_meanings
+from eventmine.statements.statement import Agent, Statement
+
+__all__ = ["Agent", "Meaning", "Meanings", "Statement", "derive", "read_meanings"]
+
+
+def derive(document: Document, meanings: Meanings | None = None) -> list[Statement]:
+    """A document's statements, in the order of its text.
+
+    Parameters
+    ----------
+    document
+        With events or relations from any model, file or curator.
+    meanings
+        What its types say, from `read_meanings`. By default, those of the bundled models and the shared tasks.
+    """
+    if not document.events and not document.links:
+        return []
+    if not document.sentences:
+        from eventmine.syntax.parser import segment  # loads spaCy, which a model's or a workspace's output never needs
+
+        tokens = segment(document)
+        document = replace(document, sentences=tuple(map(tokens.offsets, tokens.sentences)))
+    return derive_statements(document, meanings)
