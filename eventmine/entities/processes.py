@@ -1,0 +1,87 @@
+"""Finds biological processes, by their names in the tables.
+
+A molecular event, such as a phosphorylation or the synthesis of a chemical, is an event and not a process.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from eventmine.entities.matching import Match, Tokens
+from eventmine.entities.meanings import exact_meanings
+from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.types import Category
+from eventmine.entities.words import word_set
+
+_EVENT = re.compile(
+    r"""(?:expression|transcription|translation|ylation|[iy]nation|degradation|proteolysis|cleavage|processing|binding
+    |secretion|release|production|synthesis|generation|activation|inhibition|locali[sz]ation|translocation|transport
+    |import|export|uptake|signal?ling|transduction|pathway|cascade|regulation|stabili[sz]ation|meri[sz]ation|activity
+    |modification|catabolism|breakdown|recruitment|accumulation|silencing|interference|turnover|retention|targeting
+    |interaction|oxidation|reduction|hydrolysis|mutagenesis|conjugation|transactivation)s?$""",
+    re.VERBOSE,
+)
+_OF_CELLS = re.compile(r"(?:cell|cyte|phil|phage|platelet|glia|blast|clast)s?[ -]activation$|(?:neurode|re)generation$")
+_NOT_EVENTS = re.compile(r"(?:myelin|determin|recombin|elimin|termin|germin|fatty.acid.*oxid)ation$")
+_REGULATION = re.compile(r"(?:regulation|inhibition|activation|stimulation|induction|suppression|control) of ")
+# Single words that are names in GO or MeSH, and far more often mean something else.
+_EVERYDAY = word_set("""
+    growth development behavior behaviour death reproduction digestion excretion homeostasis metabolism transport
+    respiration response segmentation maturation regeneration feeding mating hatching vision taste smell hearing
+    perception attention awareness comprehension judgment intention imagination thinking reading orientation
+    recognition discrimination association conditioning practice volition insight dream flight walking swimming
+    kinesis taxis tropism sensitization habituation adaptation fusion fission budding transposition transformation
+    immunity immunization vaccination transfection quiescence drinking eating pregnancy lactation sleep birth cue
+    diffusion osmosis absorption breathing circulation fermentation pigmentation selection speech touch
+""")
+_OF = re.compile(r" of (?:the |human |mouse |murine |primary |cultured )*([A-Za-z\d -]{1,40}?)s\b")
+
+
+def process_matches(tokens: Tokens) -> Iterator[tuple[Match, bool]]:
+    """Each name of a process, and whether it is among the everyday names that are surely one."""
+    for match in tokens.matches:
+        sources = _process_sources(match.key)
+        if sources:
+            name = tokens.quote(match.first, match.stop)
+            curated = Source.CURATED in sources
+            if _is_process(name, match.key, curated) and not _is_own_modifier(tokens, match):
+                yield match, curated
+
+
+@lru_cache(maxsize=50_000)
+def _process_sources(key: str) -> frozenset[Source]:
+    return frozenset(sense.source for sense in bundled_tables().senses(key) if sense.category == Category.PROCESS)
+
+
+def _is_process(name: str, key: str, curated: bool) -> bool:
+    lower = " ".join(name.lower().split())
+    if len(key) < 5:
+        return curated and name.isupper()
+    if lower.removesuffix("s") in _EVERYDAY or _REGULATION.match(lower) or lower.count("(") != lower.count(")"):
+        return False
+    if lower.startswith("response") or (curated and " " in lower and not lower.startswith(("gene", "protein"))):
+        return True
+    if _OF_CELLS.search(lower) or _NOT_EVENTS.search(lower):
+        return True
+    return not _EVENT.search(lower.partition(" of ")[0])
+
+
+_MODIFIED = word_set("""
+    molecule molecules marker markers assay assays kinase inducible factor factors protein proteins gene genes medium
+    media signal inhibitory T B
+""")
+
+
+def _is_own_modifier(tokens: Tokens, match: Match) -> bool:
+    """In "adhesion molecule" and "memory T cells" the process only says what kind of thing is meant."""
+    following = [word for word in tokens.words[match.stop : match.stop + 2] if word != "-"]
+    return bool(following) and following[0] in _MODIFIED
+
+
+def in_context(text: str, start: int, end: int) -> str | None:
+    """The narrower name that "differentiation of adipocytes" gives to its first word, if the tables have one."""
+    if whose := _OF.match(text, end):
+        narrower = f"{whose[1]} {text[start:end]}"
+        if exact_meanings(narrower, Category.PROCESS):
+            return narrower
+    return None

@@ -1,0 +1,1 @@
+"""The parts of `scripts.build_names`: one module for each kind of concept."""
