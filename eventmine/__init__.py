@@ -32,14 +32,14 @@ __all__ = [
     "write",
 ]
 
-VIEWS.update(html="eventmine.ui.editor.notebook:html", statements="eventmine.statements:derive")
+VIEWS.update(html="eventmine.display.notebook:html", statements="eventmine.statements:derive")
 
 # Imported on first use, so that `eventmine --help` does not wait for spaCy.
 _HOMES = {
     "Model": "extraction.model",
     "Workspace": "curation.workspace",
     "evaluate": "scoring",
-    "load": "extraction.storage",
+    "load": "extraction.model",
     "read": "formats",
     "train": "extraction.training",
     "write": "formats",
@@ -47,8 +47,7 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from eventmine.curation.workspace import Workspace
-    from eventmine.extraction.model import Model
-    from eventmine.extraction.storage import load
+    from eventmine.extraction.model import Model, load
     from eventmine.extraction.training import train
     from eventmine.formats import read, write
     from eventmine.scoring import evaluate

@@ -21,6 +21,8 @@ NEEDS = {
     "browser": ("Chromium on PATH", lambda: shutil.which("chromium")),
     "torch": ("the train extra", lambda: importlib.util.find_spec("torch")),
     "postgres": ("EVENTMINE_TEST_POSTGRES, a database URL", lambda: os.environ.get("EVENTMINE_TEST_POSTGRES")),
+    "scispacy": ("the scispacy extra", lambda: importlib.util.find_spec("scispacy")),
+    "index": ("CI=true, to ask the package index", lambda: os.environ.get("CI")),
 }
 
 

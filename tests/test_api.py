@@ -22,7 +22,8 @@ def _beside_papers(tmp_path, monkeypatch, sample_docs):
 
 
 def run_examples(text, name):
-    examples = doctest.DocTestParser().get_doctest(text, {"eventmine": eventmine}, name, None, 0)
+    names = {"eventmine": eventmine} | ({name: getattr(eventmine, name)} if name in PUBLIC else {})
+    examples = doctest.DocTestParser().get_doctest(text, names, name, None, 0)
     return doctest.DocTestRunner(optionflags=FLAGS).run(examples)
 
 
