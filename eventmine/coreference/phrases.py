@@ -113,7 +113,7 @@ def _start(parse: Parse, head: int, sentence: range) -> int:
     # Parsers often break up a long run of modifiers, so whatever is glued to the phrase or piled before it joins it.
     tags = parse.tree.tags
     while start > sentence.start and tags[start] != "DT":
-        glued = parse.ends[start - 1] == parse.starts[start] and parse.words[start - 1] != "("
+        glued = parse.glued[start] and parse.words[start - 1] != "("
         if parse.words[start - 1] == ")" and "(" in (before := parse.words[sentence.start : start][::-1]):
             start -= before.index("(") + 1
         elif glued or is_noun(parse, start - 1) or tags[start - 1] in {"JJ", "DT"}:

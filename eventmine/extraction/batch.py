@@ -41,6 +41,7 @@ class Text:
         self.words = _flat(each.words for each in tokens)
         self.starts = _flat(each.starts for each in tokens)
         self.ends = _flat(each.ends for each in tokens)
+        self._glued = _flat(each.glued for each in tokens)
         self.sentences: list[range] = []
         self.entities: dict[int, tuple[Span, ...]] = {}
         for base, each in zip(self.bases, tokens, strict=False):
@@ -64,7 +65,11 @@ class Text:
 
     def glued(self, token: int) -> bool:
         """Whether no space parts this token from the one before."""
-        return token > 0 and self.starts[token] == self.ends[token - 1]
+        return self._glued[token]
+
+    def printed(self, token: int) -> str:
+        """A token as the user's text has it."""
+        return self.documents[self.document_of(token)].text[self.starts[token] : self.ends[token]]
 
     @cached_property
     def active(self) -> list[range]:
@@ -142,7 +147,7 @@ class Batch(Text):
         return self.bases[document] + head
 
     def name(self, node: Node) -> str:
-        """The words of a node, as a curator reads them."""
+        """The words of a node, in the normal view."""
         if node.rank < 0:
             return self.words[node.token]
-        return self.documents[self.document_of(node.token)].quote(self.entities[node.token][node.rank])
+        return self.tokens[self.document_of(node.token)].spelled(self.entities[node.token][node.rank])

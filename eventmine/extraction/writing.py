@@ -132,5 +132,5 @@ def documents(findings: Findings, threshold: float) -> Iterator[Document]:
             document,
             annotations=(*document.annotations, *writer.write_all(kept, number, near_misses=False)),
             near_misses=tuple(writer.write_all(near, number, near_misses=True)),
-            sentences=tuple(map(parse.offsets, parse.sentences)),
+            sentences=parse.sentence_offsets,
         )

@@ -1,10 +1,11 @@
 """A document's tokens, sentences and dependency trees, as plain lists."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 from eventmine.document import Range, Span
+from eventmine.syntax.typography import NormalView
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,17 @@ class Tree:
 class Tokens:
     """Tokens are numbered through the document. Entities that overlap share one token.
 
+    `words` are as the normal `view` spells them, and `starts` and `ends` are offsets in the user's `text`.
+    A token is `glued` if in the view no space parts it from the one before.
     `entities` maps a token to the entities on it, outermost first. A sentence is a range of tokens.
     """
 
     text: str
+    view: NormalView
     starts: list[int]
     ends: list[int]
     words: list[str]
+    glued: list[bool]
     entities: dict[int, tuple[Span, ...]]
     sentences: list[range]
 
@@ -50,6 +55,20 @@ class Tokens:
     def offsets(self, tokens: range) -> Range:
         return self.starts[tokens[0]], self.ends[tokens[-1]]
 
+    @cached_property
+    def sentence_offsets(self) -> tuple[Range, ...]:
+        """Each sentence takes in what follows it and has no token, such as a citation mark."""
+        starts = [self.starts[sentence.start] for sentence in self.sentences]
+        offsets = []
+        for sentence, following in zip(self.sentences, [*starts[1:], len(self.text)], strict=False):
+            start, end = self.offsets(sentence)
+            offsets.append((start, end + len(self.text[end:following].rstrip())))
+        return tuple(offsets)
+
+    def spelled(self, span: Span) -> str:
+        """A span's words in the normal view, its fragments joined by spaces."""
+        return " ".join(self.view.text[slice(*self.view.normal(*fragment))] for fragment in span.fragments)
+
 
 @dataclass(frozen=True)
 class Parse(Tokens):
@@ -59,7 +78,7 @@ class Parse(Tokens):
 
     @classmethod
     def of(cls, tokens: Tokens, trees: list[Tree]) -> "Parse":
-        return cls(tokens.text, tokens.starts, tokens.ends, tokens.words, tokens.entities, tokens.sentences, (*trees,))
+        return cls(**{field.name: getattr(tokens, field.name) for field in fields(Tokens)}, trees=tuple(trees))
 
     @property
     def tree(self) -> Tree:

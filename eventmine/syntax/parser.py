@@ -1,7 +1,7 @@
 """Runs spaCy pipelines over documents whose entities are single tokens."""
 
-import re
 import threading
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -19,6 +19,7 @@ from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.syntax.parse import Parse, Tokens, Tree
 from eventmine.syntax.tokens import tokenize
+from eventmine.syntax.typography.characters import LINE_BREAK
 
 BUNDLED = Path(__file__).parent.parent / "models" / "parser"
 # Parsers read every entity as this gene name, which CRAFT uses often and always as a noun.
@@ -28,7 +29,6 @@ LONGEST_SENTENCE = 250
 
 _STOPS = frozenset(".?!")
 _CLOSERS = frozenset(")]\"'”’")
-_LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029\x0c\x85]")
 _CONTEXT = 3  # tokens on each side that the sentence model sees
 _BATCH = 64
 _LOCK = threading.Lock()  # spaCy's memory zones are not safe across threads
@@ -77,20 +77,21 @@ def _masked(tokens: Tokens) -> list[str]:
 
 
 def _line_starts(tokens: Tokens) -> set[int]:
-    """Tokens that open a paragraph or follow a heading. A line break in wrapped text opens nothing."""
+    """Tokens that open a paragraph or follow a heading. The view keeps a few breaks that are in doubt."""
     starts = set()
-    line_start = 0
-    for match in _LINE_BREAK.finditer(tokens.text):
-        after = tokens.overlapping(match.end(), len(tokens.text))
-        width, line_start = match.start() - line_start, match.end()
-        if not after or after[0] == 0 or tokens.starts[after[0]] < match.end():
+    view, line_start = tokens.view, 0
+    for line_break in LINE_BREAK.finditer(view.text):
+        line = view.text[line_start : line_break.start()]
+        line_start = line_break.end()
+        _, end = view.original(*line_break.span())
+        token = bisect_right(tokens.ends, end)
+        if token in (0, len(tokens.words)) or tokens.starts[token] < end:
             continue
-        previous, word = tokens.words[after[0] - 1], tokens.words[after[0]]
-        blank = not tokens.text[match.start() - width : match.start()].strip()
+        previous, word = tokens.words[token - 1], tokens.words[token]
         running = previous in {",", "-", "("} or (previous.islower() and len(previous) <= 4)
-        continues = word.islower() or word in {"(", ")", ","} or (after[0] in tokens.entities and 55 <= width <= 90)
-        if blank or previous in _STOPS or not (running or continues):
-            starts.add(after[0])
+        continues = word.islower() or word in {"(", ")", ","} or (token in tokens.entities and 55 <= len(line) <= 90)
+        if not line.strip() or previous in _STOPS or not (running or continues):
+            starts.add(token)
     return starts
 
 
@@ -100,7 +101,7 @@ def _sentences(tokens: Tokens, senter: Callable[[Doc], Doc], nlp: Language) -> l
     candidates = [
         token
         for token in range(1, len(words))
-        if tokens.starts[token] > tokens.ends[token - 1]
+        if not tokens.glued[token]
         and (words[token - 1][-1] in _STOPS or (words[token - 1] in _CLOSERS and words[token - 2] in _STOPS))
     ]
     if candidates:
@@ -124,14 +125,8 @@ def _sentences(tokens: Tokens, senter: Callable[[Doc], Doc], nlp: Language) -> l
 
 def segment(document: Document) -> Tokens:
     """Split a document into tokens and sentences, neither of which ends inside an entity."""
-    tokens = Tokens(document.text, [], [], [], {}, [])
     with _LOCK:
-        for start, word, entities in tokenize(document.text, document.entities):
-            if entities:
-                tokens.entities[len(tokens.words)] = entities
-            tokens.starts.append(start)
-            tokens.ends.append(start + len(word))
-            tokens.words.append(word)
+        tokens = tokenize(document.text, document.entities)
     with _running(str(BUNDLED)) as nlp:
         tokens.sentences.extend(_sentences(tokens, nlp.get_pipe("senter"), nlp))
     return tokens

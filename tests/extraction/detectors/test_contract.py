@@ -7,8 +7,8 @@ from eventmine.document import Document
 from eventmine.extraction.detectors.candidates import Detection
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.table import DETECTORS
-from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.extraction.gold import EntityGold, EventGold
+from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.learning.hashing import joined
 from eventmine.learning.problem import NO, YES
 
