@@ -26,7 +26,7 @@ class Findings:
     nodes: Mapping[Node, float]
     hypotheses: list[EventHypothesis]
     attachments: Mapping[Structure, list[Filler]] = field(default_factory=dict)
-    modifications: Iterable[Annotator] = ()
+    annotators: Iterable[Annotator] = ()
     explain: Callable[[EventHypothesis], tuple[str, ...]] = lambda hypothesis: ()
 
     def core(self) -> "Findings":
@@ -103,7 +103,7 @@ class Writer:
         """The same, and what the other detectors add to the document with this number."""
         annotations = self.write(hypotheses)
         events = [(hypothesis.structure, id) for hypothesis in hypotheses for id in self.events[hypothesis]]
-        for annotate in self._findings.modifications:
+        for annotate in self._findings.annotators:
             annotations += annotate(Written(number, near_misses, events, self._fresh_id))
         return annotations
 
