@@ -1,0 +1,167 @@
+"""Groups lines into blocks, and finds the order in which a page's blocks are read."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from eventmine.formats.papers import manuscript
+from eventmine.formats.papers.pdf.lines import Line
+
+_COMMON_WORDS = re.compile(r"\b(?:the|was|were|that|we|is|are|to|this|be|as|at)\b")
+_MOST_ORDERED = 120  # blocks on a page; a page with more is no page of prose
+
+
+class Style(NamedTuple):
+    size: float
+    font: str
+
+
+class Block:
+    """Lines of one size, each right below the last."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.lines = list(lines)
+        self.page = lines[0].page
+        sizes = Counter(line.size for line in lines) + Counter(size for line in lines for size in line.sizes)
+        self.size = sizes.most_common(1)[0][0]
+        self.left, self.right = min(line.left for line in lines), max(line.right for line in lines)
+        self.top, self.bottom = lines[0].baseline - 0.75 * self.size, lines[-1].baseline
+        self.width = self.right - self.left
+        self.order = min(line.order for line in lines)
+
+    @cached_property
+    def text(self) -> str:
+        """The lines as printed, with their hyphens."""
+        return " ".join(line.text for line in self.lines)
+
+    @cached_property
+    def fonts(self) -> Counter[str]:
+        fonts: Counter[str] = Counter()
+        for line in self.lines:
+            fonts.update(line.fonts)
+        return fonts
+
+    @cached_property
+    def style(self) -> Style:
+        return Style(round(self.size, 1), max(self.fonts, key=self.fonts.__getitem__, default=""))
+
+    @cached_property
+    def reads_as_prose(self) -> bool:
+        return manuscript.reads_as_prose(self.text)
+
+    def is_set_in(self, style: Style) -> bool:
+        return same_size(self.size, style.size) and any(_family(font) == _family(style.font) for font in self.fonts)
+
+    def shares_width(self, other: "Block | Line") -> bool:
+        return min(self.right, other.right) - max(self.left, other.left) > 1
+
+    def shares_height(self, other: "Block") -> bool:
+        return min(self.bottom, other.bottom) > max(self.top, other.top)
+
+    def is_right_above(self, other: "Block", ems: float) -> bool:
+        return (
+            self.page == other.page and self.shares_width(other) and -1 < (other.top - self.bottom) / other.size < ems
+        )
+
+
+def same_size(first: float, second: float) -> bool:
+    return abs(first - second) < 0.035 * max(first, second)
+
+
+def _family(font: str) -> str:
+    return re.split(r"[-,]", font)[0].removesuffix("MT")
+
+
+class Typesetting:
+    """What is usual in one paper: the style and the width of its body text, and the spacing of its lines."""
+
+    def __init__(self, pages: Sequence[Sequence[Line]]) -> None:
+        lines = [line for page in pages for line in page]
+        # References and tables can outweigh the body in letters, but not in the small words of sentences.
+        weights: defaultdict[Style, float] = defaultdict(float)
+        for line in lines:
+            style = Block([line]).style
+            weights[style] += len(_COMMON_WORDS.findall(line.text)) + len(line.text) / 1000
+        self.body = max(weights, key=weights.__getitem__)
+        self.main_styles = [style for style, weight in weights.items() if weight > 0.25 * weights[self.body]]
+
+        widths = sorted(line.right - line.left for line in lines if self._is_full_body_line(line))
+        self.column_width = widths[len(widths) // 2] if widths else 0.0
+
+        steps: defaultdict[int, Counter[float]] = defaultdict(Counter)
+        for page in pages:
+            for line, above in lines_above(page):
+                if above and same_size(above.size, line.size) and len(above.text) > 25:
+                    steps[round(line.size)][round((line.baseline - above.baseline) / line.size, 1)] += 1
+        self._leading = {size: counts.most_common(1)[0][0] for size, counts in steps.items() if counts.total() > 3}
+
+    def _is_full_body_line(self, line: Line) -> bool:
+        return same_size(line.size, self.body.size) and bool(_COMMON_WORDS.search(line.text))
+
+    def leading(self, size: float) -> float:
+        """The usual distance between baselines, in points."""
+        return size * min(max(self._leading.get(round(size), 1.3), 1.15), 2.8)
+
+
+def lines_above(lines: Iterable[Line]) -> Iterator[tuple[Line, Line | None]]:
+    """Each of a page's lines, from the top, with the nearest line over it."""
+    seen: list[Line] = []
+    for line in lines:
+        over = (other for other in reversed(seen[-60:]) if min(other.right, line.right) > max(other.left, line.left))
+        yield line, next(over, None)
+        seen.append(line)
+
+
+def page_blocks(lines: Sequence[Line], typesetting: Typesetting) -> list[Block]:
+    groups: list[list[Line]] = []
+    ending_in: dict[Line | None, list[Line]] = {}
+    for line, above in lines_above(lines):
+        if above and above in ending_in and _follows(above, line, typesetting):
+            group = ending_in.pop(above)
+        else:
+            groups.append(group := [])
+        group.append(line)
+        ending_in[line] = group
+    return [Block(group) for group in groups]
+
+
+def _follows(above: Line, line: Line, typesetting: Typesetting) -> bool:
+    shared = [size for size in line.sizes if any(same_size(size, other) for other in above.sizes)]
+    return any(line.baseline - above.baseline < 1.22 * typesetting.leading(size) for size in shared)
+
+
+def in_reading_order(blocks: Sequence[Block], floats: Sequence[Block]) -> list[Block]:
+    """Down each column, and the columns from the left. Where the layout leaves a choice, as they were drawn.
+
+    A block that spans columns divides the page: what is above it on the right is not known to follow what is below it
+    on the left. The `floats`, such as captions, divide it too, but take no place in the order.
+    """
+    drawn = sorted(blocks, key=lambda block: block.order)
+    if len(drawn) > _MOST_ORDERED:
+        return drawn
+    dividers = [*blocks, *floats[:_MOST_ORDERED]]
+    ordered: list[Block] = []
+    visited: set[Block] = set()
+
+    def place(block: Block) -> None:
+        visited.add(block)
+        for other in drawn:
+            if other not in visited and _precedes(other, block, dividers):
+                place(other)
+        ordered.append(block)
+
+    for block in drawn:
+        if block not in visited:
+            place(block)
+    return ordered
+
+
+def _precedes(first: Block, second: Block, dividers: Iterable[Block]) -> bool:
+    if first.shares_width(second):
+        return first.top < second.top
+    if first.left > second.left:
+        return False
+    between = (block for block in dividers if second.bottom < block.bottom and block.top < first.top)
+    return not any(block.shares_width(first) and block.shares_width(second) for block in between)

@@ -1,0 +1,244 @@
+"""Sorts a page's blocks into prose, headings, captions and the rest, and follows paragraphs from column to column."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from eventmine.formats.papers.outline import CAPTION_LABEL, role_of
+from eventmine.formats.papers.pdf.blocks import Block, Typesetting, in_reading_order, same_size
+from eventmine.formats.papers.pdf.lines import LIST_LABEL, Line
+
+_SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*(?:[\s⁰¹²³⁴-⁹⁻,]*|\s?[\[(][\d,–\s-]+[\])])$")
+_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s[\s|]*[A-Z]")
+_BOLD = re.compile(r"bold|black|heavy|demi|medi|\.B|-B[dI]?$|BX", re.I)
+_MOST_PAGES_BETWEEN = 6  # of figures and tables, inside one paragraph
+
+
+@dataclass(eq=False)
+class Paragraph:
+    """A `paragraph`, `heading` or `caption`, with a block for each column that it runs through.
+
+    `fills_line` is whether its last line reaches the column's edge, and `indented` whether its first is set in.
+    """
+
+    blocks: list[Block]
+    type: str = "paragraph"
+    fills_line: bool = False
+    indented: bool = False
+    starts_block: bool = True
+    ends_block: bool = True
+
+    @property
+    def first(self) -> Block:
+        return self.blocks[0]
+
+    @property
+    def last(self) -> Block:
+        return self.blocks[-1]
+
+    @property
+    def lines(self) -> list[str]:
+        return [line.text for block in self.blocks for line in block.lines]
+
+    @property
+    def ends_sentence(self) -> bool:
+        return _ends_sentence(self.last.lines[-1])
+
+    def extend(self, rest: "Paragraph") -> None:
+        self.blocks += rest.blocks
+        self.fills_line, self.ends_block = rest.fills_line, rest.ends_block
+
+
+def _ends_sentence(line: Line) -> bool:
+    return bool(_SENTENCE_END.search(line.text[-40:]))
+
+
+def _starts_mid_sentence(text: str) -> bool:
+    return bool(re.match(r"[a-z]+(?:[\s,.;:)-]|$)", text)) and not LIST_LABEL.fullmatch(text.split()[0])
+
+
+def sort_blocks(pages: Sequence[Sequence[Block]], typesetting: Typesetting) -> list[Paragraph]:
+    """The paper's paragraphs in reading order, still in pieces where a column ends. Tables and labels are left out."""
+    labelled = [block for blocks in pages for block in blocks if CAPTION_LABEL.match(block.text)]
+    # Where captions have a style of their own, a label in the body's style is only a sentence that names a figure.
+    starts = {block for block in labelled if not _is_plain(block.lines[0], typesetting)} or set(labelled)
+
+    paragraphs = []
+    for blocks in pages:
+        captions = [_caption(block, blocks, starts, typesetting) for block in blocks if block in starts]
+        floats = [block for caption in captions for block in caption.blocks]
+        rest = [block for block in blocks if block not in floats]
+        prose = [
+            block for block in rest if not _is_label(block, typesetting) and not _is_cell(block, rest, typesetting)
+        ]
+        for block in in_reading_order(prose, floats):
+            paragraphs += _split(block, typesetting)
+        paragraphs += captions
+    return paragraphs
+
+
+def _is_plain(line: Line, typesetting: Typesetting) -> bool:
+    return same_size(line.size, typesetting.body.size) and line.runs[0].font == typesetting.body.font
+
+
+def _caption(start: Block, blocks: Sequence[Block], starts: set[Block], typesetting: Typesetting) -> Paragraph:
+    """A caption with the legend below its title, and its further columns."""
+    parts = [start]
+    others = [block for block in blocks if block not in starts]
+    is_table = "tab" in start.text[:25].lower()
+    for block in sorted(others, key=lambda block: (block.left > start.right, block.top)):
+        last = parts[-1]
+        only_label = len(parts) == 1 and len(start.text) < 25
+        if not (block.reads_as_prose or (only_label and len(block.text) > 20)):
+            continue
+        if block.is_set_in(typesetting.body):
+            is_title = len(parts) == 1 and typesetting.body.font not in start.fonts and not is_table
+            belongs = (only_label or is_title) and last.is_right_above(block, 0.8)
+        else:
+            is_beside = 0 < block.left - last.right < 4 * block.size and abs(block.top - start.top) < 3 * block.size
+            is_below = last.is_right_above(block, 1.5) and (only_label or not is_table)
+            belongs = is_below or (is_beside and (only_label or block.is_set_in(last.style)))
+        if belongs:
+            parts.append(block)
+    return Paragraph(parts, "caption", fills_line=_fills(parts[-1].lines[-1], parts[-1], typesetting))
+
+
+def _is_label(block: Block, typesetting: Typesetting) -> bool:
+    """Whether it is a scrap of a figure or a formula. In the body's style even a scrap may end a paragraph."""
+    if block.is_set_in(typesetting.body) or role_of(block.text):
+        return not block.fonts
+    return not re.search(r"[^\W\d]{3}", block.text) or (
+        block.size < 0.8 * typesetting.body.size and len(block.text) < 25
+    )
+
+
+def _is_cell(block: Block, blocks: Sequence[Block], typesetting: Typesetting) -> bool:
+    """Whether it is narrow and has another narrow block beside it, within the width of one column of prose."""
+    column = typesetting.column_width
+
+    def is_narrow(block: Block) -> bool:
+        is_column = len(block.lines) > 4 and block.reads_as_prose and len(block.text) > 28 * len(block.lines)
+        return block.width < 0.7 * column and not (is_column and block.is_set_in(typesetting.body))
+
+    if not is_narrow(block) or (role_of(block.text) and block.size > typesetting.body.size):
+        return False
+    if len(blocks) > 1000:
+        return True
+    beside = (other for other in blocks if other is not block and block.shares_height(other))
+    return any(
+        abs(other.left - block.left) < 0.9 * column and is_narrow(other) and same_size(other.size, block.size)
+        for other in beside
+    )
+
+
+def _fills(line: Line, block: Block, typesetting: Typesetting) -> bool:
+    width = block.width if len(block.lines) > 1 else max(block.width, typesetting.column_width)
+    return line.right - block.left > 0.8 * width
+
+
+def _split(block: Block, typesetting: Typesetting) -> Iterator[Paragraph]:
+    groups = [[block.lines[0]]]
+    for above, line in pairwise(block.lines):
+        if _starts_paragraph(line, above, block, len(groups[-1])):
+            groups.append([])
+        groups[-1].append(line)
+
+    for lines in groups:
+        part = Block(lines)
+        yield Paragraph(
+            [part],
+            "heading" if _is_heading(part, typesetting) else "paragraph",
+            fills_line=_fills(lines[-1], block, typesetting),
+            indented=len(lines) > 1 and 0.6 < (lines[0].left - lines[1].left) / block.size < 5,
+            starts_block=lines is groups[0],
+            ends_block=lines is groups[-1],
+        )
+
+
+def _starts_paragraph(line: Line, above: Line, block: Block, lines_so_far: int) -> bool:
+    if _starts_mid_sentence(line.text) or above.text.endswith(("-", ",")):
+        return False
+    room = (block.right - above.right - line.first_word_width) / line.size
+    changes_font = above.fonts.keys().isdisjoint(line.fonts)
+    if _ends_sentence(above):
+        return room > 1.5 or changes_font or line.left - above.left > 0.6 * line.size
+    if lines_so_far <= 3 and ((changes_font and line.text[0].isupper()) or role_of(above.text)):
+        return True
+    is_short = room > 1.5 and above.right - block.left < 0.75 * block.width
+    starts_item = bool(LIST_LABEL.fullmatch(line.text.split()[0]))
+    # Beside a figure every line is short.
+    return is_short and (starts_item or (lines_so_far <= 2 and line.right > above.right + 2 * line.size))
+
+
+def _is_heading(block: Block, typesetting: Typesetting) -> bool:
+    text, body = block.text, typesetting.body
+    if len(block.lines) > 3 or len(text) > 220 or not re.search(r"[^\W\d]{2}", text):
+        return False
+    stands_out = body.font not in block.fonts or block.size > 1.05 * body.size or text.isupper()
+    if role_of(text):
+        return stands_out or not (text[0].islower() or text.endswith("."))
+    if _starts_mid_sentence(text) or text.endswith((",", ";", ").")):
+        return False
+    if block.size < 0.95 * body.size or text.endswith("."):
+        return bool(_BOLD.search(block.style.font)) and block.size > 0.8 * body.size
+    return stands_out or bool(_NUMBERED.match(text) and len(block.lines) == 1)
+
+
+def stitch(pieces: Sequence[Paragraph]) -> list[Paragraph]:
+    """Join each piece to the paragraph that it goes on with, past whatever lies between them."""
+    paragraphs: list[Paragraph] = []
+    for index, piece in enumerate(pieces):
+        start = _interrupted(paragraphs, piece) if piece.starts_block and piece.type != "caption" else None
+        if start is None or _has_better_rest(start, piece, pieces[index + 1 : index + 30]):
+            paragraphs.append(piece)
+        else:
+            start.extend(piece)
+    return paragraphs
+
+
+def _interrupted(paragraphs: Sequence[Paragraph], piece: Paragraph) -> Paragraph | None:
+    """The last paragraph in the piece's style that has been left open."""
+    mid_sentence = _starts_mid_sentence(piece.first.text)
+    if not mid_sentence and (piece.indented or (piece.type == "heading" and not piece.first.text.endswith("."))):
+        return None
+    for earlier in reversed(paragraphs[-80:]):
+        if piece.first.page - earlier.last.page > _MOST_PAGES_BETWEEN:
+            break
+        if earlier.type == "heading":
+            if not mid_sentence and (role_of(earlier.first.text) or earlier.last.is_right_above(piece.first, 3)):
+                break
+        elif _share_style(earlier, piece) and earlier.ends_block:
+            if _is_open(earlier, piece, mid_sentence):
+                return earlier
+            if not mid_sentence and earlier.type == "paragraph" and earlier.last.reads_as_prose:
+                break
+    return None
+
+
+def _share_style(earlier: Paragraph, piece: Paragraph) -> bool:
+    return piece.first.is_set_in(earlier.last.style) or earlier.last.is_set_in(piece.first.style)
+
+
+def _is_open(earlier: Paragraph, piece: Paragraph, mid_sentence: bool) -> bool:
+    if earlier.type == "caption":
+        return earlier.fills_line and not earlier.ends_sentence and len(earlier.last.lines) > 1 and mid_sentence
+    if earlier.ends_sentence:
+        # The full stop may be an abbreviation's. In one column, a gap after it is a paragraph's end.
+        return earlier.fills_line and (mid_sentence or not earlier.last.is_right_above(piece.first, 1000))
+    return earlier.fills_line or (mid_sentence and earlier.last.reads_as_prose)
+
+
+def _has_better_rest(start: Paragraph, piece: Paragraph, later: Sequence[Paragraph]) -> bool:
+    """Whether a later piece begins in mid-sentence, with nothing else for it to go on from."""
+    if start.ends_sentence or _starts_mid_sentence(piece.first.text):
+        return False
+    previous = piece
+    for other in later:
+        if other.type == "paragraph" and _share_style(start, other):
+            if other.starts_block and _starts_mid_sentence(other.first.text) and other.first.reads_as_prose:
+                return previous.ends_sentence and not previous.fills_line and not previous.last.text.endswith(":")
+            if other.first.page > piece.first.page + 1:
+                break
+            previous = other
+    return False
