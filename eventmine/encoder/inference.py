@@ -3,24 +3,16 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from eventmine.encoder.inputs import Splitter, shown, word_numbers
+from eventmine.encoder.inputs import Splitter
 from eventmine.errors import EventMineError
 from eventmine.learning.hashing import Floats
-
-if TYPE_CHECKING:
-    from eventmine.extraction.batch import Text
-    from eventmine.extraction.detectors.candidates import Candidates
-
-_ROWS = 2048  # candidates in one run of a head
 
 
 def _session(path: Path, threads: int | None) -> onnxruntime.InferenceSession:
@@ -118,65 +110,3 @@ def _cached(folder: Path, threads: int | None, version: int) -> Encoder:
 def load_encoder(folder: Path, threads: int | None = None) -> Encoder:
     """Models that share an encoder share its memory."""
     return _cached(folder, threads, (folder / "body.onnx").stat().st_mtime_ns)
-
-
-@dataclass(frozen=True)
-class Heads:
-    """An encoder answering for one of the tasks that it learned."""
-
-    encoder: Encoder
-    task: str
-
-    def __post_init__(self) -> None:
-        self.encoder.heads(self.task)  # so that damage shows on loading
-
-    @property
-    def _set(self) -> HeadSet:
-        return self.encoder.heads(self.task)
-
-    def vectors(self, text: "Text") -> Floats:
-        """One for each token, kept with the text for all the detectors."""
-        heads = self._set
-        if heads not in text.vectors:
-            vectors = np.zeros((len(text.words), heads.width), np.float32)
-            for sentence in text.active:
-                words, marks = shown(text, sentence)
-                read = self.encoder.read(words, marks)
-                if heads.adapter:
-                    inputs = {"vectors": read[None], "words": word_numbers(words, heads.vocabulary)[None]}
-                    read = heads.adapter.run(None, inputs)[0][0]
-                vectors[sentence.start : sentence.stop] = read
-            text.vectors[heads] = vectors
-        return text.vectors[heads]
-
-    def _run(self, candidates: "Candidates") -> tuple[Floats, Floats]:
-        tokens, names = candidates.questions()
-        known = self._set.categories
-        task, head = known[f"task {self.task}"], self._set.graphs[candidates.stage]
-        categories = np.array([(task, *(known.get(name, 0) for name in row)) for row in names], np.int64)
-        vectors = self.vectors(candidates.batch)
-        logits, summaries = ([np.zeros((0, output.shape[1]), np.float32)] for output in head.get_outputs())
-        for start in range(0, len(tokens), _ROWS):
-            # A lone row takes another kernel, which rounds differently, so the first is always sent twice.
-            rows = np.r_[start, start : min(start + _ROWS, len(tokens))]
-            logit, summary = head.run(None, {"vectors": vectors[tokens[rows]], "categories": categories[rows]})
-            logits.append(logit[1:])
-            summaries.append(summary[1:])
-        return np.vstack(logits), np.vstack(summaries)
-
-    def logits(self, candidates: "Candidates") -> Floats:
-        """Log-odds for the candidates' labels; NaN for those that this task does not have."""
-        logits = np.full((len(candidates), len(candidates.labels)), np.nan)
-        if candidates.stage in self._set.graphs:
-            own, all_labels = self._set.tasks[self.task][candidates.stage], self._set.labels[candidates.stage]
-            shared = [label for label in candidates.labels if label in own]
-            answers = self._run(candidates)[0][:, [all_labels.index(label) for label in shared]]
-            logits[:, [candidates.labels.index(label) for label in shared]] = answers
-        return logits
-
-    def summary(self, candidates: "Candidates") -> Floats:
-        """What the encoder makes of each candidate, as a unit vector: features for a model that stacks on it."""
-        if candidates.stage not in self._set.graphs:
-            return np.zeros((len(candidates), 0))
-        summaries = self._run(candidates)[1]
-        return summaries / np.maximum(np.linalg.norm(summaries, axis=1, keepdims=True), 1e-6)

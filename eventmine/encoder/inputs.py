@@ -3,15 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from eventmine.learning.hashing import Indices
-
-if TYPE_CHECKING:
-    from eventmine.extraction.batch import Text
 
 # A mark tells what the word pieces cannot: an entity, the letter case, and whether a space came before.
 MARKS = 10
@@ -26,14 +23,13 @@ def _case(word: str) -> int:
     return 1 if word.isupper() else 2 if word.istitle() else 3
 
 
-def shown(text: "Text", sentence: range) -> tuple[list[str], list[int]]:
-    """A sentence's words and marks. An entity is shown as the first word of its type, so that no name is learned."""
-    words, marks = [], []
-    for token in sentence:
-        spans, word = text.entities.get(token), text.words[token]
-        words.append(re.split("[-_]", spans[0].type.lower())[0] if spans else word)
-        marks.append(_ENTITY if spans else _PLAIN + 2 * _case(word) + text.glued(token))
-    return words, marks
+def show_entity(type: str) -> tuple[str, int]:
+    """An entity is shown as the first word of its type, so that no name is learned."""
+    return re.split("[-_]", type.lower())[0], _ENTITY
+
+
+def show_word(word: str, glued: bool) -> tuple[str, int]:
+    return word, _PLAIN + 2 * _case(word) + glued
 
 
 def word_form(word: str) -> str:

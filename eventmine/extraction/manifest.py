@@ -1,15 +1,18 @@
 """What a model folder says of itself. Reading it loads no weights."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from eventmine.entities.types import standard_type
 from eventmine.errors import EventMineError
+from eventmine.extraction.kinds import with_kinds
 from eventmine.schema import Schema
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = ("ge", "epi", "id")
 HOME = Path(__file__).parent.parent / "models"
 MANIFEST = "manifest.json"
@@ -29,6 +32,12 @@ class Manifest:
     corpora: tuple[str, ...]
     texts: frozenset[str]
     details: dict[str, Any]
+
+    def schema_for(self, entity_types: Iterable[str]) -> Schema:
+        """The schema with those of these given types that the model reads as its own, such as `Gene`."""
+        if not self.details["config"].get("entity_kinds"):
+            return self.schema
+        return with_kinds(self.schema, filter(standard_type, entity_types))
 
 
 def read_manifest(name: str | Path) -> Manifest:

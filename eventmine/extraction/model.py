@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from eventmine.document import Document, Layer, in_batches, without_dangling
+from eventmine.entities.identifiers import identify
+from eventmine.entities.own_names import NameList, read_names
 from eventmine.errors import EventMineError
 from eventmine.extraction import decoding, writing
 from eventmine.extraction.batch import Batch
@@ -92,15 +94,23 @@ class Model(StoredModel):
             yield from self.extract(prepare(self.with_entities(batch), self.schema, self.config, cache), threshold)
 
     def with_entities(self, documents: list[Document]) -> list[Document]:
-        """Tag the documents that bring no entities."""
+        """Tag the documents that bring no entities, and identify entities if this model does."""
         raw = [document for document in documents if not document.entities_given]
-        if not raw:
-            return documents
+        tagged = iter(self._tagged(raw) if raw else ())
+        documents = [document if document.entities_given else next(tagged) for document in documents]
+        return identify(documents, self.names) if self.config.entity_kinds or self.names else documents
+
+    def _tagged(self, documents: list[Document]) -> list[Document]:
+        if self.tagger:
+            return self.tagger.tag(documents, self.names)
         if EntityCandidates.stage not in self.detectors:
-            raise EventMineError(f"{raw[0].name} has no entities, and this model was trained without a tagger")
-        entities = EntityCandidates(as_raw_text(raw), self.schema)
-        tagged = iter(entities.tagged(self.probabilities(entities)))
-        return [document if document.entities_given else next(tagged) for document in documents]
+            raise EventMineError(f"{documents[0].name} has no entities, and this model was trained without a tagger")
+        entities = EntityCandidates(as_raw_text(documents), self.schema)
+        return entities.tagged(self.probabilities(entities))
+
+    def with_names(self, names: str | Path | NameList) -> "Model":
+        """This model with a list of names of one's own, as a CSV or TSV file, which overrides the bundled tables."""
+        return replace(self, names=self.names | (names if isinstance(names, NameList) else read_names(names)))
 
     def extract(self, batch: Batch, threshold: float | None = None) -> Iterator[Document]:
         findings = self.find(batch)

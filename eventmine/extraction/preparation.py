@@ -11,6 +11,7 @@ from eventmine.coreference import may_refer, resolve
 from eventmine.document import Document
 from eventmine.extraction.batch import Batch, Text
 from eventmine.extraction.config import Config
+from eventmine.extraction.kinds import by_kind
 from eventmine.formats.files.output import atomic
 from eventmine.schema import Schema
 from eventmine.syntax import parser
@@ -40,10 +41,11 @@ def _cached(documents: Sequence[Document], parsers: Sequence[str], cache: Path) 
 def prepare(documents: Sequence[Document], schema: Schema, config: Config, cache: Path | None = None) -> Batch:
     """`cache` is a folder in which to keep parses for the next run."""
     everywhere = any(not any(role.least for role in roles.values()) for roles in schema.events.values())
+    seen = [by_kind(document) for document in documents] if config.entity_kinds else documents
     if cache:
-        parses = _cached(documents, config.parsers, cache)
+        parses = _cached(seen, config.parsers, cache)
     else:
-        parses = parser.parse(documents, config.parsers, None if everywhere else may_refer)
+        parses = parser.parse(seen, config.parsers, None if everywhere else may_refer)
     if config.coreference:
         documents = [resolve(document, parse) for document, parse in zip(documents, parses, strict=True)]
     return Batch(documents, parses, config, everywhere)

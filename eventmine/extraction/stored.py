@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 from zipfile import BadZipFile
 
+from eventmine.entities.own_names import NameList
 from eventmine.errors import EventMineError
 from eventmine.extraction.config import Config
 from eventmine.extraction.decoding import Calibration
@@ -22,7 +23,8 @@ from eventmine.learning.linear import Linear
 from eventmine.schema import Schema
 
 if TYPE_CHECKING:
-    from eventmine.encoder.inference import Heads
+    from eventmine.entities.tagger import Tagger
+    from eventmine.extraction.heads import Heads
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,6 +42,8 @@ class StoredModel:
     memory: Memory = field(default_factory=Memory)
     corpora: tuple[str, ...] = ()
     texts: frozenset[str] = frozenset()
+    tagger: "Tagger | None" = None
+    names: NameList = field(default_factory=NameList)
 
     @classmethod
     def read(cls, name: str | Path, threads: int | None = None) -> Self:
@@ -65,6 +69,8 @@ class StoredModel:
             memory=Memory(details["memory"]),
             corpora=manifest.corpora,
             texts=manifest.texts,
+            tagger=_read_tagger(folder / details["tagger"]) if details.get("tagger") else None,
+            names=NameList.from_json(details.get("names", ())),
         )
 
     def save(self, folder: str | Path, *, share_encoder: bool = False) -> None:
@@ -109,28 +115,42 @@ class StoredModel:
             "phrases": self.dictionary.phrases,
             "memory": self.memory.sentences,
             "texts": sorted(self.texts),
+            "tagger": _write_part(self.tagger.folder, folder / "tagger", shared_home) if self.tagger else None,
+            "names": self.names.to_json(),
         }
         (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
 
 def _read_encoder(folder: Path, entry: Mapping[str, Any], threads: int | None) -> "Heads":
     # Imported here, so that a linear model does not wait for ONNX Runtime.
-    from eventmine.encoder.inference import Heads, load_encoder
+    from eventmine.encoder.inference import load_encoder
+    from eventmine.extraction.heads import Heads
 
     return Heads(load_encoder((folder / entry["folder"]).resolve(), threads), entry["task"])
 
 
-def _write_encoder(heads: "Heads", folder: Path, shared_home: Path | None) -> dict[str, str]:
-    """Copy the encoder unless it lies in `shared_home`, and return its entry in the manifest."""
-    source = heads.encoder.folder
+def _read_tagger(folder: Path) -> "Tagger":
+    from eventmine.entities.tagger import Tagger
+
+    return Tagger.load(folder.resolve())
+
+
+def _write_part(source: Path, copy: Path, shared_home: Path | None) -> str:
+    """Copy an encoder or a tagger unless it lies in `shared_home`, and return its folder as the manifest names it."""
     if source.parent == shared_home:
-        return {"folder": f"../{source.name}", "task": heads.task}
-    shutil.copytree(source, folder / "encoder")
-    return {"folder": "encoder", "task": heads.task}
+        return f"../{source.name}"
+    shutil.copytree(source, copy)
+    return copy.name
+
+
+def _write_encoder(heads: "Heads", folder: Path, shared_home: Path | None) -> dict[str, str]:
+    return {"folder": _write_part(heads.encoder.folder, folder / "encoder", shared_home), "task": heads.task}
 
 
 def _is_model_part(path: Path) -> bool:
-    return path.name in (MANIFEST, "encoder", "base") or path.suffix == ".npz" or path.name.startswith("stack-")
+    return (
+        path.name in (MANIFEST, "encoder", "tagger", "base") or path.suffix == ".npz" or path.name.startswith("stack-")
+    )
 
 
 def check_destination(folder: Path) -> None:

@@ -8,7 +8,6 @@ import numpy as np
 
 from eventmine.document import Document, in_batches
 from eventmine.encoder.examples import Examples, Rows
-from eventmine.encoder.inputs import shown
 from eventmine.extraction.batch import Batch, Node, Text
 from eventmine.extraction.config import Config
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
@@ -18,6 +17,7 @@ from eventmine.extraction.detectors.events import Couples, EventCandidates
 from eventmine.extraction.detectors.modifications import ModificationCandidates
 from eventmine.extraction.detectors.triggers import TriggerCandidates, word_tokens
 from eventmine.extraction.gold import EntityGold, EventGold, Gold
+from eventmine.extraction.heads import shown
 from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.learning.problem import UNKNOWN, UNREVIEWED, YES
 from eventmine.progress import Progress, silent

@@ -7,10 +7,11 @@ from zlib import crc32
 
 from eventmine.document import Document, in_batches
 from eventmine.encoder.examples import Examples
-from eventmine.encoder.inference import Heads, load_encoder
+from eventmine.encoder.inference import load_encoder
 from eventmine.encoder.recipe import Recipe
 from eventmine.extraction.config import Config
 from eventmine.extraction.decoding import Calibration
+from eventmine.extraction.heads import Heads
 from eventmine.extraction.model import Model
 from eventmine.extraction.preparation import prepare
 from eventmine.extraction.training.calibration import calibrate

@@ -1,0 +1,33 @@
+"""Lets a model read entities by their kind: a Family, a Complex or a given `Gene` takes part in events as a Protein."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from eventmine.document import Document
+from eventmine.entities.types import GENE_TYPES, PROTEIN, VARIANT, standard_type
+from eventmine.schema import Schema
+
+
+def kind_of(type: str) -> str:
+    standard = standard_type(type)
+    return PROTEIN if standard in GENE_TYPES else standard or type
+
+
+def by_kind(document: Document) -> Document:
+    """The entities alone, as the detectors see them. A variant is left as words, so that its gene is the argument."""
+    entities = (replace(span, type=kind_of(span.type)) for span in document.entities)
+    return document.with_annotations(span for span in entities if span.type != VARIANT)
+
+
+def with_kinds(schema: Schema, entity_types: Iterable[str] = ()) -> Schema:
+    """The schema with these entity types too, and each type allowed wherever another of its kind is."""
+    entities = schema.entities.union(entity_types)
+
+    def widened(targets: frozenset[str]) -> frozenset[str]:
+        kinds = {kind_of(target) for target in targets & entities}
+        return targets.union(type for type in entities if kind_of(type) in kinds)
+
+    events = {}
+    for type, roles in schema.events.items():
+        events[type] = {name: replace(role, targets=widened(role.targets)) for name, role in roles.items()}
+    return replace(schema, entities=entities, events=events)
