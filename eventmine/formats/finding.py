@@ -3,25 +3,29 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from functools import reduce
+from operator import or_
+from pathlib import Path, PurePosixPath
 
 from eventmine.document import Document, Layer
 from eventmine.errors import InputError
-from eventmine.formats.annotations import manifest
+from eventmine.formats.annotations import brat_conf, manifest
 from eventmine.formats.annotations.standoff import read_standoff
 from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import File
-from eventmine.formats.files.listing import Input, Root, is_paperwork, roots, split_suffix
+from eventmine.formats.files.listing import Input
 from eventmine.formats.files.notices import Aside, OnError, PassedOver, UnknownFormat, stop
 from eventmine.formats.files.output import LEDGER
 from eventmine.formats.records import read_file, readers_for
+from eventmine.formats.roots import Root, is_paperwork, roots, split_suffix
 from eventmine.formats.serialization import Json
-from eventmine.formats.table import STANDOFF, SUFFIXES, Reader
+from eventmine.formats.table import COMPANIONS, STANDOFF, SUFFIXES, Reader
+from eventmine.schema import Schema
 
 _READABLE = f"{', '.join(SUFFIXES)}, .zip and .tar.gz"
 # What is written beside documents, and read with them or not needed.
-_OWN_FILES = ("annotation.conf", "visual.conf")
-_SETTINGS = ("tools.conf", "kb_shortcuts.conf", "unfinished", "typesystem.xml")
+_OWN_FILES = ("annotation.conf", "visual.conf", *map(str.lower, COMPANIONS.values()))
+_SETTINGS = ("tools.conf", "kb_shortcuts.conf", "unfinished")
 
 
 class NoDocuments(InputError):
@@ -160,9 +164,26 @@ def sources(*inputs: Input, on_error: OnError | None = None, out: Path | None = 
     return sorted(renamed, key=lambda source: (source.name, not source.is_standoff, source.suffix == ".txt"))
 
 
+def read_schema(*inputs: Input, on_error: OnError | None = None) -> Schema | None:
+    """What the `annotation.conf` files in these inputs allow, or None if there is none."""
+    schemas = []
+    for root in roots(inputs, lambda error: None):  # faults in the listing are reported when the documents are read
+        for path, file in root.files.items():
+            if path.rpartition("/")[2].lower() == brat_conf.NAME:
+                try:
+                    schemas.append(brat_conf.parse(file))
+                except InputError as error:
+                    if on_error is None:
+                        raise
+                    on_error(error)
+    schema = reduce(or_, schemas, Schema())
+    return None if schema == Schema() else schema
+
+
 def _sources(root: Root, on_error: OnError) -> list[Source]:
     groups: dict[tuple[str, str], dict[str, File]] = {}
     entries: dict[str, Json] = {}
+    companions = {path.lower(): file for path, file in root.files.items() if path.lower().endswith(_OWN_FILES)}
     failed = False
     for path, file in root.files.items():
         stem, written = split_suffix(path)
@@ -170,9 +191,11 @@ def _sources(root: Root, on_error: OnError) -> list[Source]:
         try:
             if name == manifest.NAME and (described := manifest.load(file)):
                 entries.update((path.removesuffix(name) + own, entry) for own, entry in described.items())
-            elif not suffix or name.lower() in _SETTINGS:
+            elif not suffix or name.lower() in (*_OWN_FILES, *_SETTINGS):
                 _pass_over(file, name, path in root.named, on_error)
             else:
+                if suffix in COMPANIONS:
+                    file = replace(file, companion=_nearest(companions, path, COMPANIONS[suffix]))
                 # Standoff files go together. Any other file stands alone.
                 files = groups.setdefault((stem, written.removeprefix(suffix) if suffix in STANDOFF else written), {})
                 if files.setdefault(suffix, file) is not file:
@@ -192,6 +215,12 @@ def _sources(root: Root, on_error: OnError) -> list[Source]:
     if not found and not failed:
         on_error(NoDocuments("".join(root.origin[-1:]), None, f"holds no documents; they are read from {_READABLE}"))
     return found
+
+
+def _nearest(files: Mapping[str, File], path: str, name: str) -> File | None:
+    """The file of this name beside `path`, or else in the closest folder above it."""
+    candidates = (str(folder / name).lower() for folder in PurePosixPath(path).parents)
+    return next((files[candidate] for candidate in candidates if candidate in files), None)
 
 
 def _pass_over(file: File, name: str, is_named: bool, on_error: OnError) -> None:

@@ -1,10 +1,11 @@
 """What a format may have no place for. Each entry counts it in a document, under the words that tell the user."""
 
 from collections.abc import Callable
+from types import UnionType
 
 from eventmine.document import COREFERENCE, Attribute, Document, Event, Layer, Link, Normalization, Note, Span
-from eventmine.formats.annotations.brat_names import storable, storable_value
-from eventmine.formats.validity import NOT_XML
+from eventmine.formats.annotations.brat_names import LINE_END, storable, storable_value
+from eventmine.formats.files.output import NOT_XML
 from eventmine.phrasing import counted
 
 # The function may be given by its name, as in `table.py`.
@@ -16,7 +17,7 @@ def unanchored_note(count: int) -> str:
     return f"Left out {counted(count, 'annotation')} on no span of the text, such as relations between concepts."
 
 
-def _each(what: str, test: Callable[..., object], kind: type = object) -> Loss:
+def _each(what: str, test: Callable[..., object], kind: type | UnionType = object) -> Loss:
     return what, lambda document: sum(1 for each in document.annotations if isinstance(each, kind) and test(each))
 
 
@@ -25,7 +26,22 @@ def _all(what: str, kind: type) -> Loss:
 
 
 def _broken_spans(document: Document) -> int:
-    return sum("\n" in quote or "\r" in quote for quote in map(document.quote, document.spans))
+    return sum(bool(LINE_END.search(document.quote(span))) for span in document.spans)
+
+
+def _on_triggers(document: Document) -> int:
+    triggers = {event.trigger for event in document.events}
+    others = (annotation for annotation in document.annotations if not isinstance(annotation, Event))
+    return sum(not triggers.isdisjoint(annotation.references) for annotation in others)
+
+
+def _links_beyond_entities(document: Document) -> int:
+    entities = {span.id for span in document.spans} - {event.trigger for event in document.events}
+    return sum(not entities.issuperset(link.references) for link in (*document.links, *document.equivalences))
+
+
+def _repeats_role(annotation: Event | Link) -> bool:
+    return len({role for role, _ in annotation.arguments}) < len(annotation.arguments)
 
 
 def _unused_entities(document: Document) -> int:
@@ -68,10 +84,24 @@ CONTROLS: Loss = (
     lambda document: len(NOT_XML.findall(document.text)),
 )
 COVERAGE: Loss = "records of which sentences were reviewed", lambda document: document.coverage is not None
+ALL_GAPS = _each("gaps in discontinuous spans", lambda span: len(span.fragments) > 1, Span)
+REPEATED_ROLES = _each("repeats of a role's name (written with a number)", _repeats_role, Event | Link)
+ON_TRIGGERS: Loss = "annotations on a trigger (written on its event)", _on_triggers
+LINKS_BEYOND_ENTITIES: Loss = "relations that end on an event or a relation", _links_beyond_entities
+IDENTIFIER_NAMES = _each("the names that go with identifiers", lambda named: named.name, Normalization)
+SECTIONS: Loss = "sections", lambda document: len(document.sections)
 
 IN_STANDOFF = (OWN_COREFERENCE, CONFIDENCES)
-IN_BRAT = (CONFIDENCES, MINIMAL_SPANS, PROTEIN_LISTS, WIDE_LINKS, BROKEN_SPANS, SPELLINGS)
+IN_BRAT = (CONFIDENCES, MINIMAL_SPANS, PROTEIN_LISTS, WIDE_LINKS, BROKEN_SPANS, SPELLINGS, REPEATED_ROLES, ON_TRIGGERS)
 IN_COREF = (EVENTS, ANSWER_ATTRIBUTES, RELATIONS, EQUIVALENCES, CONFIDENCES)
-IN_PUBTATOR = (EVENTS, LINKS, ATTRIBUTES, EQUIVALENCES, NOTES, GAPS, LINE_BREAKS, CONFIDENCES, COVERAGE)
+IN_PUBTATOR = (
+    *(EVENTS, LINKS, ATTRIBUTES, EQUIVALENCES, NOTES, GAPS, LINE_BREAKS, CONFIDENCES, COVERAGE, SECTIONS),
+    ("identifiers that have no counterpart in NCBI Gene or MeSH", "annotations.pubtator:without_counterpart"),
+)
+IN_UIMA = (
+    *(CONFIDENCES, MINIMAL_SPANS, PROTEIN_LISTS, WIDE_LINKS, LINKS_BEYOND_ENTITIES, ALL_GAPS),
+    *(REPEATED_ROLES, ON_TRIGGERS, IDENTIFIER_NAMES, CONTROLS, COVERAGE, SECTIONS),
+)
 IN_TABLES = (UNUSED_ENTITIES, NOTES, COVERAGE, LINKS, EQUIVALENCES, OTHER_ATTRIBUTES)
 IN_GRAPHS = (UNUSED_ENTITIES, NOTES, COVERAGE, IDENTIFIERS)
+IN_STATEMENTS = (NOTES, COVERAGE)

@@ -1,31 +1,21 @@
 """Choose a file's reader from the table, and check what it gives. A bad document does not stop the rest of its file."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from eventmine.document import Document
 from eventmine.errors import InputError
 from eventmine.formats.files.inputs import File
 from eventmine.formats.files.json_objects import json_objects
-from eventmine.formats.files.notices import Notice, UnknownFormat
+from eventmine.formats.files.notices import Notice, Unbuilt, UnknownFormat
 from eventmine.formats.serialization import MALFORMED, explain
 from eventmine.formats.table import READERS, STANDOFF, TABLE, Reader, function
 from eventmine.formats.validity import validate
 
-# Takes words for what a reader leaves out of a document, such as "T3, which covers no text".
-LeaveOut = Callable[[str], None]
 _MOST_NAMED = 5  # of the things left out of one document
-
-
-class Unbuilt(NamedTuple):
-    """What a reader may yield in place of a document, so that a field of the wrong shape is reported with its line."""
-
-    line: int | None
-    name: str | None
-    build: Callable[[LeaveOut], Document]
 
 
 def readers_for(file: File, suffix: str) -> list[Reader]:
@@ -72,7 +62,7 @@ def _records(file: File, suffix: str, name: str, readers: list[Reader]) -> Itera
 
 
 def _json_records(file: File, suffix: str, stem: str) -> Iterator[InputError | Unbuilt]:
-    """Each object is read by the first format whose keys it has."""
+    """Each object is read by the format that asks for most of its keys."""
     known = False
     for found in json_objects(file, stem, lines=suffix == ".jsonl"):
         if isinstance(found, InputError):
@@ -91,7 +81,8 @@ def _json_records(file: File, suffix: str, stem: str) -> Iterator[InputError | U
 
 def _json_reader(data: Any) -> Reader | None:
     present = data.keys() if isinstance(data, dict) else set()
-    return next((reader for reader in READERS if any(present >= set(keys) for keys in reader.keys)), None)
+    matches = [(len(keys), reader) for reader in READERS for keys in reader.keys if present >= set(keys)]
+    return max(matches, key=lambda match: match[0])[1] if matches else None
 
 
 def _not_known_json() -> str:

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from eventmine.document import Document
 from eventmine.errors import InputError
 from eventmine.formats.files.inputs import File
-from eventmine.formats.files.notices import Withdrawal
-from eventmine.formats.records import LeaveOut, Unbuilt
+from eventmine.formats.files.notices import LeaveOut, Unbuilt, Withdrawal
 
 if TYPE_CHECKING:
     from lxml import etree

@@ -10,6 +10,7 @@ from typing import Any
 
 from eventmine.errors import EventMineError
 from eventmine.formats import losses
+from eventmine.formats.annotations.features import TYPE_SYSTEM
 
 
 def function(name: str) -> Callable[..., Any]:
@@ -31,6 +32,7 @@ class Reader:
     starts: str = ""
     roots: tuple[str, ...] = ()
     keys: tuple[tuple[str, ...], ...] = ()
+    companion: str = ""  # the name of a file beside it that it needs, which the function finds in `file.companion`
     original: bool = False  # curators want to see the file itself
     revises: bool = False  # a later record of a name replaces the earlier
 
@@ -48,6 +50,7 @@ class Writer:
     prepare: str = ""  # (document) -> the document as the format can hold it
     describe: str = ""  # (prepared document) -> its entry in the corpus's manifest
     configure: str = ""  # (prepared documents, schema) -> the files that all the documents share
+    statements: bool = False  # `write` takes a third argument: the meanings of event types, or None for the bundled
 
     @property
     def needs_all(self) -> bool:
@@ -63,6 +66,7 @@ class Format:
 
 # A document's files in these formats are read together, by `annotations/standoff.py`.
 STANDOFF = (".txt", ".a1", ".a2", ".ann")
+_DOCCANO = (("data", "label"), *(("text", key) for key in ("label", "labels", "entities", "annotations")))
 _JSON = (".json", ".jsonl")
 
 # Where two readers would take a file, the earlier one does.
@@ -108,21 +112,49 @@ TABLE: Mapping[str, Format] = {
     "bioc-json": Format(
         "BioC JSON",
         Reader("annotations.bioc:from_json", _JSON, keys=(("passages",),)),
-        Writer("annotations.bioc:files", lacks=(losses.COVERAGE,)),
+        Writer("annotations.bioc_writing:files", lacks=(losses.COVERAGE,)),
+    ),
+    "uima-xmi": Format(
+        "UIMA CAS as XMI, with its type system, for INCEpTION",
+        Reader("annotations.uima:read_xmi", (".xmi", ".xml"), roots=("XMI",), companion=TYPE_SYSTEM),
+        Writer(
+            "annotations.uima_writing:xmi_files",
+            lacks=losses.IN_UIMA,
+            configure="annotations.uima_writing:configuration",
+        ),
+    ),
+    "uima-json": Format(
+        "UIMA CAS as JSON, with its type system, for INCEpTION",
+        Reader("annotations.uima:from_json", _JSON, keys=(("%FEATURE_STRUCTURES",),)),
+        Writer(
+            "annotations.uima_writing:json_files",
+            lacks=losses.IN_UIMA,
+            configure="annotations.uima_writing:configuration",
+        ),
     ),
     "pubannotation": Format(
         "PubAnnotation JSON, for TextAE",
-        Reader("annotations.pubannotation:from_json", _JSON, keys=(("text",),)),
+        Reader("annotations.pubannotation_reading:from_json", _JSON, keys=(("text", "denotations"), ("text",))),
         Writer("annotations.pubannotation:files", lacks=(losses.COVERAGE,)),
+    ),
+    "doccano": Format(
+        "doccano's JSON Lines, with spans and relations",
+        Reader("annotations.doccano:from_json", _JSON, keys=_DOCCANO),
     ),
     "pubtator": Format(
         "PubTator: the text, and entities with their identifiers",
-        Reader("annotations.pubtator:read", (".pubtator", ".txt"), starts=r"\s*[^\s|]+\|(t|title)\|"),
+        Reader(
+            "annotations.pubtator:read", (".pubtator", ".txt"), starts=r"\s*[^\s|]+\|(t|title|front|a|abstract|body)\|"
+        ),
         Writer("annotations.pubtator:files", lacks=losses.IN_PUBTATOR),
     ),
     "pubmed": Format(
         "PubMed XML: baseline and update files, and what EFetch returns",
         Reader("revisions:read_pubmed", (".xml",), roots=("PubmedArticleSet",), revises=True),
+    ),
+    "statements": Format(
+        "Signed statements between identified ends, for spreadsheets",
+        writer=Writer("reports.statements:to_tsv", "statements.tsv", losses.IN_STATEMENTS, statements=True),
     ),
     "csv": Format(
         "A table of events, for spreadsheets",
@@ -145,6 +177,7 @@ TABLE: Mapping[str, Format] = {
 FORMATS: Mapping[str, Format] = {name: format for name, format in TABLE.items() if format.writer}
 READERS = tuple(format.reader for format in TABLE.values() if format.reader)
 SUFFIXES = tuple(dict.fromkeys([*STANDOFF, *(suffix for reader in READERS for suffix in reader.suffixes)]))
+COMPANIONS = {suffix: reader.companion for reader in READERS if reader.companion for suffix in reader.suffixes}
 
 
 def find_writer(name: str) -> Writer:

@@ -20,7 +20,6 @@ PREFIXES: Mapping[type[Annotation], str] = {
 _ID = re.compile(r"[^\s:,\[\]\x00\ud800-\udfff]+")
 _WORD = re.compile(r"[^\s\x00\ud800-\udfff]+")
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # fit for a document, but XML 1.0 cannot spell them
 
 Fault = tuple[Annotation | None, str]
 

@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eventmine.document import Document
 from eventmine.errors import InputError
@@ -18,6 +19,9 @@ from eventmine.formats.reports.evidence import States
 from eventmine.formats.serialization import Json
 from eventmine.formats.table import Writer, find_writer, function
 from eventmine.schema import Schema
+
+if TYPE_CHECKING:
+    from eventmine.statements import Meanings
 
 Files = Mapping[str, bytes | None]  # by relative path; None for one that must not be left from an earlier run
 
@@ -57,6 +61,7 @@ def write(
     states: States | None = None,
     on_error: OnError | None = None,
     author: str = "export",
+    meanings: "Meanings | None" = None,
 ) -> Written:
     """Write documents into a folder, and return what was written and what the format had no place for.
 
@@ -76,6 +81,8 @@ def write(
         Takes the InputError of a document that cannot be written, so that the rest are. By default it is raised.
     author
         The kind of command that is writing.
+    meanings
+        What event types say as statements, from `eventmine.statements.read_meanings`. By default, the bundled ones.
 
     Examples
     --------
@@ -89,7 +96,7 @@ def write(
     output = OutputFolder(Path(folder), author)
     entries = read_manifest(output.path) if find_writer(format).describe else {}
     output.create()
-    return _write(documents, output.write, format, schema, states, on_error or stop, entries)
+    return _write(documents, output.write, format, schema, states, meanings, on_error or stop, entries)
 
 
 def read_manifest(folder: Path) -> dict[str, Json]:
@@ -102,7 +109,11 @@ def manifest_file(entries: Mapping[str, Json]) -> Files:
 
 
 def write_zip(
-    documents: Iterable[Document], format: str = "standoff", schema: Schema | None = None, states: States | None = None
+    documents: Iterable[Document],
+    format: str = "standoff",
+    schema: Schema | None = None,
+    states: States | None = None,
+    meanings: "Meanings | None" = None,
 ) -> tuple[bytes, Written]:
     """What `write` would put in a folder, as a zip."""
     buffer = io.BytesIO()
@@ -113,7 +124,7 @@ def write_zip(
                 if content is not None:
                     archive.writestr(path, content)
 
-        written = _write(documents, add, format, schema, states, stop, {})
+        written = _write(documents, add, format, schema, states, meanings, stop, {})
     return buffer.getvalue(), written
 
 
@@ -123,6 +134,7 @@ def _write(
     format: str,
     schema: Schema | None,
     states: States | None,
+    meanings: "Meanings | None",
     on_error: OnError,
     entries: dict[str, Json],
 ) -> Written:
@@ -149,7 +161,8 @@ def _write(
 
     try:
         if writer.file:
-            save(_encoded({writer.file: function(writer.write)(saved(), states)}))
+            further = [meanings] if writer.statements else []
+            save(_encoded({writer.file: function(writer.write)(saved(), states, *further)}))
         elif writer.configure:
             save(_encoded(function(writer.configure)(saved(), schema)))
         else:

@@ -46,7 +46,7 @@ def test_whatever_does_not_come_back_is_reported(format, document):
         assert (back.text, set(back.annotations)) == (document.text, set(document.annotations))
     assert back.text.split() == document.text.split()
     assert len(back.entities) == len(document.entities)
-    if format in WHOLE:
+    if format in WHOLE and not any("role" in what for what in written.losses):
         assert [each.arguments for each in back.events] == [each.arguments for each in document.events]
 
 

@@ -1,21 +1,36 @@
 """Give annotations from other formats what standoff needs: ids of the right form, one-word types and layers."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from eventmine.document import Annotation, Argument, Document, Equivalence, Layer, Normalization, Span, repointed
-from eventmine.formats.annotations.standoff import assign_layers
+from eventmine.document import (
+    NEGATION,
+    SPECULATION,
+    Annotation,
+    Argument,
+    Attribute,
+    Document,
+    Equivalence,
+    Layer,
+    Span,
+    repointed,
+)
+from eventmine.formats.annotations.layers import assign_layers
+from eventmine.formats.files.notices import LeaveOut
 from eventmine.formats.serialization import string
 from eventmine.formats.validity import PREFIXES
+from eventmine.schema import base_role
 
 _BRAT_ID = re.compile(r"[A-Za-z#][A-Za-z]*[0-9]+[\w.-]*")
 _GENES = frozenset({"Gene", "GeneOrGeneProduct"})
-# NCBI's tools leave out the database where the type implies it.
-_DATABASES = {"Protein": "NCBIGene", "Species": "NCBITaxon", "Chemical": "MESH", "Disease": "MESH"}
+ROLES = (
+    *("Theme", "Cause", "Site", "CSite", "AtLoc", "ToLoc", "FromLoc"),
+    *("Participant", "Instrument", "Product", "Sidechain", "Contextgene"),
+)
 
 
 def word(value: object) -> str:
@@ -37,54 +52,93 @@ def ncbi_type(type: str) -> str:
     return "Protein" if type in _GENES else type
 
 
-def ncbi_identifiers(span: Span, listed: str) -> list[Normalization]:
-    """A mention's identifiers as NCBI's tools list them: `6774;6772`, `MESH:D003920`, or `-` for none."""
-    each = re.split(r"[;,|]", listed) if span.type in _DATABASES else [listed]
-    identifiers = [word(one) for one in each if one.strip() not in ("", "-", "-1", "None")]
-    database = _DATABASES.get(span.type, span.type)
-    return [Normalization("", "Reference", span.id, one if ":" in one else f"{database}:{one}") for one in identifiers]
-
-
 def number_roles(arguments: Iterable[Argument]) -> tuple[Argument, ...]:
-    """Standoff tells repeats of a role apart by number: Theme, Theme2."""
-    seen: Counter[str] = Counter()
-    numbered = []
+    """Standoff tells repeats of a role apart by number: Theme, Theme2. A repeat takes the lowest that is free."""
+    arguments = tuple(arguments)
+    taken = {role for role, _ in arguments}
+    if len(taken) == len(arguments):
+        return arguments
+    numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
+    numbered: dict[str, str] = {}
     for role, target in arguments:
-        seen[role] += 1
-        numbered.append(Argument(role if seen[role] == 1 else f"{role}{seen[role]}", target))
-    return tuple(numbered)
+        if role in numbered:
+            base = base_role(role)
+            role = next(name for number in numbers[base] if (name := f"{base}{number}") not in taken)
+        numbered[role] = target
+    return tuple(Argument(role, target) for role, target in numbered.items())
 
 
 def adopt(
-    name: str, text: str, annotations: Sequence[Annotation], layered: bool = False, unanchored: int = 0
+    name: str,
+    text: str,
+    annotations: Sequence[Annotation],
+    layers: Mapping[str, Layer] | None = None,
+    layered: bool = False,
 ) -> Document:
-    """A document of these annotations. Unless they are `layered` already, layers are inferred as for a brat file."""
-    named = with_standoff_ids(annotations)
-    named.sort(key=lambda each: 0 if isinstance(each, Equivalence) else 1 if isinstance(each, Span) else 2)
-    placed = tuple(named) if layered else assign_layers(named)
-    return Document(name, text, placed, entities_given=bool(named), unanchored=unanchored)
+    """A document of these annotations. Unless they are `layered` already, what `layers` lacks is inferred."""
+    return adopt_with_ids(name, text, annotations, layers, layered)[0]
+
+
+def adopt_with_ids(
+    name: str,
+    text: str,
+    annotations: Sequence[Annotation],
+    layers: Mapping[str, Layer] | None = None,
+    layered: bool = False,
+) -> tuple[Document, dict[str, str]]:
+    """As `adopt`, with each annotation's new id by its old one."""
+    named = with_standoff_ids(annotations if layered else assign_layers(annotations, layers))
+    renamed = {old.id: new.id for old, new in zip(annotations, named, strict=True)}
+    named.sort(key=lambda annotation: (not isinstance(annotation, Equivalence), not isinstance(annotation, Span)))
+    return Document(name, text, tuple(named), entities_given=bool(named)), renamed
 
 
 def with_standoff_ids(annotations: Sequence[Annotation]) -> list[Annotation]:
     """Keep the ids that brat accepts and renumber the others. A repeated id stays a fault if anything refers to it."""
-    referred = {target for each in annotations for target in each.references}
-    taken = referred | {each.id for each in annotations}
-    counters = {prefixes: count(1) for prefixes in PREFIXES.values()}
+    referred = {target for annotation in annotations for target in annotation.references}
+    taken = referred | {annotation.id for annotation in annotations}
+    counters: defaultdict[type, Iterator[int]] = defaultdict(lambda: count(1))
     renamed: dict[str, str] = {}
     ids = []
-    for each in annotations:
-        prefixes = PREFIXES[type(each)]
-        if isinstance(each, Equivalence):
+    for annotation in annotations:
+        old, prefixes = annotation.id, _prefixes(annotation)
+        if isinstance(annotation, Equivalence):
             id = "*"
-        elif each.id in renamed and each.id in referred:
-            id = renamed[each.id]
-        elif each.id not in renamed and _BRAT_ID.fullmatch(each.id) and each.id[0] in prefixes:
-            id = each.id
+        elif old in renamed and old in referred:
+            id = renamed[old]
+        elif old not in renamed and _BRAT_ID.fullmatch(old) and old[0] in prefixes:
+            id = old
         else:
-            prefix = "M" if each.type in ("Negation", "Speculation") and "M" in prefixes else prefixes[0]
-            id = next(id for number in counters[prefixes] if (id := f"{prefix}{number}") not in taken)
-        renamed.setdefault(each.id, id)
+            id = next(id for number in counters[type(annotation)] if (id := f"{prefixes[0]}{number}") not in taken)
+        renamed.setdefault(old, id)
         ids.append(id)
-    if ids == [each.id for each in annotations]:
+    if ids == [annotation.id for annotation in annotations]:
         return list(annotations)
-    return [replace(repointed(each, renamed), id=id) for each, id in zip(annotations, ids, strict=True)]
+    return [replace(repointed(annotation, renamed), id=id) for annotation, id in zip(annotations, ids, strict=True)]
+
+
+def _prefixes(annotation: Annotation) -> str:
+    """What its id may start with, the usual letter first. brat refuses an `M` line that has a value."""
+    if not isinstance(annotation, Attribute):
+        return PREFIXES[type(annotation)]
+    if annotation.value is not None:
+        return "A"
+    return "MA" if annotation.type in (NEGATION, SPECULATION) else "AM"
+
+
+def without_orphans(
+    annotations: Sequence[Annotation], dropped: Collection[str], leave_out: LeaveOut
+) -> list[Annotation]:
+    """Leave out whatever rests on a dropped id. A reference to an unknown id stays, to be reported as a fault."""
+    dependents = defaultdict(list)
+    for annotation in annotations if dropped else ():
+        for target in annotation.references:
+            dependents[target].append(annotation)
+    orphans: set[Annotation] = set()
+    pending = sorted(dropped)
+    while pending:
+        for orphan in dependents.pop(target := pending.pop(), ()):
+            leave_out(f"the {orphan.type} that refers to {target}")
+            orphans.add(orphan)
+            pending.append(orphan.id)
+    return [annotation for annotation in annotations if not orphans or annotation not in orphans]

@@ -7,10 +7,10 @@ from typing import Any
 from lxml import etree
 
 from eventmine.document import Document
-from eventmine.formats.annotations import bioc
+from eventmine.formats.annotations import bioc, bioc_writing
 from eventmine.formats.files import markup
 from eventmine.formats.files.inputs import File
-from eventmine.formats.records import Unbuilt
+from eventmine.formats.files.notices import Unbuilt
 from eventmine.formats.serialization import Json
 
 # Each element's attributes, and its children in the order that BioC.dtd demands. A plural is a list in JSON.
@@ -34,7 +34,7 @@ def read(file: File, stem: str) -> Iterator[Unbuilt]:
 
 
 def files(document: Document) -> dict[str, bytes]:
-    return {".xml": dumps(bioc.to_json(document))}
+    return {".xml": dumps(bioc_writing.to_json(document, drawn=True))}
 
 
 def dumps(collection: Mapping[str, Any]) -> bytes:
@@ -59,7 +59,10 @@ def to_json(element: etree._Element) -> Json:
     data: Json = {**element.attrib, "infons": {}, **({"passages": []} if element.tag == "document" else {})}
     for child in element:
         if child.tag == "infon":
-            data["infons"][child.get("key", "")] = child.text or ""
+            # INCEpTION repeats the key of a feature that has several values.
+            key, value = child.get("key", ""), child.text or ""
+            known = data["infons"].get(key, value)
+            data["infons"][key] = value if known == value or key == "type" else f"{known} {value}"
         elif f"{child.tag}s" in _ELEMENTS[element.tag][1] and child.tag in _ELEMENTS:
             data.setdefault(f"{child.tag}s", []).append(to_json(child))
         elif child.tag in ("id", "offset", "text"):

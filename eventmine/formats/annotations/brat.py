@@ -14,17 +14,20 @@ from eventmine.document import (
     Layer,
     Link,
     Normalization,
+    Note,
+    Range,
     Span,
+    repointed,
 )
 from eventmine.formats.annotations import brat_conf
-from eventmine.formats.annotations.adoption import with_standoff_ids
-from eventmine.formats.annotations.brat_names import storable, storable_value
+from eventmine.formats.annotations.adoption import number_roles, with_standoff_ids
+from eventmine.formats.annotations.brat_names import LINE_END, storable, storable_value
 from eventmine.formats.annotations.standoff import format_lines
 from eventmine.schema import Schema, base_role
 
 # The brat_parser library joins a line that it does not know (M, N, *) to the one before, and it skips events.
 _ORDER = "TEMN*AR#"
-_ONE_LINE = re.compile(r"[^\r\n]+")
+_ONE_LINE = re.compile(f"(?:(?!{LINE_END.pattern}).)+")
 
 
 def files(document: Document) -> dict[str, str]:
@@ -33,31 +36,65 @@ def files(document: Document) -> dict[str, str]:
 
 def conform(document: Document) -> Document:
     """The document as brat can hold it."""
-    annotations = [one for each in document.annotations for one in _conform(document, each)]
-    return document.with_annotations(sorted(with_standoff_ids(annotations), key=lambda each: _ORDER.index(each.id[0])))
+    conformed = []
+    for annotation in _with_plain_triggers(document):
+        conformed += _conform(document, annotation)
+    annotations = with_standoff_ids(conformed)
+    return document.with_annotations(sorted(annotations, key=lambda annotation: _ORDER.index(annotation.id[0])))
 
 
-def _conform(document: Document, each: Annotation) -> Iterator[Annotation]:
-    if (type := storable(each.type)) != each.type:
-        each = replace(each, type=type)
-    if isinstance(each, Span) and (each.head or not _ONE_LINE.fullmatch(document.quote(each))):
-        # brat itself saves a span that crosses lines as a fragment on each.
-        lines = tuple(found.span() for part in each.fragments for found in _ONE_LINE.finditer(document.text, *part))
-        yield replace(each, head=None, fragments=lines or each.fragments)
-    elif isinstance(each, Event):
-        yield replace(each, written=None, arguments=tuple(Argument(storable(role), id) for role, id in each.arguments))
-    elif isinstance(each, Link):
-        first, second, *others = (Argument(storable(role), id) for role, id in each.arguments)
-        yield replace(each, arguments=(first, second), proteins=())
-        for role, target in others:
-            further = Argument(second.role if base_role(role) == base_role(second.role) else role, target)
-            yield replace(each, id="", arguments=(first, further), proteins=())
-    elif isinstance(each, Attribute) and each.value:
-        yield replace(each, value=storable_value(each.value))
-    elif isinstance(each, Normalization) and ":" not in each.identifier:
-        yield replace(each, identifier=f"ID:{each.identifier}")
-    else:
-        yield each
+def _with_plain_triggers(document: Document) -> Iterator[Annotation]:
+    """brat wants a trigger to have its event's type, and lets nothing but events refer to it."""
+    first_events = {event.trigger: event.id for event in reversed(document.events)}
+    fresh = document.fresh_ids("T")
+    for annotation in document.annotations:
+        if isinstance(annotation, Event) and (trigger := document.anchor(annotation.id)).type != annotation.type:
+            yield (own := Span(next(fresh), annotation.type, trigger.fragments, layer=annotation.layer))
+            yield replace(annotation, trigger=own.id)
+        elif isinstance(annotation, Event | Equivalence):
+            yield annotation
+        else:
+            yield repointed(annotation, first_events)
+
+
+def _conform(document: Document, annotation: Annotation) -> Iterator[Annotation]:
+    if (type := storable(annotation.type)) != annotation.type:
+        annotation = replace(annotation, type=type)
+    match annotation:
+        case Span():
+            fragments = _fragments(document.text, annotation)
+            is_sound = fragments == annotation.fragments and not annotation.head
+            yield annotation if is_sound else replace(annotation, head=None, fragments=fragments)
+        case Event():
+            yield replace(annotation, written=None, arguments=_roles(annotation.arguments))
+        case Link():
+            first, second, *others = _roles(annotation.arguments)
+            yield replace(annotation, arguments=(first, second), proteins=())
+            for role, target in others:
+                further = Argument(second.role if base_role(role) == base_role(second.role) else role, target)
+                yield replace(annotation, id="", arguments=(first, further), proteins=())
+        case Attribute(value=str(value)):
+            yield replace(annotation, value=storable_value(value))
+        case Normalization():
+            identifier = annotation.identifier if ":" in annotation.identifier[1:-1] else f"ID:{annotation.identifier}"
+            yield replace(annotation, identifier=identifier, name=LINE_END.sub(" ", annotation.name))
+        case Note():
+            yield replace(annotation, text=LINE_END.sub(" ", annotation.text))
+        case _:
+            yield annotation
+
+
+def _roles(arguments: Iterable[Argument]) -> tuple[Argument, ...]:
+    return number_roles(Argument(storable(role), target) for role, target in arguments)
+
+
+def _fragments(text: str, span: Span) -> tuple[Range, ...]:
+    """In order, with no overlap, and one on each line: that is how brat itself saves a span."""
+    fragments: list[Range] = []
+    for start, end in sorted(span.fragments):
+        start = max(start, fragments[-1][1]) if fragments else start
+        fragments += (line.span() for line in _ONE_LINE.finditer(text, start, end))
+    return tuple(fragments) or span.fragments
 
 
 def configuration(documents: Iterable[Document], schema: Schema | None) -> dict[str, str]:

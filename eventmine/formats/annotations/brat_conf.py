@@ -11,12 +11,11 @@ from eventmine.errors import InputError
 from eventmine.formats.annotations.brat_names import storable, storable_value
 from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import LINE_BREAK, File
-from eventmine.formats.files.listing import Input, roots
-from eventmine.formats.files.notices import OnError
 from eventmine.schema import Role, Schema, base_role
 
 NAME = "annotation.conf"
 _SECONDARY = "!Found_with_events"  # an unused parent type, which brat shows as a heading
+_INHERIT = "<INHERIT>"  # stands for the arguments of the type above
 _MACRO = re.compile(r"(<[\w-]+>)\s*=\s*(.*)")
 _ARGUMENT = re.compile(r"([^\s:?*+{}]+)([?*+]|\{([0-9]{1,6})(?:-([0-9]{1,6}))?\})?\s*:(.+)")
 _COUNTS = {None: (1, 1), "?": (0, 1), "*": (0, None), "+": (1, None)}
@@ -30,22 +29,6 @@ class _Declaration:
     type: str
     arguments: list[str]
     secondary: bool
-
-
-def read_schema(*inputs: Input, on_error: OnError | None = None) -> Schema | None:
-    """What the `annotation.conf` files in these inputs allow, or None if there is none."""
-    schemas = []
-    for root in roots(inputs, lambda error: None):  # faults in the listing are reported when the documents are read
-        for path, file in root.files.items():
-            if path.rpartition("/")[2].lower() == NAME:
-                try:
-                    schemas.append(parse(file))
-                except InputError as error:
-                    if on_error is None:
-                        raise
-                    on_error(error)
-    schema = reduce(or_, schemas, Schema())
-    return None if schema == Schema() else schema
 
 
 def parse(file: File) -> Schema:
@@ -83,12 +66,13 @@ def _entries(file: File) -> Iterator[tuple[str, _Declaration]]:
     """Each usable type with its section, macros expanded."""
     section, secondary = "", False
     macros: dict[str, str] = {}
+    by_depth: dict[int, list[str]] = {}  # the arguments of the latest type at each indentation
     for number, written in enumerate(LINE_BREAK.split(file.text(limits.STANDOFF_BYTES)), 1):
         line = written.strip()
         if not line.strip("-") or line.startswith("#"):
             continue
         if line.startswith("[") and line.endswith("]"):
-            section, secondary = line[1:-1].strip().lower(), False
+            section, secondary, by_depth = line[1:-1].strip().lower(), False, {}
             continue
         if not section:
             raise InputError(file.label, number, "a type comes before any section such as [entities]")
@@ -100,7 +84,15 @@ def _entries(file: File) -> Iterator[tuple[str, _Declaration]]:
             macros[macro[1]] = "".join(pieces)
         elif words := "".join(pieces).split(None, 1):
             secondary = words[0] == _SECONDARY or (secondary and written[0].isspace())
-            arguments = [each.strip() for each in "".join(words[1:]).split(",") if each.strip()]
+            depth = len(written) - len(written.lstrip())
+            listed = [argument.strip() for argument in "".join(words[1:]).split(",") if argument.strip()]
+            by_depth = {level: arguments for level, arguments in by_depth.items() if level < depth}
+            if _INHERIT in listed:
+                if not by_depth:
+                    raise InputError(file.label, number, f"{_INHERIT} is in a type that is indented under no other")
+                at = listed.index(_INHERIT)
+                listed[at : at + 1] = by_depth[max(by_depth)]
+            by_depth[depth] = arguments = listed
             if not words[0].startswith("!"):
                 yield section, _Declaration(number, words[0].partition("|")[0], arguments, secondary)
 

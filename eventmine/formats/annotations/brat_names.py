@@ -2,6 +2,9 @@
 
 import re
 
+# brat reads its files by Unicode's lines.
+LINE_END = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+
 
 def storable(type: str) -> str:
     """brat accepts only these characters in a type or a role."""

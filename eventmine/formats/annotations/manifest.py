@@ -12,7 +12,7 @@ from typing import Any
 
 from eventmine.document import Annotation, Document, Layer, Normalization
 from eventmine.errors import InputError
-from eventmine.formats.annotations.standoff import inferred_layers
+from eventmine.formats.annotations.layers import found_nothing, unexpected_layers
 from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import File
 from eventmine.formats.files.notices import Notice, OnError
@@ -51,10 +51,9 @@ def describe(document: Document) -> Json:
 def describe_with_layers(document: Document) -> Json:
     """For a brat file. A layer is keyed by id and type, since brat gives a deleted annotation's id to a new one."""
     entry = describe(document)
-    for annotation, inferred in zip(document.annotations, inferred_layers(document.annotations), strict=True):
-        if annotation.layer is not inferred:
-            entry.setdefault("layers", {})[f"{annotation.id} {annotation.type}"] = str(annotation.layer)
-    if document.answers_given and all(annotation.layer is not Layer.ANSWERS for annotation in document.annotations):
+    for annotation in unexpected_layers(document.annotations):
+        entry.setdefault("layers", {})[f"{annotation.id} {annotation.type}"] = str(annotation.layer)
+    if found_nothing(document):
         entry["answered"] = True  # as an empty .a2 would say
     return entry
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from eventmine.document import Document
-from eventmine.formats.records import LeaveOut
+from eventmine.formats.files.notices import LeaveOut
 from eventmine.formats.reports.evidence import States
 from eventmine.formats.serialization import Json, document_from_json, document_to_json
 from eventmine.formats.validity import validate

@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from eventmine.document import Annotation, Attribute, Document, Event, Layer, Normalization, Note, Range, Span
+from eventmine.document import Annotation, Document, Layer, Range, Span
 from eventmine.errors import InputError
+from eventmine.formats.annotations.layers import assign_layers
 from eventmine.formats.annotations.lines import format_line, parse_line
 from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import LINE_BREAK, File
@@ -37,7 +38,7 @@ def read_standoff(name: str, files: Mapping[str, File], answers: bool = True) ->
     brat = _assemble(name, files[".txt"].label, saved, [(files[".ann"], Layer.ANSWERS)])
     if not parts:
         # brat makes an empty .ann for every text, so one with no span does not say that there are no entities.
-        return replace(brat, annotations=assign_layers(brat.annotations), entities_given=bool(brat.spans))
+        return replace(brat, annotations=tuple(assign_layers(brat.annotations)), entities_given=bool(brat.spans))
     if {replace(each, layer=Layer.ANSWERS) for each in document.annotations}.issuperset(brat.annotations):
         return document
     raise InputError(files[".ann"].label, None, "has annotations that the .a1 and .a2 beside it lack; keep one kind")
@@ -47,22 +48,8 @@ def plain_text(saved: str) -> str:
     return saved.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def inferred_layers(annotations: Sequence[Annotation]) -> Iterator[Layer]:
-    """Where one file holds everything, spans that trigger no event, and what describes them, are the entities."""
-    triggers = {each.trigger for each in annotations if isinstance(each, Event)}
-    entities = {each.id for each in annotations if isinstance(each, Span)} - triggers
-    for each in annotations:
-        subject = each.target if isinstance(each, Attribute | Normalization | Note) else each.id
-        yield Layer.ENTITIES if subject in entities else Layer.ANSWERS
-
-
-def assign_layers(annotations: Sequence[Annotation]) -> tuple[Annotation, ...]:
-    pairs = zip(annotations, inferred_layers(annotations), strict=True)
-    return tuple(each if each.layer is layer else replace(each, layer=layer) for each, layer in pairs)
-
-
 @dataclass
-class _Reading:
+class _CountedLines:
     """The annotation files, read with one way of counting offsets."""
 
     text: str
@@ -119,6 +106,16 @@ def alike(quote: str, expected: str) -> bool:
     return _SPACE.sub(" ", quote).rstrip() == _SPACE.sub(" ", expected).rstrip()
 
 
+def respelled(quote: str, expected: str) -> bool:
+    """NCBI's tools quote in ASCII, a character for a character: an apostrophe for a prime, say, or `b` for a beta."""
+    if len(quote) != len(expected):
+        quote, expected = quote.strip(), expected.strip()
+    pairs = zip(quote, expected, strict=False)
+    return len(quote) == len(expected) and all(
+        ours == theirs or ours.isascii() != theirs.isascii() or (ours + theirs).isspace() for ours, theirs in pairs
+    )
+
+
 def disagreement(what: str, quote: str, fragments: Iterable[Range], found: str) -> str:
     offsets = ";".join(f"{start} {end}" for start, end in fragments)
     return f"{what} quotes {quote[:60]!r}, but the text at offsets {offsets[:60]} is {found[:60]!r}"
@@ -139,7 +136,7 @@ def _assemble(name: str, text_label: str, saved: str, parts: Iterable[tuple[File
     contents = [(file.label, LINE_BREAK.split(file.text(limits.STANDOFF_BYTES)), layer) for file, layer in parts]
     failures = []
     for counting in _countings(saved):
-        reading = _Reading(text, counting)
+        reading = _CountedLines(text, counting)
         for content in contents:
             reading.add(*content)
         document = Document(name, text, tuple(reading.annotations))

@@ -39,6 +39,7 @@ class File:
 
     label: str
     content: bytes | None = field(default=None, repr=False)  # None for the file on disk at `label`
+    companion: "File | None" = field(default=None, repr=False, compare=False)  # such as an XMI file's type system
 
     @contextmanager
     def open(self, unpack: bool = True) -> Iterator[IO[bytes]]:

@@ -8,7 +8,7 @@ from lxml import etree
 from eventmine.errors import InputError
 from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import File
-from eventmine.formats.validity import NOT_XML
+from eventmine.formats.files.output import NOT_XML
 
 
 def _parser(**options: Any) -> etree.XMLPullParser:

@@ -2,10 +2,22 @@
 
 import logging
 from collections.abc import Callable
+from typing import NamedTuple
 
+from eventmine.document import Document
 from eventmine.errors import InputError
 
 OnError = Callable[[InputError], None]
+# Takes words for what a reader leaves out of a document, such as "T3, which covers no text".
+LeaveOut = Callable[[str], None]
+
+
+class Unbuilt(NamedTuple):
+    """What a reader may yield in place of a document, so that a field of the wrong shape is reported with its line."""
+
+    line: int | None
+    name: str | None
+    build: Callable[[LeaveOut], Document]
 
 
 class UnknownFormat(InputError):

@@ -14,6 +14,7 @@ from typing import IO
 from eventmine.errors import EventMineError, InputError
 
 LEDGER = ".eventmine-written"
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # fit for a document, but XML 1.0 cannot spell them
 _NEVER_WRITTEN = (".zip", ".tar", ".tgz", ".gz", ".bz2", ".xz")
 _LONGEST_PART = 200  # bytes; most file systems allow 255
 _UNSAFE = re.compile(r"^\.|[\\\x00-\x1f\ud800-\udfff" + (r':*?"<>|]|[. ]$' if os.name == "nt" else "]"))

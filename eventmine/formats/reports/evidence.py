@@ -37,3 +37,9 @@ def evidence(document: Document, event: Event) -> str:
 
 def review_state(event: Annotation, states: Mapping[str, str]) -> str:
     return str(states.get(event.id) or ("given" if event.confidence is None else "suggested"))
+
+
+def section_at(document: Document, offset: int) -> str:
+    """The kind of the innermost section that holds this offset; empty if there is none."""
+    inside = [section for section in document.sections if section.start <= offset < section.end]
+    return inside[-1].kind if inside else ""

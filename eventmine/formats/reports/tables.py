@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from eventmine.document import Document, Event, Normalization
-from eventmine.formats.reports.evidence import States, evidence, review_state, with_sentences
+from eventmine.formats.reports.evidence import States, evidence, review_state, section_at, with_sentences
 from eventmine.phrasing import Phrases
 from eventmine.schema import base_role
 
@@ -33,6 +33,13 @@ class EventRow(NamedTuple):
     confidence: float | None
     state: str
     sentence: str
+    section: str
+    pmid: str
+    pmcid: str
+    doi: str
+    title: str
+    year: str
+    journal: str
 
 
 def event_rows(documents: Iterable[Document], states: States | None = None) -> Iterator[EventRow]:
@@ -63,6 +70,8 @@ def event_rows(documents: Iterable[Document], states: States | None = None) -> I
                 event.confidence,
                 review_state(event, known),
                 evidence(document, event),
+                section_at(document, trigger.start),
+                **vars(document.citation),
             )
 
 

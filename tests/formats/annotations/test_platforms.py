@@ -9,7 +9,7 @@ from bioc import biocjson, biocxml, pubtator
 
 from eventmine.document import Normalization
 from eventmine.formats import document_files
-from tests.formats.examples import example, files, one, read_all
+from tests.formats.examples import example, files, notices, one, read_all
 
 
 def standoff(document):
@@ -126,10 +126,14 @@ def test_documents_that_share_an_id_get_names_of_their_own(name, pack):
     assert {name: each.text for name, each in documents.items()} == {"1": "a", "c/1": "b", "c/1-2": "c", "c/1-3": "d"}
 
 
-def test_bioc_offsets_must_agree_with_the_quote():
-    documents, errors = read_all(("c.xml", BIOC.format(5).encode()))
-    assert list(documents) == ["12"]
-    assert errors == ["c.xml:3: document '11': annotation 0 quotes 'Abc1', but the text at its offset is '1 st'"]
+def test_a_bioc_annotation_that_disagrees_with_its_quote_is_left_out_and_named():
+    given = ("c.xml", BIOC.format(5).encode())
+    documents, errors = read_all(given)
+    assert (list(documents), errors, documents["11"].events) == (["11", "12"], [], ())
+    assert notices(given)[0].startswith(
+        "c.xml:3: document '11': left out annotation 0, which quotes 'Abc1' where the text has '1 st'; "
+        "the Gene_expression that refers to 0"
+    )
 
 
 @pytest.mark.parametrize(("format", "library"), [("bioc-xml", biocxml), ("bioc-json", biocjson)])
@@ -139,6 +143,7 @@ def test_the_bioc_library_reads_ours(format, library):
     collection = library.loads(content.decode())
     (passage,) = collection.documents[0].passages
     assert passage.text == document.text
+    passage.annotations = [each for each in passage.annotations if each.infons.get("kind") != "drawing"]
     assert [(each.id, [(at.offset, at.end) for at in each.locations]) for each in passage.annotations] == [
         (span.id, list(span.fragments)) for span in document.spans
     ]
@@ -195,19 +200,15 @@ def test_pubtator_genes_are_proteins_with_their_identifiers(name, content):
     assert not documents["22"].entities_given
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [("8\t12", "7\t11", "a.pubtator:4: the mention quotes 'mice'"), ("\tSpecies\t10090", "", "a.pubtator:4: a field")],
-)
-def test_a_broken_pubtator_line_is_named(old, new, message):
-    documents, errors = read_all(("a.pubtator", PUBTATOR.replace(old, new).encode()))
+def test_a_broken_pubtator_line_is_named():
+    documents, errors = read_all(("a.pubtator", PUBTATOR.replace("\tSpecies\t10090", "").encode()))
     assert list(documents) == ["22"]
-    assert errors[0].startswith(message)
+    assert errors[0].startswith("a.pubtator:4: a field")
 
 
 def test_the_bioc_library_reads_our_pubtator():
     (theirs,) = pubtator.loads(document_files(one(files()), "pubtator")["a.pubtator"].decode())
-    assert [(each.text, each.type, each.id) for each in theirs.annotations][2] == ("STAT1", "Gene", "UniProt:P42224")
+    assert [(each.text, each.type, each.id) for each in theirs.annotations][2] == ("STAT1", "Gene", "6772")
     assert all(theirs.text[each.start : each.end] == each.text for each in theirs.annotations)
 
 

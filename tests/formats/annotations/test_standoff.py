@@ -138,9 +138,9 @@ def test_what_was_given():
     assert not one(files(a1=None, a2=None, ann="")).entities_given
 
 
-def test_in_a_brat_file_spans_that_trigger_nothing_are_the_entities():
+def test_in_a_brat_file_spans_that_are_no_trigger_or_site_are_the_entities():
     document = one(files(a1=None, a2=None, ann=A1 + A2))
-    assert [span.id for span in document.entities] == ["T1", "T2", "T3", "T4", "T5", "T8"]
+    assert [span.id for span in document.entities] == ["T1", "T2", "T3", "T4", "T5"]
     assert document.events == example().events
 
 
