@@ -7,14 +7,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Protocol
 
-import eventmine
 from eventmine.document import Document
 from eventmine.extraction.manifest import read_manifest
 from eventmine.schema import Schema
 
 Annotator = Callable[[list[Document]], Iterable[Document]]
 
-_PACKAGE = Path(eventmine.__file__).parent
+_PACKAGE = Path(__file__).parents[1]
 # The code and data that results depend on, besides the model.
 _CODE = ("batch", "coreference", "encoder", "extraction", "formats", "learning", "syntax", "document.py", "schema.py")
 _PARTS = (*_CODE, "models/parser", "models/lexicon", "models/encoder")
@@ -51,7 +50,9 @@ class Extraction:
         return read_manifest(self.model).schema
 
     def load(self, threads: int | None) -> Annotator:
-        return partial(eventmine.load(self.model, threads=threads).pipe, threshold=self.threshold)
+        from eventmine.extraction.model import load
+
+        return partial(load(self.model, threads=threads).pipe, threshold=self.threshold)
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,10 @@ class Resolution:
 
     def load(self, threads: int | None) -> Annotator:
         from eventmine.coreference import resolve
+        from eventmine.extraction.model import load
         from eventmine.syntax.parser import parse
 
-        tagger = cache(lambda: eventmine.load(self.model, threads=threads))
+        tagger = cache(lambda: load(self.model, threads=threads))
 
         def annotate(documents: list[Document]) -> Iterator[Document]:
             tagged = documents if all(each.entities_given for each in documents) else tagger().with_entities(documents)

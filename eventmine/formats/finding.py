@@ -19,12 +19,15 @@ from eventmine.formats.files.output import LEDGER
 from eventmine.formats.records import read_file, readers_for
 from eventmine.formats.roots import Root, is_paperwork, roots, split_suffix
 from eventmine.formats.serialization import Json
-from eventmine.formats.table import COMPANIONS, STANDOFF, SUFFIXES, Reader
+from eventmine.formats.table import COMPANIONS, STANDOFF, SUFFIXES, TABLE, Reader
+from eventmine.phrasing import counted
 from eventmine.schema import Schema
 
 _READABLE = f"{', '.join(SUFFIXES)}, .zip and .tar.gz"
 # What is written beside documents, and read with them or not needed.
 _OWN_FILES = ("annotation.conf", "visual.conf", *map(str.lower, COMPANIONS.values()))
+_REPORTS = tuple(format.writer.file for format in TABLE.values() if format.writer and not format.reader)
+_SAVE_AS = {".doc": ".docx", ".odt": ".docx", ".rtf": ".docx", ".pages": ".docx", ".xls": ".xlsx", ".ods": ".xlsx"}
 _SETTINGS = ("tools.conf", "kb_shortcuts.conf", "unfinished")
 
 
@@ -185,12 +188,14 @@ def _sources(root: Root, on_error: OnError) -> list[Source]:
     entries: dict[str, Json] = {}
     companions = {path.lower(): file for path, file in root.files.items() if path.lower().endswith(_OWN_FILES)}
     failed = False
-    for path, file in root.files.items():
+    for path, file in _without_page_parts(root.files, on_error):
         stem, written = split_suffix(path)
         suffix, name = written.removesuffix(".gz"), path.rpartition("/")[2]
         try:
             if name == manifest.NAME and (described := manifest.load(file)):
                 entries.update((path.removesuffix(name) + own, entry) for own, entry in described.items())
+            elif name in _REPORTS and path not in root.named:
+                on_error(Aside(file.label, None, "passed over: by its name it is one of EventMine's reports"))
             elif not suffix or name.lower() in (*_OWN_FILES, *_SETTINGS):
                 _pass_over(file, name, path in root.named, on_error)
             else:
@@ -228,7 +233,23 @@ def _pass_over(file: File, name: str, is_named: bool, on_error: OnError) -> None
         return
     if is_paperwork(name) or name.lower() in _SETTINGS:
         on_error(Aside(file.label, None, "passed over: by its name it describes the collection, and is not a document"))
-    elif is_named:
-        raise InputError(file.label, None, f"is not a kind of file that can be read; those are {_READABLE}")
-    else:
-        on_error(PassedOver(file.label, None, "passed over: is not a kind of file that can be read"))
+        return
+    better = _SAVE_AS.get(PurePosixPath(name).suffix.lower())
+    cause = "is not a kind of file that can be read" + (f"; save it as {better}" if better else "")
+    if is_named:
+        raise InputError(file.label, None, cause if better else f"{cause}; those are {_READABLE}")
+    on_error(PassedOver(file.label, None, f"passed over: {cause}"))
+
+
+def _without_page_parts(files: Mapping[str, File], on_error: OnError) -> Iterator[tuple[str, File]]:
+    """A browser saves the scripts, pictures and frames of NAME.html in a folder NAME_files."""
+    parts: Counter[str] = Counter()
+    for path, file in files.items():
+        stem, is_inside, _ = path.rpartition("_files/")
+        page = next((stem + end for end in (".html", ".htm") if stem + end in files), None) if is_inside else None
+        if page:
+            parts[page] += 1
+        else:
+            yield path, file
+    for page, count in parts.items():
+        on_error(Aside(files[page].label, None, f"passed over the {counted(count, 'file')} in its _files folder"))

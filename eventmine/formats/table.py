@@ -22,7 +22,7 @@ def function(name: str) -> Callable[..., Any]:
 class Reader:
     """`read(file, name)` yields documents, an InputError for each bad one, and a Notice of what it leaves out.
 
-    Formats that share a suffix are told apart by how the text `starts` (a regular expression), by the `roots` of
+    Formats that share a suffix are told apart by how a `.txt` `starts` (a regular expression), by the `roots` of
     XML, or by the `keys` of a JSON object: it has all of one of these groups. With `keys`, the function is
     `read(name, data, leave_out)`, and returns the document of one object.
     """
@@ -67,6 +67,8 @@ class Format:
 # A document's files in these formats are read together, by `annotations/standoff.py`.
 STANDOFF = (".txt", ".a1", ".a2", ".ann")
 _DOCCANO = (("data", "label"), *(("text", key) for key in ("label", "labels", "entities", "annotations")))
+# Excel saves tab-separated text as .txt. Prose may start with "Title<TAB>" too, so two columns must be known.
+_TABBED_HEADER = r'(?i)(?=.*\t)(?:(?:[^\t\n]*\t)*?"?(?:title|abstract|pmid)"?(?:\t|\r?\n)){2}'
 _JSON = (".json", ".jsonl")
 
 # Where two readers would take a file, the earlier one does.
@@ -152,6 +154,26 @@ TABLE: Mapping[str, Format] = {
         "PubMed XML: baseline and update files, and what EFetch returns",
         Reader("revisions:read_pubmed", (".xml",), roots=("PubmedArticleSet",), revises=True),
     ),
+    "pdf": Format("A paper as PDF", Reader("papers.pdf:read", (".pdf",), original=True)),
+    "jats": Format(
+        "JATS: whole papers from PMC or a publisher",
+        Reader("papers.jats:read", (".xml", ".nxml"), roots=("article", "pmc-articleset")),
+    ),
+    "word": Format("A manuscript in Word", Reader("papers.word:read", (".docx",))),
+    "web-page": Format("An article saved from a browser", Reader("papers.web_page:read", (".html", ".htm", ".xhtml"))),
+    "medline": Format(
+        "MEDLINE, as PubMed exports it",
+        Reader("papers.tagged:read_medline", (".nbib", ".medline", ".txt"), starts=r"\s*PMID- "),
+    ),
+    "ris": Format(
+        "RIS, from a reference manager",
+        Reader("papers.tagged:read_ris", (".ris", ".txt"), starts=r"(?:.*\n){0,8}?\s*TY  ?- "),
+    ),
+    "delimited": Format(
+        "A reference list as CSV or TSV",
+        Reader("papers.spreadsheet:read_delimited", (".csv", ".tsv", ".txt"), starts=_TABBED_HEADER),
+    ),
+    "excel": Format("A reference list in Excel", Reader("papers.spreadsheet:read_excel", (".xlsx",))),
     "statements": Format(
         "Signed statements between identified ends, for spreadsheets",
         writer=Writer("reports.statements:to_tsv", "statements.tsv", losses.IN_STATEMENTS, statements=True),

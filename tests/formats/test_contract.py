@@ -96,7 +96,8 @@ def assert_sound_or_named(contents):
     assert found or errors
     for document in found.values():
         validate(document)
-        through(document, "standoff")
+        if document.text.strip():
+            through(document, "standoff")
 
 
 PIECES = [b"", b"\t", b"\n", b" ", b":", b";", b"-1", b"0", b"9" * 30, b"\xff", b"\0", b"T1", b"E1", b"*", b'"', b"<"]

@@ -31,11 +31,11 @@ __all__ = ["ANNOTATION_KEYS", "files", "from_json", "to_json"]
 
 
 def files(document: Document) -> dict[str, str]:
-    return {".json": json_text(to_json(document))}
+    return {".json": json_text(to_json(document, utf16=True))}
 
 
-def to_json(document: Document, utf16: bool = True) -> Json:
-    """Offsets count UTF-16 units, as TextAE does; or without `utf16` code points, as PubAnnotation's server does."""
+def to_json(document: Document, utf16: bool = False) -> Json:
+    """Offsets count code points, as PubAnnotation's server does; or with `utf16` the units that TextAE counts."""
     units = Utf16Offsets(document.text if utf16 else "")
     track = _TrackBuilder(document, units)
     implied = _implied_triggers(document)

@@ -16,10 +16,7 @@ def with_sentences(document: Document) -> Document:
         return document
     from eventmine.syntax.parser import segment
 
-    tokens = segment(document)
-    return replace(
-        document, sentences=tuple((tokens.starts[each[0]], tokens.ends[each[-1]]) for each in tokens.sentences)
-    )
+    return replace(document, sentences=tuple(segment(document).sentence_offsets))
 
 
 def evidence(document: Document, event: Event) -> str:
