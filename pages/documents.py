@@ -1,19 +1,24 @@
 """The collection: what is reviewed, what is left, and what to open next."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
 import streamlit as st
 
 from eventmine.curation.queries import collection
-from eventmine.curation.queries.collection import Status
+from eventmine.curation.queries.collection import DocumentRow, Page, Status
+from eventmine.curation.queries.selections import remember_selection
 from eventmine.phrasing import counted
+from eventmine.ui.details import edit_details
 from eventmine.ui.frame import enter
-from eventmine.ui.listing import STATUS_NAMES, show_rows, tick_key
+from eventmine.ui.listing import STATUS_NAMES, Ticks, show_rows
+from eventmine.ui.text import plain
 from eventmine.ui.widgets import attempt, empty_state, heading, paged, require_documents
 
 visit = enter()
 workspace, state = visit.workspace, st.session_state
+NAMES_SHOWN = 20
 ORDERS: dict[Literal["name", "queue", "recent"], str] = {
     "name": "By name",
     "queue": "Most uncertain first",
@@ -21,19 +26,58 @@ ORDERS: dict[Literal["name", "queue", "recent"], str] = {
 }
 
 
-def tick(names: list[str], value: bool) -> None:
-    state.update({key: value for key in map(tick_key, names) if key in state})
-
-
 def delete(names: list[str]) -> None:
     collection.delete(workspace, names)
-    tick(names, False)
+    Ticks(deleted=False).remove(names)
     state["just-deleted"] = names
 
 
 def restore(names: list[str]) -> None:
-    collection.restore(workspace, names)
-    tick(names, False)
+    if restored := collection.restore(workspace, names):
+        renamed = sorted(set(restored) - set(names))[:NAMES_SHOWN]
+        st.toast(plain(f"Restored {counted(len(restored), 'document')}. {', '.join(renamed)}"))
+    Ticks(deleted=True).remove(names)
+
+
+@st.dialog("Delete these documents?")
+def confirm_deletion(names: list[str], unseen: int) -> None:
+    st.write(f"You have ticked {counted(len(names), 'document')}, {unseen:,} of them not on this page.")
+    st.caption(plain(", ".join(names[:NAMES_SHOWN]) + " …" * (len(names) > NAMES_SHOWN)))
+    with st.container(horizontal=True):
+        if st.button(f"Delete {counted(len(names), 'document')}", type="primary"):
+            delete(names)
+            st.rerun()
+        if st.button("Cancel"):
+            st.rerun()
+
+
+def show_actions(page: Page[DocumentRow], ticks: Ticks, matching: Callable[..., Page[DocumentRow]]) -> None:
+    shown, chosen = {row.name for row in page.rows}, sorted(ticks.names)
+    unseen = len(ticks.names - shown)
+    selected = f"{len(chosen):,} selected" + (f", {unseen:,} not on this page" if unseen else "")
+    st.caption(selected if chosen else counted(page.total, "document"))
+
+    if not shown <= ticks.names:
+        st.button("Select page", type="tertiary", on_click=ticks.add, args=(shown,))
+    elif page.total > len(shown):
+        st.button(
+            f"All {page.total:,} that match",
+            type="tertiary",
+            on_click=lambda: ticks.add(row.name for row in matching(limit=page.total).rows),
+        )
+    st.button("Select none", type="tertiary", disabled=not chosen, on_click=ticks.names.clear)
+
+    if ticks.deleted:
+        st.button("Restore", icon=":material/undo:", disabled=not chosen, on_click=attempt, args=(restore, chosen))
+        return
+    if st.button("Export", icon=":material/download:", disabled=not chosen) and chosen:
+        st.switch_page("pages/export.py", query_params={"only": remember_selection(workspace, chosen)})
+    if st.button("Delete", icon=":material/delete:", disabled=not chosen) and chosen:
+        if unseen:
+            confirm_deletion(chosen, unseen)
+        else:
+            delete(chosen)
+            st.rerun()
 
 
 totals = collection.totals(workspace)
@@ -79,7 +123,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
     name = st.text_input(
         "Name",
-        placeholder="Filter by name or title",
+        placeholder="Filter by name, title or id",
         icon=":material/search:",
         live=True,
         key="name",
@@ -115,20 +159,8 @@ with paged(fetch, "documents-page", (view, name, curator, order)) as page:
             st.page_link("pages/import.py", label="Import documents", icon=":material/upload:")
         st.stop()
     actions = st.container(horizontal=True, vertical_alignment="center")
-    ticked = show_rows(page.rows, deleted)
+    ticks = Ticks(deleted)
+    if edited := show_rows(page.rows, ticks):
+        edit_details(workspace, edited, on_saved=partial(ticks.remove, [edited]))
     with actions:
-        shown = [row.name for row in page.rows]
-        st.caption(f"{len(ticked)} selected" if ticked else counted(page.total, "document"))
-        whole_page = ticked == shown
-        beyond = whole_page and page.total > len(shown) and st.checkbox(f"All {page.total:,} that match")
-        chosen = [row.name for row in fetch(limit=page.total).rows] if beyond else ticked
-        st.button(
-            "Select none" if whole_page else "Select page", type="tertiary", on_click=tick, args=(shown, not whole_page)
-        )
-        if deleted:
-            st.button("Restore", icon=":material/undo:", disabled=not chosen, on_click=attempt, args=(restore, chosen))
-        else:
-            if st.button("Export", icon=":material/download:", disabled=not chosen):
-                state["to-export"] = chosen
-                st.switch_page("pages/export.py", query_params={"only": "selected"})
-            st.button("Delete", icon=":material/delete:", disabled=not chosen, on_click=attempt, args=(delete, chosen))
+        show_actions(page, ticks, fetch)

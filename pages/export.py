@@ -10,17 +10,24 @@ import streamlit as st
 from eventmine.curation.exporting import export_zip
 from eventmine.curation.queries import collection
 from eventmine.curation.queries.collection import Status
+from eventmine.curation.queries.selections import recall_selection
 from eventmine.formats import FORMATS
 from eventmine.phrasing import counted
 from eventmine.ui.frame import enter
 from eventmine.ui.tasks import task
 from eventmine.ui.text import plain
-from eventmine.ui.widgets import explained, heading, require_documents
+from eventmine.ui.widgets import empty_state, explained, heading, require_documents
 
 visit = enter()
 exporting = task(visit.curator, "export")
 heading("Export", "Finished documents only, unless you ask for the others.")
 require_documents(visit.workspace)
+
+names = recall_selection(visit.workspace, st.query_params["only"]) if "only" in st.query_params else None
+if "only" in st.query_params and not names:
+    with empty_state("That selection is no longer known", "Tick the documents again."):
+        st.page_link("pages/documents.py", label="Go to Documents", icon=":material/description:")
+        st.stop()
 
 FEW_FILES, NAMES_SHOWN = 4, 20
 descriptions = {name: each.description for name, each in FORMATS.items()}
@@ -36,7 +43,6 @@ format = formats.radio(
 
 with choices, st.container(border=True):
     totals = collection.totals(visit.workspace)
-    names = st.session_state.get("to-export") if "only" in st.query_params else None
     if names:
         st.markdown(f"**{counted(len(names), 'chosen document')}**")
         st.caption(plain(", ".join(names[:NAMES_SHOWN]) + " …" * (len(names) > NAMES_SHOWN)))

@@ -5,10 +5,13 @@ from functools import partial
 
 import streamlit as st
 
+from eventmine.curation.importing import load_ahead
 from eventmine.formats.files.listing import Input
 from eventmine.progress import Progress
 from eventmine.ui import intake
 from eventmine.ui.frame import enter
+from eventmine.ui.import_report import dismiss_report, saved_report, show_report
+from eventmine.ui.own_names import show_own_names
 from eventmine.ui.tasks import task
 from eventmine.ui.widgets import explained, heading
 
@@ -17,8 +20,9 @@ importing = task(visit.curator, "import")
 heading("Import", "Documents that bring no events get suggestions from the active model.")
 
 with st.container(key="report"), explained():
-    if report := importing.outcome():
-        intake.show_report(report)
+    importing.outcome()
+    if not importing.running and (report := saved_report(visit)):
+        show_report(visit, report)
 
 TREATMENTS = {
     "suggested": "Review them as suggestions",
@@ -27,30 +31,36 @@ TREATMENTS = {
 }
 
 
-def treatment(key: str) -> str:
+def ask_options(key: str) -> tuple[str, bool]:
+    """What becomes of the files' own events, and whether they replace documents of the same names."""
     label = "If the files hold events"
-    return st.radio(label, TREATMENTS, format_func=TREATMENTS.__getitem__, key=key, horizontal=True)
+    treatment = st.radio(label, TREATMENTS, format_func=TREATMENTS.__getitem__, key=f"{key}-events", horizontal=True)
+    hint = "The old ones are kept under Deleted. Without this, both are kept, and the new one's name gets a number."
+    return treatment, st.checkbox("Replace documents of the same names", key=f"{key}-replace", help=hint)
 
 
-def submit(label: str, work: Callable[[Progress], intake.Report], given: object, missing: str = "") -> None:
+def submit(label: str, work: Callable[[Progress], None], given: object, missing: str = "") -> None:
     if st.form_submit_button(label, type="primary", disabled=importing.running):
         if given:
+            dismiss_report(visit)
             importing.start(work)
         st.warning(missing)
 
 
-files, folder, text, pubmed, samples = st.tabs(
-    ["Files", "Folder", "Paste text", "PubMed", "Samples"], default="Samples" if "samples" in st.query_params else None
+files, folder, text, pubmed, samples, names = st.tabs(
+    ["Files", "Folder", "Paste text", "PubMed", "Samples", "Names"],
+    default="Samples" if "samples" in st.query_params else None,
 )
 
 with files, st.form("files", border=False, clear_on_submit=True):
     chosen = st.file_uploader("Files or archives", accept_multiple_files=True)
     st.caption(
-        "Plain text; standoff (.txt with .a1 and .a2); brat (.txt with .ann, and annotation.conf); "
-        "PubAnnotation, BioC, PubTator or PubMed XML; or a .zip or .tar.gz of these."
+        "Papers as PDF, JATS XML, Word, HTML or plain text. Reference lists as MEDLINE, RIS, CSV or Excel. "
+        "Annotations as standoff (.txt with .a1 and .a2), brat, PubAnnotation, BioC, PubTator or doccano. "
+        "PubMed XML. A .zip or .tar.gz of any of these."
     )
-    uploads = [(each.name, each.getvalue()) for each in chosen]
-    work = partial(intake.files, visit, uploads, treatment("files-treatment"))
+    uploads = [(upload.name, upload.getvalue()) for upload in chosen]
+    work = partial(intake.files, visit, uploads, *ask_options("files"))
     submit("Import files", work, uploads, "Choose some files first.")
 
 with folder, st.form("folder", border=False, clear_on_submit=True):
@@ -58,7 +68,7 @@ with folder, st.form("folder", border=False, clear_on_submit=True):
     chosen = st.file_uploader("Or upload a folder" if visit.local else "A folder", accept_multiple_files="directory")
     st.caption("Hundreds of files upload much faster as one .zip, under Files.")
     inputs: list[Input] = [*([path] if path else []), *intake.folder_uploads(chosen)]
-    work = partial(intake.files, visit, inputs, treatment("folder-treatment"))
+    work = partial(intake.files, visit, inputs, *ask_options("folder"))
     submit("Import folder", work, inputs, "Choose a folder first.")
 
 with text, st.form("text", border=False):
@@ -74,3 +84,8 @@ with pubmed, st.form("pubmed", border=False):
 with samples, st.form("samples", border=False):
     st.write("Ten invented abstracts that show nested events, binding, negation, speculation and coreference.")
     submit("Import the samples", partial(intake.samples, visit), True)
+
+with names:
+    show_own_names(visit.workspace)
+
+load_ahead(visit.workspace)

@@ -12,6 +12,9 @@ def command(
     inputs: Inputs,
     reviewed: Annotated[bool, typer.Option("--reviewed", help="Take the annotations as finished work.")] = False,
     curator: Annotated[str | None, typer.Option(help="Whose work that is. Default: the system user.")] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Replace documents of the same names; the old ones can be restored.")
+    ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add documents to the workspace, with their own annotations or the active model's as suggestions."""
@@ -23,7 +26,9 @@ def command(
     with Workspace(workspace) as opened, batch() as on_error:
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:
-            result = import_files(opened, inputs, curator or system_user(), reviewed, on_error, progress)
+            result = import_files(
+                opened, inputs, curator or system_user(), reviewed, on_error, progress, replace=replace
+            )
         for note in result.notes:
             say(note)
         print(result)

@@ -5,6 +5,7 @@ import tempfile
 from filecmp import dircmp
 from pathlib import Path
 
+from eventmine.curation.own_tables import copy_own_tables
 from eventmine.curation.retraining.version_files import link_duplicates
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
@@ -12,15 +13,17 @@ from eventmine.curation.store.migration import creating, snapshot, stored_format
 from eventmine.curation.store.tables import now
 from eventmine.curation.workspace import Workspace, open_database
 from eventmine.errors import EventMineError
+from eventmine.formats.files.output import writing_to
 
 
 def backup(workspace: Workspace, out: Path | None = None) -> Path:
-    """Copy the database as it is at one moment, and the models. The folder appears only once it is complete."""
+    """Copy the database as it is at one moment, the models and the tables. The folder appears once it is complete."""
     out = (out or workspace.folder / "backups" / f"{now():%Y%m%d-%H%M%S.%f}").absolute()
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise EventMineError(f"{out} is there already. A backup needs a new or empty folder.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".backup-", dir=out.parent) as temporary:
+    with writing_to(out):
+        out.parent.mkdir(parents=True, exist_ok=True)
+    with writing_to(out), tempfile.TemporaryDirectory(prefix=".backup-", dir=out.parent) as temporary:
         folder = Path(temporary) / "workspace"
         folder.mkdir()
         # The database goes first: a version's files are complete before it is recorded, and never change.
@@ -29,6 +32,7 @@ def backup(workspace: Workspace, out: Path | None = None) -> Path:
         except EventMineError as error:  # SQLite does not say which of the two disks failed
             raise EventMineError(f"No backup was written to {out}. {error}") from error
         _copy_models(workspace.folder, folder)
+        copy_own_tables(workspace.folder, folder)
         folder.replace(out)
     return out
 
@@ -45,7 +49,9 @@ def restore(source: Path, folder: Path | None = None, url: str | None = None) ->
         folder.mkdir(parents=True, exist_ok=True)
         if new.exists and stored_format(new):
             raise EventMineError(f"{new.place} is in use, and is never overwritten. Restore into a new --workspace.")
-        _copy_models(source, folder)
+        with writing_to(folder):
+            _copy_models(source, folder)
+            copy_own_tables(source, folder)
         with creating(new) as target:
             transfer(old, target)
     finally:

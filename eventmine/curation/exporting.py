@@ -10,17 +10,17 @@ from sqlalchemy import Connection, select
 
 from eventmine import formats
 from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet
+from eventmine.curation.editing.consensus import Status
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.queries.index import current
 from eventmine.curation.retraining.corrections import as_reviewed, lesson
 from eventmine.curation.store.records import load_record, stream_records
 from eventmine.curation.store.tables import documents, summaries
-from eventmine.curation.team.consensus import Status
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.formats.files.listing import OnError
-from eventmine.formats.files.output import OutputFolder, safe_path
+from eventmine.formats.files.output import OutputFolder, safe_path, writing_to
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 
@@ -61,7 +61,8 @@ def export(
     formats.guard_output(out, ())
     with current(workspace) as connection:
         chosen = _Selection(connection, format, everything, names, progress)
-        out.mkdir(parents=True, exist_ok=True)
+        with writing_to(out):
+            out.mkdir(parents=True, exist_ok=True)
         # An earlier export may have left unfinished documents in the folder.
         unfinished = chosen.unfinished({path.relative_to(out).as_posix().rpartition(".")[0] for path in out.rglob("*")})
         if unfinished:

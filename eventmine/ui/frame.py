@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 import streamlit as st
 
+from eventmine.curation.store.curators import known_name
 from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
@@ -17,6 +18,7 @@ from eventmine.ui.access import Team, team
 from eventmine.ui.text import plain
 
 _HERE = Path(__file__).parent
+_JOIN_HISTORY_STEPS = (_HERE / "history.js").read_text("utf-8")
 
 # Each page's address, which is also its file's name, with its title and icon. The first is the home page.
 _PAGES = {
@@ -60,7 +62,8 @@ def enter() -> Visit:
         st.error("Start EventMine with `eventmine app` or `streamlit run app.py`.")
         st.stop()
     settings = team()
-    return Visit(workspace(), _signed_in(settings) if settings else st.session_state["curator"], settings is None)
+    curator = _as_known(_signed_in(settings)) if settings else st.session_state["curator"]
+    return Visit(workspace(), curator, settings is None)
 
 
 @cache
@@ -92,6 +95,7 @@ def show() -> None:
         _sign_out_corner(_signed_in(settings))
     else:
         _name_corner()
+    st.components.v2.component("join_history_steps", js=_JOIN_HISTORY_STEPS)(key="history-steps")
     st.session_state["framed"] = True
     with st.container(key="wide-page" if page.url_path == "review" else "page"):
         page.run()
@@ -108,6 +112,11 @@ def explain(error: Exception) -> bool:
             icon=":material/error:",
         )
     return True
+
+
+def _as_known(curator: str) -> str:
+    with workspace().reading() as connection:
+        return known_name(connection, curator)
 
 
 def _signed_in(settings: Team) -> str:
@@ -145,7 +154,7 @@ def _name_corner() -> None:
         state["curator"] = state["curator-name"].strip() or state["curator"]
         state["curator-chosen"] = True
 
-    state["curator-name"] = state["curator"]
+    state["curator-name"] = state["curator"] = _as_known(state["curator"])
     with st.container(key="curator-corner"):
         with st.popover(plain(state["curator"]), icon=":material/person:", type="tertiary", key="curator-menu"):
             st.text_input("Curator", key="curator-name", max_chars=100, on_change=rename)

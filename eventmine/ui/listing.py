@@ -1,6 +1,6 @@
-"""The rows of the documents page."""
+"""The rows of the documents page, and which of them are ticked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import streamlit as st
@@ -18,32 +18,60 @@ STATUS_NAMES = {
 }
 
 
-def show_rows(rows: Sequence[DocumentRow], deleted: bool) -> list[str]:
-    """Draw the rows, and return the names of the ticked ones."""
-    ticked = []
+class Ticks:
+    """The ticked names, whichever page or filter shows them. The deleted documents have ticks of their own."""
+
+    def __init__(self, deleted: bool) -> None:
+        self.deleted = deleted
+        self.names: set[str] = st.session_state.setdefault(f"ticked-{'deleted' if deleted else 'in-use'}", set())
+
+    def add(self, names: Iterable[str]) -> None:
+        self.names.update(names)
+
+    def remove(self, names: Iterable[str]) -> None:
+        self.names.difference_update(names)
+
+    def draw(self, name: str) -> None:
+        key, state = f"tick-{name}", st.session_state
+        if state.get(key, False) != (name in self.names):  # setting it at every run could undo a quick click
+            state[key] = name in self.names
+        st.checkbox(
+            f"Select {plain(name)}",
+            key=key,
+            label_visibility="collapsed",
+            on_change=lambda: (self.add if state[key] else self.remove)([name]),
+        )
+
+
+def show_rows(rows: Sequence[DocumentRow], ticks: Ticks) -> str | None:
+    """Draw the rows. Returns the name of the one whose details were asked for."""
+    asked = None
     with st.container(key="rows", gap=None):
         for row in rows:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False, gap="xsmall"):
-                if st.checkbox(f"Select {plain(row.name)}", key=tick_key(row.name), label_visibility="collapsed"):
-                    ticked.append(row.name)
-                with st.container(width=250):
-                    if deleted:
+                ticks.draw(row.name)
+                with st.container(width=230):
+                    if ticks.deleted:
                         st.text(row.name)
                     else:
                         review_link(row.name)
                 st.html(_summary(row))
-    return ticked
-
-
-def tick_key(name: str) -> str:
-    return f"tick-{name}"
+                label = f"Edit the details of {plain(row.name)}"
+                if not ticks.deleted and st.button(
+                    label, f"details-{row.name}", type="tertiary", icon=":material/edit:"
+                ):
+                    asked = row.name
+    return asked
 
 
 def _summary(row: DocumentRow) -> str:
     work = counted(row.events, "event") + (f", {row.pending:,} to review" if row.pending else "")
     title, curators = escape(row.title), escape(", ".join(row.curators))
+    source = escape(f"{row.journal} {row.year}".strip())
+    twins = escape(f"By its ids, the same paper as {', '.join(row.twins)}")
+    warning = f'<span title="{twins}">{tag("Duplicate", "disputed")}</span> ' if row.twins else ""
     return f"""<div class="app-row">
-        <span class="app-title" title="{title}">{title}</span>
+        <span class="app-title" title="{title} {source}">{warning}{title} <span class="app-quiet">{source}</span></span>
         <span class="app-quiet" title="{curators}">{curators}</span>
         <span class="app-quiet">{work}</span>
         <progress value="{row.progress:.3f}" title="{row.progress:.0%} reviewed"></progress>

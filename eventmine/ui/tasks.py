@@ -49,7 +49,7 @@ class PageTask:
         except Exception as error:
             future.set_exception(error)
 
-    @st.fragment(run_every=0.5)
+    @st.fragment(run_every=0.3)
     def _watch(self) -> None:
         if not self.running:
             st.rerun()

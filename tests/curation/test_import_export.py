@@ -7,14 +7,12 @@ import pytest
 from eventmine import formats
 from eventmine.curation import edits as e
 from eventmine.curation.exporting import export, export_zip
-from eventmine.curation.importing import add_documents, import_files
+from eventmine.curation.importing import import_files
 from eventmine.curation.queries import collection
 from eventmine.curation.retraining.corrections import corrections
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import InputError
-from tests.curation.examples import PAPER, TEXT, Curator, add_paper, at
-
-REWORDED = replace(PAPER, text=TEXT.replace("rose", "fell"))
+from tests.curation.examples import PAPER, add_paper, at
 
 
 def files(folder):
@@ -50,28 +48,6 @@ def test_public_corpora_come_back_line_for_line(tmp_path, shared, corpus):
         assert content == (texts[0].parent / name).read_bytes()
 
 
-def test_importing_again_changes_nothing_and_never_replaces_curated_work(workspace, ana):
-    assert add_paper(workspace, REWORDED).replaced == ["paper"]
-    ana(e.Remove("E3"))
-    assert add_paper(workspace, REWORDED).unchanged == ["paper"]
-    with pytest.raises(InputError, match="its text differs"):
-        add_paper(workspace, PAPER)
-    with pytest.raises(InputError, match="its annotations would replace"):
-        add_paper(workspace, REWORDED, "Ana", reviewed=True)
-    assert ana.view.document.text == REWORDED.text and ana.view.pending == ("E1", "E2")
-
-    collection.delete(workspace, ["paper"])
-    assert add_paper(workspace, PAPER).added == ["paper"] and len(ana.view.pending) == 3
-    (aside,) = collection.list_documents(workspace, deleted=True).rows
-    collection.restore(workspace, [aside.name])
-    assert Curator(workspace, "Ana", aside.name).view.pending == ("E1", "E2")
-
-
-def test_the_later_of_two_documents_with_one_name_is_kept(workspace):
-    assert add_documents(workspace, [PAPER, REWORDED], "Ana").added == ["paper"]
-    assert Curator(workspace, "Ana").view.document.text == REWORDED.text
-
-
 def test_entity_types_that_the_model_cannot_use_are_named(tmp_path, cli):
     for name, type in (("asked", "GGP"), ("answered", "Gene")):
         (tmp_path / f"{name}.txt").write_text("TRAF2 binds CD40.")
@@ -84,7 +60,7 @@ def test_entity_types_that_the_model_cannot_use_are_named(tmp_path, cli):
 
 def test_annotations_that_were_not_read_are_counted(workspace):
     pubtator = b"7|t|Aspirin and pain.\n7|a|It helps.\n7\t0\t7\tAspirin\tChemical\tD1\n7\tCID\tD1\tD2\n"
-    (note,) = import_files(workspace, [("a.pubtator", pubtator)], "Ana", reviewed=True).notes
+    *_, note = import_files(workspace, [("a.pubtator", pubtator)], "Ana").notes
     assert note.startswith("Left out 1 annotation on no span")
 
 

@@ -73,15 +73,19 @@ def test_files_as_windows_saves_them_are_read_and_broken_ones_named(app, page, w
         "Crème v1.2.a2": b"T2\tBinding 14 19\tbinds\r\nE1\tBinding:T2 Theme:T1",
         "broken.txt": b"IL-2 binds.",
         "broken.a2": b"T1\tBinding 5 10\tbinds\nE1\tBinding:T1 Theme:T9\n",
-        "latin.txt": "5 µg".encode("latin-1"),
+        "figure.png": b"\x89PNG",
     }
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     visit(page, app, "import")
     upload(page, [tmp_path / name for name in files])
     report = page.locator(".st-key-report")
-    for expected in ("Added 1 document.", "2 problems", "broken.a2:2: E1 refers to T9", "latin.txt"):
-        expect(report).to_contain_text(expected)
+    for _ in range(2):
+        for expected in ("Added 1 document.", "broken.a2:2: E1 refers to T9", "figure.png"):
+            expect(report).to_contain_text(expected)
+        page.reload()
+    page.get_by_role("button", name="Dismiss this report").click()
+    expect(page.get_by_text("Added 1 document.")).to_have_count(0)
     document = settled_document(workspace, "Crème v1.2")
     assert [document.quote(span) for span in document.spans] == ["TNF-α", "binds"]
 
@@ -104,6 +108,19 @@ def test_an_archive_can_be_taken_as_finished_work_and_twice_changes_nothing(
         upload(page, archive)
         expect(page.get_by_text(expected)).to_be_visible()
     assert list_documents(workspace, Status.FINISHED, "sample-10").total == 1
+
+
+def test_a_text_of_a_known_name_is_kept_beside_it_unless_asked(app, page, workspace, tmp_path):
+    for number, expected in enumerate(["Added 1", "this one as abstract (2)", "Replaced abstract."]):
+        (tmp_path / "abstract.txt").write_text(f"Text {number}.")
+        panel = open_tab(page, app, "Files")
+        if number == 2:
+            panel.get_by_text("Replace documents").click()
+        upload(page, tmp_path / "abstract.txt")
+        eventually(lambda number=number: list_documents(workspace, name=f"abstract text {number}.").total)
+        expect(page.get_by_text(expected)).to_be_visible()
+    assert [row.title for row in list_documents(workspace, name="abstract").rows] == ["Text 2.", "Text 1."]
+    assert [row.title for row in list_documents(workspace, deleted=True).rows] == ["Text 0."]
 
 
 def test_a_folder_can_be_uploaded_or_named(app, page, workspace, sample_docs, tmp_path):
@@ -132,7 +149,6 @@ def test_pasted_text_is_extracted_even_if_the_curator_leaves_the_page(app, page,
     visit(page, app, "search")
     eventually(lambda: list_documents(workspace, name="my note").total)
     assert "Phosphorylation" in [event.type for event in settled_document(workspace, "my note").events]
-    visit(page, app, "import")  # leaves no report for the next test
 
 
 def test_pubmed_ids_are_fetched_and_the_missing_ones_named(app, page, workspace):

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 import eventmine
 from eventmine.curation.edits import Finish, Remove, Reopen
 from eventmine.curation.importing import add_documents
+from eventmine.curation.papers import paper
 from eventmine.curation.queries.collection import list_documents
 from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
 from eventmine.curation.retraining.versions import Version, add_version
@@ -40,9 +41,9 @@ def rows(page):
     return page.locator(".app-row")
 
 
-def tick(page, name):
+def tick(page, name, selected="1 selected"):
     page.locator(f".st-key-tick-{name} label").click()
-    expect(page.get_by_text("1 selected")).to_be_visible()
+    expect(page.get_by_text(selected, exact=True)).to_be_visible()
 
 
 def test_documents_are_paged_filtered_and_queued(app, page, workspace):
@@ -86,15 +87,87 @@ def test_deletion_can_be_undone_at_once_or_later(app, page):
         settle(page)
 
 
-def test_every_match_can_be_deleted_and_comes_back(app, page):
+def test_every_match_can_be_deleted_and_comes_back(app, page, workspace):
     visit(page, app)
     page.get_by_role("button", name="Select page").click()
     page.get_by_text("All 25 that match").click()
-    settle(page)
+    expect(page.get_by_text("25 selected, 5 not on this page")).to_be_visible()
     page.get_by_role("button", name="Delete", exact=True).click()
+    confirm = page.get_by_role("dialog").get_by_role("button", name="Delete 25 documents")
+    expect(confirm).to_be_visible()
+    assert list_documents(workspace).total == 25
+    confirm.click()
     expect(page.get_by_text("Deleted 25 documents")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(page.get_by_text("1 of 25 documents finished")).to_be_visible()
+
+
+def test_ticks_outlast_pages_and_filters_and_their_export_outlasts_a_reload(app, page):
+    visit(page, app)
+    tick(page, FIRST)
+    page.get_by_role("button", name="Page 2").click()
+    tick(page, "zz-14", "2 selected, 1 not on this page")
+    page.get_by_placeholder("Filter by name").fill("sample-01")
+    expect(rows(page)).to_have_count(1)
+    expect(page.locator(".st-key-rows").get_by_role("checkbox")).to_be_checked()
+
+    page.get_by_role("button", name="Export").click()
+    expect(page.get_by_text("2 chosen documents")).to_be_visible()
+    page.reload()
+    expect(page.get_by_text(f"{FIRST}, zz-14")).to_be_visible()
+    visit(page, app, "export", only="unknown")
+    expect(page.get_by_text("no longer known")).to_be_visible()
+    expect(page.get_by_role("button", name="Export", exact=True)).to_have_count(0)
+
+
+def test_a_documents_name_and_citation_are_edited(app, page, workspace):
+    visit(page, app)
+    page.get_by_role("button", name="Edit the details of zz-00").click()
+    dialog = page.get_by_role("dialog")
+    for label, typed in {"Name": "zz-00 washing", "Title": "Über washing", "PMID": "eleven"}.items():
+        dialog.get_by_role("textbox", name=label).fill(typed)
+    dialog.get_by_role("button", name="Save").click()
+    expect(dialog).to_contain_text("eleven is not a PMID")
+    dialog.get_by_role("textbox", name="PMID").fill("11")
+    dialog.get_by_role("button", name="Save").click()
+    expect(page.get_by_role("link", name="zz-00 washing")).to_be_visible()
+    expect(page.locator(".app-title", has_text="Über washing")).to_be_visible()
+    assert paper(workspace, "zz-00 washing").citation.pmid == "11"
+
+
+CONTRAST = """(element) => {
+    const channels = (colour) => colour.match(/[\\d.]+/g).map(Number);
+    let [red, green, blue, opacity = 1] = channels(getComputedStyle(element).color);
+    for (let node = element; node; node = node.parentElement) opacity *= getComputedStyle(node).opacity;
+    const back = channels(getComputedStyle(document.querySelector(".stApp")).backgroundColor);
+    const front = [red, green, blue].map((value, index) => value * opacity + back[index] * (1 - opacity));
+    const linear = (value) => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+    const light = ([r, g, b]) => 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+    return Math.max(light(front) / light(back), light(back) / light(front));
+}"""
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_captions_have_enough_contrast(app, new_page, theme):
+    page = new_page(color_scheme=theme)
+    visit(page, app, "export")
+    for words in ("Finished documents only", "BioNLP shared task files"):
+        eventually(lambda words=words: page.get_by_text(words).evaluate(CONTRAST) >= 4.5)
+
+
+@pytest.mark.parametrize(("name", "query"), [("search", {"entity": "SOCS1"}), ("graph", {"protein": "STAT6"})])
+def test_back_from_a_result_shows_the_results_again(app, page, name, query):
+    visit(page, app, name, **query)
+    results = page.locator(".app-sentence")
+    expect(results.first).to_be_visible()
+    before = results.all_inner_texts()
+    for _ in range(2):
+        page.locator(".st-key-hits a").first.click()
+        expect(page.locator("[data-id]").first).to_be_visible()
+        page.go_back()
+        expect(results).to_have_text(before)
+        assert page.url == app.link(name, **query)
+        settle(page)
 
 
 def test_a_search_result_opens_at_its_event(app, page):
@@ -181,6 +254,12 @@ def test_two_curators_see_their_agreement_and_settle_it(app, page, workspace):
     expect(page.get_by_test_id("stMetric")).to_have_text("ada and benF 94.7")
     expect(page.get_by_text("kept by ada")).to_have_count(1)
     page.get_by_role("button", name="Settle in the text").click()
+    expect(page).to_have_url(app.link("review", doc=SECOND))
+    visit(page, app, "agreement")
+    expect(page.get_by_text("kept by ada")).to_have_count(1)
+    page.get_by_role("button", name="Go on settling").click()
+    expect(page).to_have_url(app.link("review", doc=SECOND))
+    expect(page.get_by_text("kept by ada", exact=True)).to_have_count(0)
     page.locator('[data-id="E1"]').first.click()
     page.keyboard.press("Delete")
     eventually(lambda: "E1" not in {each.id for each in view(workspace, SECOND, "ada").document.events})
@@ -191,6 +270,18 @@ def test_two_curators_see_their_agreement_and_settle_it(app, page, workspace):
     visit(page, app, "export")
     assert "\nE1\t" not in download_export(page)[f"{SECOND}.a2"]
     apply(workspace, SECOND, "ada", Reopen())
+
+
+def test_many_differences_have_their_pager_above_them(app, page, workspace):
+    finish(workspace, THIRD, "ada")
+    apply(workspace, THIRD, "ben", Finish("reject"))
+    visit(page, app, "agreement")
+    choose(page, "disputed document", THIRD)
+    headings, pager = page.locator(".st-key-hits b"), page.get_by_role("button", name="Page 3")
+    expect(headings).to_have_count(5)
+    assert pager.bounding_box()["y"] < headings.first.bounding_box()["y"]
+    pager.click()
+    expect(headings).to_have_count(3)
 
 
 def test_a_version_is_shown_beside_the_one_before(app, page, workspace):

@@ -1,17 +1,19 @@
 """The workspace's documents as a list: their status, the queue, and deletion that can be undone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, func, select
 
+from eventmine.curation.editing.consensus import Status
+from eventmine.curation.papers import find_twins
 from eventmine.curation.queries.index import current
 from eventmine.curation.queries.names import fold
+from eventmine.curation.store.naming import bring_back
 from eventmine.curation.store.records import SHARED, batches, storable
 from eventmine.curation.store.tables import documents, reviews, summaries
-from eventmine.curation.team.consensus import Status
 from eventmine.curation.workspace import Workspace
 
 __all__ = [
@@ -54,6 +56,9 @@ class DocumentRow(NamedTuple):
     uncertainty: float
     curators: list[str]
     updated: datetime
+    journal: str
+    year: str
+    twins: Sequence[str] = ()  # the other documents with its PMID, PMC id or DOI
 
 
 def list_documents(
@@ -77,13 +82,14 @@ def list_documents(
         conditions.append(_worked_on_by(curator))
     columns = dict(summaries.c.items()) | dict(documents.c.items())
     columns["title"] = func.coalesce(func.nullif(documents.c.title, ""), documents.c.opening)
-    fields = (columns[field] for field in DocumentRow._fields)
+    fields = (columns[field] for field in DocumentRow._fields if field != "twins")
     query = select(*fields).select_from(table).where(*conditions).order_by(*_ORDERS[order])
     with current(workspace) as connection:
-        rows = [
-            DocumentRow(*row)._replace(status=Status(row.status))
-            for row in connection.execute(query.offset(offset).limit(limit))
-        ]
+        found = connection.execute(query.offset(offset).limit(limit)).all()
+        twins: dict[str, list[str]] = {}
+        for batch in batches([row.name for row in found]):
+            twins |= find_twins(connection, batch)
+        rows = [DocumentRow(*row)._replace(status=Status(row.status), twins=twins.get(row.name, ())) for row in found]
         return Page(rows, connection.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one())
 
 
@@ -112,19 +118,19 @@ def next_document(workspace: Workspace, curator: str, after: str | None = None) 
 
 def delete(workspace: Workspace, names: Iterable[str]) -> None:
     """Hide documents from lists, search, exports and retraining. Their reviews are kept."""
-    _set_deleted(workspace, names, True)
-
-
-def restore(workspace: Workspace, names: Iterable[str]) -> None:
-    _set_deleted(workspace, names, False)
-
-
-def _set_deleted(workspace: Workspace, names: Iterable[str], deleted: bool) -> None:
     with workspace.writing() as connection:
         for batch in batches(list(names)):
-            connection.execute(
-                documents.update().where(documents.c.name.in_(batch)).values(deleted=deleted, stale=True)
-            )
+            connection.execute(documents.update().where(documents.c.name.in_(batch)).values(deleted=True, stale=True))
+
+
+def restore(workspace: Workspace, names: Iterable[str]) -> list[str]:
+    """Returns their names. A document that gave its name to another gets it back, with a number if it is in use."""
+    restored = []
+    with workspace.writing() as connection:
+        for batch in batches(list(names)):
+            query = select(documents.c.id, documents.c.name).where(documents.c.name.in_(batch), documents.c.deleted)
+            restored += [bring_back(connection, *row) for row in connection.execute(query).all()]
+    return restored
 
 
 def _worked_on_by(curator: str) -> ColumnElement[bool]:

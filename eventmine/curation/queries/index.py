@@ -14,6 +14,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, select
 
 from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, STANDING, State
+from eventmine.curation.editing.consensus import by_content
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.editing.view import View
 from eventmine.curation.queries.names import fold, identifier_key, name_key
@@ -21,7 +22,6 @@ from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store import tables
 from eventmine.curation.store.records import Record, batches, load_records
 from eventmine.curation.store.tables import documents
-from eventmine.curation.team.consensus import by_content
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Event, Layer, Normalization, Span
 from eventmine.schema import Schema, base_role

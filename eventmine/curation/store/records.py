@@ -9,9 +9,9 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, select
 
 from eventmine.curation.editing.annotation_set import AnnotationSet
+from eventmine.curation.editing.consensus import Settled, Status, settle, settle_shared
 from eventmine.curation.store.codec import load_annotation_set
 from eventmine.curation.store.tables import contents, documents, reviews
-from eventmine.curation.team.consensus import Settled, Status, settle, settle_shared
 from eventmine.document import Citation, Document, Section
 from eventmine.errors import EventMineError
 

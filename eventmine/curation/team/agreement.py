@@ -10,12 +10,13 @@ from sqlalchemy import func, select
 from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, as_filed
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.reviews import ReviewTransaction
+from eventmine.curation.store.curators import known_name
 from eventmine.curation.store.records import SHARED, Record, load_record, stream_records
 from eventmine.curation.store.tables import documents, reviews
-from eventmine.curation.team.curators import known_name
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Document, without_dangling
+from eventmine.document import MENTION, Attribute, Document, Event, Span, without_dangling
 from eventmine.errors import EventMineError
+from eventmine.phrasing import Phrases
 from eventmine.scoring import Scores, mutual_scores
 
 
@@ -40,6 +41,22 @@ class Difference(NamedTuple):
     id: str
     kept_by: tuple[str, ...]
     not_by: tuple[str, ...]
+
+    @property
+    def heading(self) -> str:
+        """In words that tell it from a rival: with its type and its own words, which a phrase leaves out."""
+        document, phrases = self.document, Phrases(self.document)
+        annotation, words = document[self.id], document.quote(document.anchor(self.id))
+        if isinstance(annotation, Span):
+            return f"“{words}” as {'a mention' if annotation.type == MENTION else annotation.type}"
+        if isinstance(annotation, Event):
+            return f"{phrases[self.id]} ({annotation.type} on “{words}”)"
+        if isinstance(annotation, Attribute):
+            unmarked = document.with_annotations(other for other in document.annotations if other != annotation)
+            return (
+                f"{annotation.type} {annotation.value or ''}".strip() + f" of: {Phrases(unmarked)[annotation.target]}"
+            )
+        return phrases[self.id]
 
 
 def agreements(workspace: Workspace) -> list[Agreement]:

@@ -17,13 +17,14 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from benchmarks import durability
+from eventmine.cli._workspace import chosen_model
 from eventmine.curation import backup
 from eventmine.curation import edits as e
 from eventmine.curation.exporting import settled_document
 from eventmine.curation.queries import collection
 from eventmine.curation.queries.search import search
 from eventmine.curation.store import migration, tables
-from eventmine.curation.store.location import resolve_model
+from eventmine.curation.store.location import DEFAULT_MODEL, resolve_model
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.formats.files.output import LEDGER
@@ -69,13 +70,14 @@ def test_a_full_disk_gives_a_clear_error_and_loses_nothing(tmp_path):
 @pytest.mark.parametrize("command", ["import", "export", "backup"])
 def test_a_command_on_a_full_disk_says_so_and_leaves_nothing_half_written(tmp_path, cli, command):
     (tmp_path / "long.txt").write_text("Nothing happens here. " * 10_000)
+    (tmp_path / "long.a2").touch()
     with Workspace() as workspace:
         add_paper(workspace, replace(PAPER, text=TEXT + " Nor here." * 20_000), reviewed=True)
         before = settled_document(workspace, "paper")
     arguments = [tmp_path / "long.txt", "--reviewed"] if command == "import" else ["--out", tmp_path / "out"]
     run = cli(command, *arguments, preexec_fn=lambda: setrlimit(RLIMIT_FSIZE, (100_000, 100_000)))
-    assert run.returncode == 1 and re.search("Error: .*(disk is full|File too large)", run.stderr)
-    whole = {"long.txt", LEDGER, "paper.a1", "paper.a2"}
+    assert run.returncode == 1 and re.search("Error: .*Cannot .*(disk is full|File too large)", run.stderr)
+    whole = {"long.txt", "long.a2", LEDGER, "paper.a1", "paper.a2"}
     assert {path.name for path in tmp_path.rglob("*") if path.is_file()} <= whole
     with Workspace() as workspace:
         assert settled_document(workspace, "paper") == before and collection.list_documents(workspace).total == 1
@@ -187,7 +189,7 @@ def test_a_workspace_of_each_format_opens(tmp_path, number):
 
 
 def test_asking_for_the_default_model_creates_no_workspace(tmp_path):
-    assert resolve_model(tmp_path / "none") == "ge" and resolve_model(tmp_path / "none", "epi") == "epi"
+    assert chosen_model(tmp_path / "none", None) == DEFAULT_MODEL and chosen_model(tmp_path / "none", "epi") == "epi"
     assert not (tmp_path / "none").exists()
 
 
@@ -198,3 +200,32 @@ def test_a_wrong_place_gives_a_message(tmp_path, cli):
     with pytest.raises(EventMineError, match="must look like"):
         Workspace(tmp_path, "mysql://host/database")
     assert "There is no workspace" in cli("backup", "--workspace", tmp_path / "typo").stderr
+
+
+def test_a_command_that_only_reads_creates_no_workspace(tmp_path, cli, new_url, monkeypatch):
+    monkeypatch.setenv("EVENTMINE_DATABASE_URL", new_url() or "")
+    run = cli("export", "--workspace", tmp_path / "typo", "--out", tmp_path / "out")
+    assert run.returncode == 1 and "There is no workspace" in run.stderr
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("script", ["", "PRAGMA journal_mode=WAL"])
+def test_an_empty_database_file_is_no_new_workspace_but_can_be_restored(tmp_path, script):
+    with Workspace(tmp_path / "old") as workspace:
+        add_paper(workspace)
+    with closing(sqlite3.connect(tmp_path / "eventmine.db")) as connection:
+        connection.executescript(script)
+    with pytest.raises(EventMineError, match="is empty"):
+        Workspace(tmp_path)
+    with pytest.raises(EventMineError, match="is empty"):
+        backup.restore(tmp_path, tmp_path / "new")
+    with backup.restore(tmp_path / "old", tmp_path) as restored:
+        assert collection.list_documents(restored).total == 1
+
+
+def test_a_creation_that_fails_leaves_no_empty_database(tmp_path, monkeypatch):
+    with monkeypatch.context() as broken, pytest.raises(ZeroDivisionError):
+        broken.setattr(migration, "migrate", lambda *_: 1 / 0)
+        Workspace(tmp_path)
+    with Workspace(tmp_path) as workspace:
+        assert workspace.active_model == DEFAULT_MODEL

@@ -1,0 +1,36 @@
+"""Loads the model for an import, if possible while the curator is still choosing files."""
+
+from contextlib import suppress
+from functools import cache
+from threading import Lock, Thread
+from typing import TYPE_CHECKING
+
+from eventmine.curation.retraining.refreshing import load_model
+from eventmine.curation.workspace import Workspace
+from eventmine.errors import EventMineError
+
+if TYPE_CHECKING:
+    from eventmine.extraction.model import Model
+
+_loading = Lock()
+
+
+def loaded_model(workspace: Workspace, name: str) -> "Model":
+    """Waits for a load that is under way, and does not start a second."""
+    with _loading:
+        return load_model(workspace, name)
+
+
+def load_ahead(workspace: Workspace) -> None:
+    """Start to load the active model, and return at once."""
+    _start_loading(workspace, workspace.active_model)
+
+
+@cache
+def _start_loading(workspace: Workspace, name: str) -> None:
+    def load() -> None:
+        # The import itself reports a failure. A model loads some of its parts at first use.
+        with suppress(EventMineError, OSError), _loading:
+            load_model(workspace, name)("TRAF2 binds to CD40, and it induces the expression of IL-4.")
+
+    Thread(target=load, daemon=True).start()

@@ -1,0 +1,155 @@
+"""What to do with an arriving document, given those in the workspace that have or once had its name."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+from typing import NamedTuple
+
+from eventmine.curation.editing.annotation_set import IMPORTED, STANDING, AnnotationSet
+from eventmine.curation.editing.identity import Identities
+from eventmine.curation.store.codec import dumps
+from eventmine.curation.store.records import SHARED, Record
+from eventmine.document import Document, Layer
+from eventmine.formats import brings_answers
+from eventmine.formats.serialization import document_to_json
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """`revises` marks a record of PubMed's, whose latest wording counts. `original` is the PDF that it came from."""
+
+    document: Document
+    may_be_finished: bool
+    revises: bool = False
+    original: bytes | None = field(default=None, repr=False)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the name, the text and the annotations. A citation or sections make no other document."""
+        content = document_to_json(self.document)
+        for detail in ("citation", "sections"):
+            content.pop(detail, None)
+        return hashlib.blake2b(dumps(content).encode(), digest_size=16).hexdigest()
+
+
+class Policy(NamedTuple):
+    curator: str
+    reviewed: bool
+    replace: bool
+
+    def finishes(self, arrival: Arrival) -> bool:
+        return self.reviewed and arrival.may_be_finished
+
+
+class Action(Enum):
+    ADD = auto()
+    KEEP = auto()  # the workspace has it already, if perhaps among the deleted
+    UPDATE = auto()  # the text is there, and its suggestions can give way with nothing lost
+    REVIEW = auto()  # the text is there, and gains this curator's review
+    IGNORE = auto()  # an earlier wording of a PubMed record
+    REFUSE = auto()
+
+
+class Plan(NamedTuple):
+    """`target` is the stored document to act on. `displaced` is one that must first give up its name."""
+
+    action: Action
+    target: Record | None = None
+    displaced: Record | None = None
+
+
+def plan(arrival: Arrival, namesakes: Sequence[Record], policy: Policy) -> Plan:
+    document = arrival.document
+    holder = next((record for record in namesakes if record.row.name == document.name), None)
+    same_text = [record for record in namesakes if record.row.text == document.text]
+    same_text.sort(key=lambda record: (record.row.deleted, record is not holder))
+    if arrival.revises:
+        holder = next((record for record in namesakes if not record.row.deleted and follows_pubmed(record)), holder)
+    rival = holder if holder and not holder.row.deleted else None
+
+    if known := next((record for record in same_text if _has_it_all(record, arrival, policy)), None):
+        if policy.replace and known is not holder:
+            return Plan(Action.KEEP, known, displaced=holder)
+        if known.row.deleted and rival and arrival.revises:
+            return Plan(Action.IGNORE, rival)
+        return Plan(Action.KEEP, known)
+
+    if same_text and not same_text[0].row.deleted:
+        return _plan_on_same_text(arrival, same_text[0], policy)
+    if rival and not policy.replace and not (arrival.revises and follows_pubmed(rival)):
+        return Plan(Action.ADD)
+    return Plan(Action.ADD, displaced=holder)
+
+
+def follows_pubmed(record: Record) -> bool:
+    """Whether it is only a title and abstract from PubMed, which PubMed may revise or withdraw."""
+    is_abstract = all(section.kind in ("title", "abstract") for section in record.paper.sections)
+    return bool(record.row.pmid) and is_abstract and not _is_curated(record) and not _imported_ids(record.suggestions)
+
+
+def _plan_on_same_text(arrival: Arrival, record: Record, policy: Policy) -> Plan:
+    contents = _Contents(arrival, record)
+    if not _is_curated(record) and contents.imported <= contents.arriving:
+        return Plan(Action.UPDATE, record)
+    own = record.reviews.get(policy.curator)
+    if policy.finishes(arrival) and not (own and (own.active or own.joined)):
+        return Plan(Action.REVIEW, record)
+    if policy.replace:
+        return Plan(Action.ADD, displaced=record)
+    # A second copy would let one text be curated in two ways, and teach both.
+    return Plan(Action.REFUSE if _is_curated(record) else Action.ADD)
+
+
+def _has_it_all(record: Record, arrival: Arrival, policy: Policy) -> bool:
+    """Whether a document of the same text already has all that the arrival brings."""
+    if policy.finishes(arrival):
+        own = record.reviews.get(policy.curator)
+        if own and own.digest == arrival.digest:
+            return True
+        review = record.finished_reviews.get(policy.curator)
+        return review is not None and _Contents(arrival, record).is_export_of(review)
+
+    if arrival.digest == record.row.digest:
+        return True
+    if policy.replace:
+        return False
+    if arrival.digest in (review.digest for review in record.reviews.values()):
+        return True
+    contents, settled = _Contents(arrival, record), record.settled.annotation_set
+    if not brings_answers(arrival.document):
+        return contents.arriving <= contents.imported or (_is_curated(record) and contents.is_part_of(settled))
+    if contents.arriving == contents.imported and not record.row.extracted:
+        return True
+    return _is_curated(record) and contents.is_export_of(settled)
+
+
+def _is_curated(record: Record) -> bool:
+    """Edits that were all undone are no work."""
+    return bool(record.annotation_sets) or SHARED in record.reviews
+
+
+def _imported_ids(suggestions: AnnotationSet) -> list[str]:
+    return [id for id, entry in suggestions.entries.items() if entry.source == IMPORTED]
+
+
+class _Contents:
+    """Annotations as sets of numbers, by their content, since ids change from file to file."""
+
+    def __init__(self, arrival: Arrival, record: Record) -> None:
+        self._identities = Identities()
+        self.arriving = self._standing(AnnotationSet.suggested(arrival.document, IMPORTED))
+        numbers = self._identities(record.suggestions.annotations)
+        self.imported = {numbers[id] for id in _imported_ids(record.suggestions)}
+
+    def is_part_of(self, review: AnnotationSet) -> bool:
+        return self.arriving <= self._standing(review)
+
+    def is_export_of(self, review: AnnotationSet) -> bool:
+        """The shared tasks' files have no place for coreference."""
+        return self.is_part_of(review) and self._standing(review, without=Layer.COREFERENCE) <= self.arriving
+
+    def _standing(self, review: AnnotationSet, without: Layer | None = None) -> set[int]:
+        numbers = self._identities(review.annotations)
+        return {numbers[annotation.id] for annotation in review.having(*STANDING) if annotation.layer is not without}
