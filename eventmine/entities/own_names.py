@@ -1,30 +1,28 @@
 """A user's own names, which add to the tables and override them."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bs4 import UnicodeDammit
+from marisa_trie import Trie
 
 from eventmine.entities.concepts import identifier_fault, look_up, standard_identifier
 from eventmine.entities.types import TYPES, standard_type
 from eventmine.entities.words import name_key
 from eventmine.errors import InputError
+from eventmine.small_tables import records, table_bytes
 
 _HEADINGS = {
-    "text": "text name names synonym synonyms alias aliases mention term word",
+    "text": "name names text synonym synonyms alias aliases mention term word genename symbol",
     "identifier": "identifier identifiers id curie accession databaseid",
-    "standard": "standard standardname preferredname symbol label",
+    "standard": "standardname standard preferredname symbol label",
     "type": "type entitytype kind category",
 }
 _NO_IDENTIFIER = ("-", "none")
 _SPREADSHEET_DATE = re.compile(r"\d{1,2}-(?:Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d")
-_LARGEST = 20_000_000  # bytes
 
 
 class OwnName(NamedTuple):
@@ -70,6 +68,13 @@ class NameList:
     def _by_text(self) -> dict[str, OwnName]:
         return {name.text: name for name in self.names}
 
+    @cached_property
+    def _keys(self) -> Trie:
+        return Trie(filter(None, self.by_key))
+
+    def keys_that_begin(self, text: str) -> list[str]:
+        return self._keys.prefixes(text)
+
     def get(self, text: str) -> OwnName | None:
         return self._by_text.get(text) or self.by_key.get(name_key(text))
 
@@ -83,23 +88,13 @@ class NameList:
 
 def read_names(path: str | Path) -> NameList:
     """Read a CSV or TSV file with the columns `name` and `identifier`, and perhaps `standard name` and `type`."""
-    try:
-        with Path(path).open("rb") as file:
-            return parse_names(file.read(_LARGEST + 1), str(path))
-    except OSError as error:
-        raise InputError(str(path), None, f"the list of names cannot be read: {error.strerror}") from error
+    return parse_names(table_bytes(path), str(path))
 
 
 def parse_names(content: bytes, label: str) -> NameList:
     """The same for an uploaded file, which errors call `label`."""
-    if len(content) > _LARGEST:
-        raise InputError(label, None, f"a list of names may have at most {_LARGEST // 10**6} MB")
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(label, None, "this is a workbook; save it as CSV")
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-
     names: dict[str, tuple[int, OwnName]] = {}
-    for line, cells in _records(text, label):
+    for line, cells in records(content, label, _HEADINGS, ("text", "identifier"), _is_record):
         try:
             name = _own_name(**cells)
         except ValueError as error:
@@ -112,51 +107,8 @@ def parse_names(content: bytes, label: str) -> NameList:
     return NameList(tuple(name for _, name in names.values()))
 
 
-def _records(text: str, label: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row's cells by column. Rows above a heading are a title; with no heading, the columns come in order."""
-    for delimiter in "\t,;|":
-        rows = _rows(text, delimiter, label)
-        for place, (_, heading) in enumerate(rows):
-            columns = _columns(heading)
-            if {"text", "identifier"} <= columns.keys():
-                body = [(line, cells) for line, cells in rows[place + 1 :] if cells != heading]
-                return _by_column(body, columns, len(heading), label)
-
-    for delimiter in "\t,;":
-        rows = _rows(text, delimiter, label)
-        if rows and len(rows[0][1]) > 1 and not identifier_fault(rows[0][1][1]):
-            return _by_column(rows, {column: place for place, column in enumerate(_HEADINGS)}, len(_HEADINGS), label)
-    raise InputError(label, None, "a list of names needs a row of headings with the columns 'name' and 'identifier'")
-
-
-def _rows(text: str, delimiter: str, label: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [" ".join(cell.split()) for cell in row]) for row in reader]
-    except csv.Error as error:
-        raise InputError(label, reader.line_num, f"this is not a table: {error}") from error
-    return [(line, cells) for line, cells in rows if any(cells) and not cells[0].startswith("#")]
-
-
-def _columns(heading: Sequence[str]) -> dict[str, int]:
-    """Where several columns could serve, the one with the plainest heading does."""
-    keys = [name_key(cell) for cell in heading]
-    columns = {}
-    for column, words in _HEADINGS.items():
-        if word := next((word for word in words.split() if word in keys), None):
-            columns[column] = keys.index(word)
-    if "text" not in columns and "standard" in columns:
-        columns["text"] = columns["standard"]
-    return columns
-
-
-def _by_column(
-    rows: list[tuple[int, list[str]]], columns: dict[str, int], width: int, label: str
-) -> Iterator[tuple[int, dict[str, str]]]:
-    for line, cells in rows:
-        if any(cells[width:]):
-            raise InputError(label, line, "there are more cells than columns; put a name with a comma in quotes")
-        yield line, {column: "".join(cells[place : place + 1]) for column, place in columns.items()}
+def _is_record(cells: Sequence[str]) -> bool:
+    return len(cells) > 1 and not identifier_fault(cells[1])
 
 
 def _own_name(text: str, identifier: str, standard: str = "", type: str = "") -> OwnName:
