@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from eventmine.document import Document
+from eventmine.document import Document, Normalization
+from eventmine.entities.identifiers import identify
 from eventmine.statements.derivation import derive_statements
 from eventmine.statements.meanings import Meaning, Meanings, read_meanings
 from eventmine.statements.statement import Agent, Statement
@@ -16,7 +17,8 @@ def derive(document: Document, meanings: Meanings | None = None) -> list[Stateme
     Parameters
     ----------
     document
-        With events or relations from any model, file or curator.
+        With events or relations from any model, file or curator. If it has no identifiers at all, its entities
+        are looked up in the bundled tables.
     meanings
         What its types say, from `read_meanings`. By default, those of the bundled models and the shared tasks.
     """
@@ -25,6 +27,7 @@ def derive(document: Document, meanings: Meanings | None = None) -> list[Stateme
     if not document.sentences:
         from eventmine.syntax.parser import segment  # loads spaCy, which a model's or a workspace's output never needs
 
-        tokens = segment(document)
-        document = replace(document, sentences=tuple(map(tokens.offsets, tokens.sentences)))
+        document = replace(document, sentences=tuple(segment(document).sentence_offsets))
+    if not document.all(Normalization):
+        [document] = identify([document])
     return derive_statements(document, meanings)

@@ -14,8 +14,10 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from eventmine.document import NEGATION, SPECULATION, Document, Event, Link, Normalization, Span
+from eventmine.entities.concepts import look_up
+from eventmine.entities.types import CHEMICAL, DISEASE, PROCESS, standard_type
 from eventmine.schema import base_role
-from eventmine.statements.meanings import BINDS, MODIFICATIONS, PROCESS, SIGNS, Meaning, Meanings, bundled_meanings
+from eventmine.statements.meanings import BINDS, IS_PROCESS, MODIFICATIONS, SIGNS, Meaning, Meanings, bundled_meanings
 from eventmine.statements.sites import sites
 from eventmine.statements.statement import Agent, Statement
 
@@ -29,7 +31,6 @@ _AMOUNT_WORD = re.compile(
 )
 _ACTIVITY_AFTER = re.compile(r"[- ](?:(?!promoter|gene)\w+ )?(?:activit|function|signal|pathway)")
 _ACTIVITY_BEFORE = re.compile(r"(?:activit(?:y|ies)|function) of (?:the )?$")
-_ALWAYS_ACTIVITY = {"Biological_process", "Disease"}
 _EXPRESSION_WORD = re.compile(r"express|translat")
 _SECRETION_WORD = re.compile(r"secret|releas")
 
@@ -43,6 +44,14 @@ class Change(NamedTuple):
     mechanism: str = ""
     sites: tuple[str, ...] = ()
     events: tuple[Event | Link, ...] = ()
+
+
+def _standard(normalization: Normalization, written: str) -> tuple[str, str]:
+    """The name and identifier by which the tables know it, so that `UniProt:P04637` and `HGNC:11998` are one agent."""
+    concept = look_up(normalization.identifier)
+    if concept and not (concept.identifier == normalization.identifier and normalization.name):
+        return concept.name, concept.identifier
+    return normalization.name or written, normalization.identifier
 
 
 class _Deriver:
@@ -66,7 +75,7 @@ class _Deriver:
             return [Agent(written, "", span.type, span.id)]
         database = known[0].identifier.partition(":")[0]
         members = (member for member in known if member.identifier.partition(":")[0] == database)
-        return [Agent(member.name or written, member.identifier, span.type, span.id) for member in members]
+        return [Agent(*_standard(member, written), span.type, span.id) for member in members]
 
     def _fillers(self, event: Event | Link, role: str, usual: str, position: int) -> list[str]:
         """A relation whose meaning names no role is read from its first end to its second."""
@@ -92,9 +101,10 @@ class _Deriver:
         said = _ACTIVITY_AFTER.match(text, span.end) or _ACTIVITY_BEFORE.search(
             text[max(span.start - 25, 0) : span.start]
         )
-        if said or agent.type in _ALWAYS_ACTIVITY:
+        kind = standard_type(agent.type)
+        if said or kind in (DISEASE, PROCESS):
             return "activity"
-        return "amount" if agent.type == "Chemical" or _AMOUNT_WORD.search(self._word(event)) else "activity"
+        return "amount" if kind == CHEMICAL or _AMOUNT_WORD.search(self._word(event)) else "activity"
 
     def _mechanism(self, event: Event | Link, meaning: Meaning) -> str:
         if meaning.aspect == "amount" and not meaning.mechanism and _EXPRESSION_WORD.search(self._word(event)):
@@ -119,7 +129,7 @@ class _Deriver:
         if not isinstance(event, Event | Link) or event.type not in self.meanings:
             return
         meaning = self.meanings[event.type]
-        if meaning.effect == PROCESS:
+        if meaning.effect == IS_PROCESS:
             yield from (
                 Change(agent, 1, "activity", events=(event,)) for agent in self._agents(self.document.anchor(id))
             )

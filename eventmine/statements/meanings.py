@@ -7,8 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from bs4 import UnicodeDammit
-
 from eventmine.errors import EventMineError
 
 MODIFICATIONS = (
@@ -23,8 +21,8 @@ MODIFICATIONS = (
 MODIFICATION_TYPES = tuple(f"{prefix}{name}".capitalize() for name in MODIFICATIONS for prefix in ("", "de"))
 
 INCREASES, DECREASES, REGULATES, BINDS = "increases", "decreases", "regulates", "binds"
-PROCESS = "process"  # the event is itself an end of statements, as "apoptosis" is
-SIGNS = {INCREASES: 1, DECREASES: -1, REGULATES: 0, BINDS: 1, PROCESS: 1}
+IS_PROCESS = "process"  # the event is itself an end of statements, as "apoptosis" is
+SIGNS = {INCREASES: 1, DECREASES: -1, REGULATES: 0, BINDS: 1, IS_PROCESS: 1}
 
 
 class Meaning(NamedTuple):
@@ -41,6 +39,8 @@ Meanings = Mapping[str, Meaning]
 
 
 def _read(path: Path) -> dict[str, Meaning]:
+    from bs4 import UnicodeDammit
+
     try:
         text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     except OSError as error:
