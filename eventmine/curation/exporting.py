@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from sqlalchemy import Connection, select
 
@@ -12,6 +13,7 @@ from eventmine import formats
 from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.editing.draft import Draft
+from eventmine.curation.own_tables import own_meanings
 from eventmine.curation.queries.index import current
 from eventmine.curation.retraining.corrections import as_reviewed, lesson
 from eventmine.curation.store.records import load_record, stream_records
@@ -67,7 +69,7 @@ def export(
         unfinished = chosen.unfinished({path.relative_to(out).as_posix().rpartition(".")[0] for path in out.rglob("*")})
         if unfinished:
             OutputFolder(out, "export").write({UNFINISHED: _lines(unfinished)})
-        written = formats.write(chosen, out, chosen.format, chosen.schema, chosen.states.__getitem__, on_error)
+        written = formats.write(chosen, out, on_error=on_error, **chosen.options(workspace))
     if not unfinished:
         OutputFolder(out, "export").write({UNFINISHED: None})
     return chosen.result(written, unfinished)
@@ -82,7 +84,7 @@ def export_zip(
 ) -> tuple[bytes, Exported]:
     with current(workspace) as connection:
         chosen = _Selection(connection, format, everything, names, progress)
-        content, written = formats.write_zip(chosen, chosen.format, chosen.schema, chosen.states.__getitem__)
+        content, written = formats.write_zip(chosen, **chosen.options(workspace))
     stream = io.BytesIO(content)
     if unfinished := chosen.unfinished(()):
         with zipfile.ZipFile(stream, "a") as archive:
@@ -136,6 +138,11 @@ class _Selection:
             self.states[document.name] = {event.id: annotation_set.entries[event.id].state for event in document.events}
             yield document
 
+    def options(self, workspace: Workspace) -> dict[str, Any]:
+        """How to write them."""
+        meanings = own_meanings(workspace.folder)
+        return {"format": self.format, "schema": self.schema, "states": self.states.__getitem__, "meanings": meanings}
+
     def unfinished(self, present: Collection[str]) -> list[str]:
         """The files with unreviewed suggestions after this export, of those that it writes and those `present`."""
         written = set(self._ids)
@@ -156,7 +163,7 @@ def _document(paper: Document, annotation_set: AnnotationSet, incomplete: Collec
         draft = Draft(annotation_set)
         draft.remove(incomplete)
         annotation_set = draft.annotation_set
-    annotations = tuple(as_reviewed(each, annotation_set) for each in annotation_set.having(*STANDING))
+    annotations = tuple(as_reviewed(annotation, annotation_set) for annotation in annotation_set.having(*STANDING))
     return replace(paper, annotations=annotations, entities_given=True, answers_given=True)
 
 

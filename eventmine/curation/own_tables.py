@@ -9,6 +9,7 @@ from eventmine.curation.store.tables import now
 from eventmine.entities.own_names import NameList, parse_names, read_names
 from eventmine.errors import EventMineError
 from eventmine.formats.files.output import atomic, writing_to
+from eventmine.statements import Meanings, read_meanings
 
 TableKind = Literal["names", "meanings"]
 
@@ -23,6 +24,11 @@ def own_table(folder: Path, kind: TableKind) -> Path | None:
 def own_names(folder: Path) -> NameList:
     table = own_table(folder, "names")
     return read_names(table) if table else NameList()
+
+
+def own_meanings(folder: Path) -> Meanings | None:
+    table = own_table(folder, "meanings")
+    return read_meanings(table) if table else None
 
 
 def save_names(folder: Path, label: str, content: bytes) -> NameList:

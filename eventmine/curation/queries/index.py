@@ -17,7 +17,7 @@ from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, STANDING, 
 from eventmine.curation.editing.consensus import by_content
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.editing.view import View
-from eventmine.curation.queries.names import fold, identifier_key, name_key
+from eventmine.curation.queries.names import definitions_key, fold, identifier_key, name_key
 from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store import tables
 from eventmine.curation.store.records import Record, batches, load_records
@@ -181,6 +181,7 @@ class _Indexer:
             # In "TNF receptor (TNFR)", the short form is a name of the whole phrase and not of the entity in it.
             if short in entities or long in entities:
                 groups.append({short, long})
+                yield {"name": definitions_key(short), "other": long}
         pairs = {pair for group in groups if len(group) <= _LARGEST_GROUP for pair in permutations(group, 2)}
         for name, other in pairs:
             yield {"name": name, "other": other}

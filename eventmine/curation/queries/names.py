@@ -22,6 +22,11 @@ def identifier_key(identifier: str) -> str:
     return f"id:{identifier.casefold()}"[:200]
 
 
+def definitions_key(short: str) -> str:
+    """What the long forms of an abbreviation's key are listed under."""
+    return f"short:{short}"
+
+
 def fold(text: str) -> str:
     """The same for "Über  NF‑κB" and "uber nf-kappaB"."""
     letters = text.lower() if text.isascii() else "".join(map(_fold_letter, text))

@@ -3,18 +3,20 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 
 from sqlalchemy import Connection, select, true
 
 from eventmine.curation.queries.collection import Page
 from eventmine.curation.queries.index import current
-from eventmine.curation.queries.names import identifier_key, name_key
+from eventmine.curation.queries.names import definitions_key, identifier_key, name_key
 from eventmine.curation.queries.search import Hit, fact_hits, paged, spelling
 from eventmine.curation.store.records import batches, storable
 from eventmine.curation.store.tables import edges, synonyms
 from eventmine.curation.workspace import Workspace
 
 _MOST_SYNONYMS = 200
+_SAME_SPELLING = 0.8  # "tumour necrosis factor" and "tumor necrosis factor alpha" are more alike than this
 
 
 @dataclass(frozen=True)
@@ -87,9 +89,28 @@ def evidence(
 
 def _synonyms(connection: Connection, keys: Iterable[str]) -> set[str]:
     """Two steps reach a name through a shared identifier or long form. More would drift to other proteins."""
-    found = set(keys)
+    own = set(keys)
+    found = own - _ambiguous(connection, own)
     for _ in range(2):
+        reached: set[str] = set()
         for batch in batches(sorted(found)):
             query = select(synonyms.c.other).where(synonyms.c.name.in_(batch)).distinct()
-            found.update(connection.scalars(query.order_by(synonyms.c.other).limit(_MOST_SYNONYMS)))
-    return found
+            reached.update(connection.scalars(query.order_by(synonyms.c.other).limit(_MOST_SYNONYMS)))
+        found |= reached - _ambiguous(connection, reached - found)
+    return own | found
+
+
+def _ambiguous(connection: Connection, keys: Iterable[str]) -> set[str]:
+    """The abbreviations among these whose long forms are more than spellings of one name."""
+    short_forms = {definitions_key(key): key for key in keys}
+    long_forms = defaultdict(list)
+    for batch in batches(list(short_forms)):
+        query = select(synonyms.c.name, synonyms.c.other).where(synonyms.c.name.in_(batch)).distinct()
+        for listed, long_form in connection.execute(query.order_by(synonyms.c.other)):
+            long_forms[short_forms[listed]].append(long_form)
+
+    ambiguous = set()
+    for short_form, (first, *others) in long_forms.items():
+        if any(SequenceMatcher(None, first, other).ratio() < _SAME_SPELLING for other in others):
+            ambiguous.add(short_form)
+    return ambiguous

@@ -8,7 +8,7 @@ from eventmine.curation.queries.search import entity_names, search
 from eventmine.curation.retraining.corrections import corrections
 from eventmine.document import Document, Layer, Span
 from eventmine.errors import EventMineError
-from tests.curation.examples import PAPER, PREDICTED, Curator, add_paper, event, guessed
+from tests.curation.examples import ENTITIES, PAPER, PREDICTED, Curator, add_paper, event, guessed
 
 
 def binding(name, first, second):
@@ -98,6 +98,16 @@ def test_the_graph_joins_synonyms_by_equiv_abbreviation_and_identifier(workspace
     reviewed = network.neighbourhood(workspace, "UniProt:P05112", reviewed_only=True)
     assert [each.target for each in reviewed.edges] == ["Janus kinase 1"]
     assert not network.neighbourhood(workspace, "unheard of").edges
+
+
+def test_proteins_that_share_an_abbreviation_are_not_joined(workspace):
+    for long, partner in (("androgen receptor", "FOXA1"), ("aldose reductase", "PKC")):
+        add_paper(workspace, binding(long, long, partner))
+        definition = Document(f"{long} defined", f"The {long} (AR) rose.", answers_given=True)
+        add_paper(workspace, definition.with_annotations([replace(ENTITIES[0], fragments=((4, 4 + len(long)),))]))
+        graph = network.neighbourhood(workspace, "androgen receptor")
+        assert [edge.target for edge in graph.edges] == ["FOXA1"]
+    assert not network.neighbourhood(workspace, "AR").edges
 
 
 def test_the_next_document_is_from_a_fixed_mix_unless_uncertainty_is_asked_for(workspace):
