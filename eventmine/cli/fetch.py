@@ -1,39 +1,91 @@
 import os
+import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from eventmine.cli._console import batch, progress_bar
+from eventmine.cli._console import Problems, batch, progress_bar, say
+from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.phrasing import counted
+from eventmine.progress import Progress
+
+# A mistyped id or file name must not be taken for a query.
+_ID_OR_PATH = re.compile(r"\s*(?:(?:PMID|PMC|doi)\W*\d|https?:|10\.\d|\d+(?:[\s,;]|$))|\S*(?:[/\\]\S*|\.\w+)$", re.I)
 
 
 def command(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="PubMed ids or links, or files that list them.")],
-    out: Annotated[Path, typer.Option(help="The folder to write PMID-123.txt files to.")],
+    out: Annotated[Path, typer.Option(help="The folder to write PMID-123.txt and PMC123.txt files to.")],
+    ids: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="ID...", help="PubMed ids, PMC ids, DOIs or links; files that list them; or a query."),
+    ] = None,
+    query: Annotated[str | None, typer.Option(help="A PubMed query, whose matches are fetched.")] = None,
+    most: Annotated[int | None, typer.Option(min=1, help="Take only this many of the query's best matches.")] = None,
+    full_text: Annotated[
+        bool, typer.Option("--full-text", help="Take the open-access full text for PubMed ids too.")
+    ] = False,
 ) -> None:
-    """Download titles and abstracts from PubMed."""
-    from eventmine.formats import guard_output
-    from eventmine.formats.files import limits
-    from eventmine.formats.files.inputs import File
-    from eventmine.formats.files.output import OutputFolder, safe_path
-    from eventmine.remote.pubmed import fetch_batches
+    """Download papers from PubMed and PMC: the open-access full text, or else the abstract."""
+    from eventmine.formats import guard_output, write
+    from eventmine.remote import pubmed
 
     guard_output(out, ())
-    # Path.is_file raises on a list of ids that is too long to be a file's name.
-    files = {each for each in ids if not each.isdecimal() and os.path.isfile(each)}  # noqa: PTH113
-    listed = [File(each).text(limits.STANDOFF_BYTES) if each in files else each for each in ids]
-    folder, count = OutputFolder(out, "fetch"), 0
+    ids = ids or []
+    if query is None and len(ids) == 1 and not _is_file(ids[0]) and not _ID_OR_PATH.match(ids[0]):
+        query = ids.pop()
+    extents: Counter[str] = Counter()
+
+    def documents(wanted: list[str], problems: Problems, progress: Progress) -> Iterator[Document]:
+        for found, missing in pubmed.fetch_batches(wanted, progress, full_text or query is not None):
+            for document in found:
+                extents[extent := pubmed.extent(document)] += 1
+                if full_text or not all(map(str.isdecimal, ids)) or query:
+                    say(f"{document.name}: {extent}")
+                yield document
+            for id in missing:
+                problems(EventMineError(pubmed.not_found(id)))
+
     with batch() as problems:
         with progress_bar() as progress:
-            for documents, missing in fetch_batches(listed, progress):
-                for document in documents:
-                    try:
-                        folder.write({f"{safe_path(document.name)}.txt": document.text.encode()})
-                        count += 1
-                    except EventMineError as error:
-                        problems(error)
-                for id in missing:
-                    problems(EventMineError(f"PMID {id} was not found in PubMed."))
-        print(f"Wrote {counted(count, 'document')} to {out}.")
+            ids = [id for argument in ids for id in _listed(argument, problems)]
+            ids = pubmed.parse_ids(ids) if ids or query is None else []
+            wanted = ids + (_matches(query, most, progress) if query is not None else [])
+            written = write(documents(wanted, problems, progress), out, on_error=problems, author="fetch")
+        summary = ", ".join(f"{count:,} with {extent}" for extent, count in extents.items())
+        print(f"Wrote {counted(written.documents, 'document')} to {out}{': ' * bool(summary)}{summary}.")
+
+
+def _is_file(argument: str) -> bool:
+    # Path.is_file raises on a list of ids that is too long to be a file's name.
+    return not argument.isdecimal() and os.path.isfile(argument)  # noqa: PTH113
+
+
+def _listed(argument: str, problems: Problems) -> list[str]:
+    """The argument itself, or the ids in the file that it names: a plain list of them, or a reference list."""
+    from eventmine.formats import sources
+    from eventmine.formats.files import limits
+    from eventmine.formats.files.inputs import File
+    from eventmine.remote import pubmed
+
+    if not _is_file(argument):
+        return [argument]
+    try:
+        return pubmed.parse_ids(File(argument).text(limits.COLLECTION_BYTES))
+    except EventMineError:
+        if not any(source.readers() for source in sources(argument, on_error=lambda error: None)):
+            raise
+    return pubmed.listed_ids(argument, on_error=problems)
+
+
+def _matches(query: str, most: int | None, progress: Progress) -> list[str]:
+    from eventmine.remote import pubmed
+
+    ids, total = pubmed.search(query, most, progress)
+    if not ids:
+        raise EventMineError(f"Nothing in PubMed matches the query {query!r}.")
+    say(f"PubMed has {counted(total, 'paper')} for the query {query!r}. Fetching {len(ids):,}.")
+    return ids
