@@ -14,12 +14,12 @@ def list_corpora() -> None:
     from eventmine.remote.corpora import CORPORA
 
     for name, corpus in CORPORA.items():
-        print(f"{name:8} {corpus.title} ({', '.join(corpus.splits)})\n{'':8} {corpus.terms}")
+        print(f"{name:9} {corpus.title} ({', '.join(corpus.splits)})\n{'':9} {corpus.terms}")
 
 
 @command.command()
 def download(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="ge09, ge11, ge13, epi11, id11, cg13 or coref11.")],
+    name: Annotated[str, typer.Argument(metavar="NAME", help="A name from `corpus list`, such as ge09.")],
     out: Annotated[Path, typer.Option(help="The corpus goes in a folder of its name inside this one.")] = Path(
         "corpora"
     ),
