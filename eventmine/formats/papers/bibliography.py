@@ -14,6 +14,7 @@ _CUES = re.compile(
     | (?:19|20)\d\d[a-z]?(?:\ [A-Z][a-z]{2}(?:\ \d\d?)?)?\ ?[;,]\ ?\d{1,4}\ ?[:(,]  # 2019;12:
     | \d\)?[:,]\ ?[A-Za-z]?\d{1,6}\ ?[–−-]\ ?[A-Za-z]?\d{1,6}(?:\.(?!\d)|\ \(|,\ (?:19|20)|$)  # 12, 345-352.
     | (?:[A-Z]\.?|\d)\ \((?:19|20)\d\d[a-z]?\)                  # AB (2019)
+    | (?<=\d:)\d{1,6}\.(?!\d)
     | (?<!al)\.\ (?:19|20)\d\d[a-z]?\.
     | \bdoi\b | \bDOI\b | \bPMID\b | \[(?:CrossRef|PubMed)\] | \bpp\.\ ?\d
     | ^\[?\d{1,3}[.\]]\ [A-Z]
@@ -45,7 +46,7 @@ def in_bibliography(stretches: Sequence[Stretch]) -> list[bool]:
     choices = []
     announced = False
     for index, stretch in enumerate(stretches):
-        role = role_of(stretch.text) if stretch.is_heading or len(stretch.text) < 30 else None
+        role = role_of(stretch.text) if stretch.is_heading else None
         restyled = index > 0 and stretch.style != stretches[index - 1].style
         enter = leave = _SWITCH_WITH_STYLE if restyled else _SWITCH
         if role == "references":

@@ -32,13 +32,14 @@ def to_document(name: str, citation: Citation, passages: Sequence[Passage]) -> D
 
     roles = [role_of(passage.text) if passage.type == "heading" else None for passage in kept[:_MOST_FRONT_LINES]]
     start = next((index for index, role in enumerate(roles) if role in ("abstract", "introduction")), 0)
-    front = [passage for passage in kept[:start] if _is_more_than_front_matter(passage.text)]
+    front = [passage for passage in kept[:start] if is_more_than_front_matter(passage.text)]
     return from_passages(name, citation, front + kept[start:])
 
 
-def _is_more_than_front_matter(text: str) -> bool:
-    is_sentence = text.endswith(".") and text.count(",") < 2
-    return (is_sentence or reads_as_prose(text)) and not IMPRINT.search(text)
+def is_more_than_front_matter(text: str) -> bool:
+    """Whether a paragraph at a paper's start says something, unlike its authors, addresses and dates."""
+    is_sentence = text.endswith(".") and text.count(",") <= len(text) / 60
+    return (is_sentence or reads_as_prose(text)) and not IMPRINT.search(text[:150])
 
 
 def _typed(passage: Passage) -> list[Passage]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from typing import NamedTuple
 
 from eventmine.formats.papers import manuscript
@@ -50,6 +51,10 @@ class Block:
     @cached_property
     def reads_as_prose(self) -> bool:
         return manuscript.reads_as_prose(self.text)
+
+    @cached_property
+    def is_justified(self) -> bool:
+        return sum(self.right - line.right < 0.3 * self.size for line in self.lines) > max(3, len(self.lines) / 2)
 
     def is_set_in(self, style: Style) -> bool:
         return same_size(self.size, style.size) and any(_family(font) == _family(style.font) for font in self.fonts)
@@ -118,7 +123,7 @@ def page_blocks(lines: Sequence[Line], typesetting: Typesetting) -> list[Block]:
     groups: list[list[Line]] = []
     ending_in: dict[Line | None, list[Line]] = {}
     for line, above in lines_above(lines):
-        if above and above in ending_in and _follows(above, line, typesetting):
+        if above and above in ending_in and _follows(ending_in[above], line, typesetting):
             group = ending_in.pop(above)
         else:
             groups.append(group := [])
@@ -127,19 +132,23 @@ def page_blocks(lines: Sequence[Line], typesetting: Typesetting) -> list[Block]:
     return [Block(group) for group in groups]
 
 
-def _follows(above: Line, line: Line, typesetting: Typesetting) -> bool:
+def _follows(group: Sequence[Line], line: Line, typesetting: Typesetting) -> bool:
+    above = group[-1]
+    # In a double-spaced manuscript, a single-spaced caption is nearer to the text than its lines are to each other.
+    if len(group) > 2 and line.baseline - above.baseline > 0.7 * (above.baseline - group[-3].baseline):
+        return False
     shared = [size for size in line.sizes if any(same_size(size, other) for other in above.sizes)]
     return any(line.baseline - above.baseline < 1.22 * typesetting.leading(size) for size in shared)
 
 
-def in_reading_order(blocks: Sequence[Block], floats: Sequence[Block]) -> list[Block]:
-    """Down each column, and the columns from the left. Where the layout leaves a choice, as they were drawn.
+def in_reading_order(blocks: Sequence[Block], floats: Sequence[Block], body: Style) -> list[Block]:
+    """As they were drawn, which is nearly always right, unless the layout shows that it is not.
 
-    A block that spans columns divides the page: what is above it on the right is not known to follow what is below it
-    on the left. The `floats`, such as captions, divide it too, but take no place in the order.
+    Then they go down each column, and the columns from the left. A block that spans columns divides the page: what is
+    above it on the right need not follow what is below it on the left. `floats`, such as captions, only divide it.
     """
     drawn = sorted(blocks, key=lambda block: block.order)
-    if len(drawn) > _MOST_ORDERED:
+    if len(drawn) > _MOST_ORDERED or not any(_is_drawn_late(*pair, body) for pair in combinations(drawn, 2)):
         return drawn
     dividers = [*blocks, *floats[:_MOST_ORDERED]]
     ordered: list[Block] = []
@@ -156,6 +165,17 @@ def in_reading_order(blocks: Sequence[Block], floats: Sequence[Block]) -> list[B
         if block not in visited:
             place(block)
     return ordered
+
+
+def _is_drawn_late(earlier: Block, later: Block, body: Style) -> bool:
+    """Whether the block drawn later is plainly read first. Small print may be drawn at any time."""
+    heads = later.size > earlier.size and later.is_right_above(earlier, 3)
+    if not (heads or same_size(earlier.size, later.size) or min(earlier.size, later.size) > 0.95 * body.size):
+        return False
+    if later.shares_width(earlier):
+        return later.top < earlier.top
+    is_interleaved = later.order < earlier.lines[-1].order
+    return is_interleaved or (later.shares_height(earlier) and later.left < earlier.left)
 
 
 def _precedes(first: Block, second: Block, dividers: Iterable[Block]) -> bool:

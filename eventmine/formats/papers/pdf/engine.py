@@ -10,6 +10,7 @@ import io
 import json
 import math
 import os
+import statistics
 import sys
 import threading
 import unicodedata
@@ -22,7 +23,7 @@ import pypdfium2.raw as raw
 
 _PICTURE_PIXELS = 1700  # along the longer side
 _HIGHLIGHT = (255, 226, 110)
-_LINE_END_HYPHENS = (0x02, 0xAD, 0xFFFE)
+_LINE_END_HYPHENS = (0x02, 0xFFFE)
 _SHORTEST_MATCH = 12  # letters
 
 Box = tuple[float, float, float, float]  # left, bottom, right and top, as PDFium has them
@@ -63,10 +64,26 @@ def _text(pdf: pdfium.PdfDocument, most_characters: int) -> dict[str, Any]:
             return {"fault": "characters"}
         hidden = set(_clipped_away(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, _EVERYWHERE))
         runs = _upright(list(_runs(text_page.raw, hidden)), page.get_cropbox())
-        has_image = not runs["runs"][20:] and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        pages.append(runs | {"scanned": has_image})
+        pages.append(runs | {"scanned": len(runs["runs"]) < 40 and _is_picture(page)})
         page.close()
+    _even_out([run for page in pages for run in page["runs"] if run[6] == "OCR"])
     return {"pages": pages, "metadata": {key: _metadata(pdf, key) for key in ("Title", "Subject", "doi")}}
+
+
+def _even_out(recognised: list[list[Any]]) -> None:
+    """Text recognition guesses each line's size anew, so sizes near the usual one are taken to be it."""
+    usual = statistics.median(run[5] for run in recognised) if recognised else 0
+    for run in recognised:
+        if 0.7 * usual < run[5] < 1.3 * usual:
+            run[5] = usual
+
+
+def _is_picture(page: pdfium.PdfPage) -> bool:
+    area = 0.0
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = image.get_bounds()
+        area += (right - left) * (top - bottom)
+    return area > 0.5 * page.get_width() * page.get_height()
 
 
 def _metadata(pdf: pdfium.PdfDocument, key: str) -> str:
@@ -171,14 +188,23 @@ def _runs(text_page: Any, hidden: set[bytes]) -> Iterator[list[Any]]:
 
 
 def _style(text_page: Any, index: int) -> tuple[float, str, int, float]:
-    """The size as printed, the font's name and weight, and the direction of writing in quarter turns."""
+    """The size as printed, the font's name and weight, and the direction of writing in quarter turns.
+
+    Text recognition lays invisible text over a scan. Its font is called OCR here.
+    """
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(256)
     raw.FPDFText_GetMatrix(text_page, index, matrix)
     raw.FPDFText_GetFontInfo(text_page, index, name, len(name), None)
     scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
     size = round(abs(raw.FPDFText_GetFontSize(text_page, index)) * scale, 2)
     turns = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2), 1) % 4
-    return size, name.value.decode("latin-1"), raw.FPDFText_GetFontWeight(text_page, index), turns
+    is_invisible = raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(text_page, index)) == 3
+    return (
+        size,
+        "OCR" if is_invisible else name.value.decode("latin-1"),
+        raw.FPDFText_GetFontWeight(text_page, index),
+        turns,
+    )
 
 
 def _upright(runs: list[list[Any]], crop: Box) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from eventmine.formats.papers.pdf.lines import AFTER_INITIAL
 _HYPHENS = "-‐‑"
 _WORD = re.compile(r"[^\W\d_]+")
 _PAIR = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)[{_HYPHENS}](?=([^\W\d_]+))")
+_SOFT_HYPHEN = re.compile(r"\b(\w+)\xad(?=(\w*))")  # some programs write every hyphen so, and some an unseen one
 _CONJUNCTIONS = ("and", "or", "to", "nor", "versus", "vs")
 # Words that end compounds in any paper, and so need not occur alone in this one.
 _SECOND_PARTS = re.compile(
@@ -45,7 +46,8 @@ class Spelling:
             if pieces and line:
                 pieces[-1] = self._ending(pieces[-1], line.split(" ", 1)[0])
             pieces.append(line)
-        return re.sub(rf"(\w){AFTER_INITIAL}(\w*)", self._with_initial, "".join(pieces))
+        text = _SOFT_HYPHEN.sub(lambda found: found[1] + self._hyphen(found[1], "-", found[2]), "".join(pieces))
+        return re.sub(rf"(\w){AFTER_INITIAL}(\w*)", self._with_initial, text)
 
     def _ending(self, line: str, following: str) -> str:
         """The line as it runs on: with a space, with nothing, or without its hyphen."""

@@ -73,7 +73,7 @@ class Line:
         for shift, group in groupby(zip(self.runs, spaces, strict=True), lambda pair: self._shift(pair[0])):
             text = "".join(" " * space + _letters(run) for run, space in group)
             pieces.append(shift(text) if shift else text)
-        return _LOOSE_ACCENT.sub(_accented, "".join(pieces))
+        return _LOOSE_ACCENT.sub(_accented, re.sub("\xad$", "-", "".join(pieces)))
 
     @cached_property
     def first_word_width(self) -> float:
@@ -120,8 +120,17 @@ def page_lines(raw_runs: Iterable[Sequence[Any]], page: int) -> list[Line]:
         Run(text, spaced, left, max(left, right), baseline, size, _font_name(font, weight), order)
         for order, (text, spaced, left, right, baseline, size, font, weight) in enumerate(raw_runs)
     ]
+    # Bold type is sometimes faked by drawing the words twice.
+    runs = sorted(
+        {(run.text, round(run.left), round(run.baseline)): run for run in reversed(runs)}.values(), key=_order
+    )
     pieces = _without_line_numbers([Line(piece, page) for piece in _pieces(runs)])
-    return sorted(_with_initials(_joined(pieces)), key=lambda line: (line.baseline, line.left))
+    # A loose line is known by the whole lines around it, and those may have to be joined first.
+    return sorted(_with_initials(_joined(_joined(pieces))), key=lambda line: (line.baseline, line.left))
+
+
+def _order(run: Run) -> int:
+    return run.order
 
 
 def _pieces(runs: Iterable[Run]) -> Iterator[list[Run]]:
@@ -205,7 +214,11 @@ def _continues(before: Line, piece: Line, rows: _Rows, starts_line: bool) -> boo
         return gap < 0.4  # a badge beside a title is no superscript
     if gap < _PIECE_GAP:
         return True
-    if gap > 10 or abs(piece.order - before.runs[-1].order) > 3:
+    if abs(piece.order - before.runs[-1].order) > 3:
+        return False
+    if any(_is_justified_with(other, before, piece) for other in rows.near(piece, 1.6)):
+        return True
+    if gap > 14:
         return False
     if starts_line and gap < 3.5 and LIST_LABEL.fullmatch(before.text) and len(piece.runs) > 1:
         return True
@@ -214,10 +227,15 @@ def _continues(before: Line, piece: Line, rows: _Rows, starts_line: bool) -> boo
     edges = Counter(round(other.left) for other in nearby if before.right < other.left < piece.left + 1)
     is_column_edge = any(edges[edge] + edges[edge + 1] >= 3 for edge in edges)
     middle = (before.right + piece.left) / 2
-    bridges = sum(other.left < middle < other.right for other in rows.near(piece, 2.5))
+    bridges = [other for other in rows.near(piece, 4) if other.left < middle < other.right]
     if is_column_edge:
-        return bridges >= 2 and gap < 3
-    return gap < 2 or bridges > 0
+        return len({other.baseline > piece.baseline for other in bridges}) == 2 and gap < 5
+    return gap < 2 or any(abs(other.size - piece.size) < 0.3 for other in bridges)
+
+
+def _is_justified_with(line: Line, before: Line, piece: Line) -> bool:
+    """Whether a whole line next to the pieces shows them to be the end of a justified one."""
+    return line.size == piece.size and line.left < before.left + 1 and abs(line.right - piece.right) < 1
 
 
 def _with_initials(lines: list[Line]) -> list[Line]:

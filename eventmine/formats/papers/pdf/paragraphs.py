@@ -12,6 +12,7 @@ from eventmine.formats.papers.pdf.lines import LIST_LABEL, Line
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*(?:[\s⁰¹²³⁴-⁹⁻,]*|\s?[\[(][\d,–\s-]+[\])])$")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s[\s|]*[A-Z]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|\.B|-B[dI]?$|BX", re.I)
+_FOOTNOTE = re.compile(r"[*∗†‡§¶⁎]|[¹²³⁴-⁹] ?[A-Z][a-z]")
 _MOST_PAGES_BETWEEN = 6  # of figures and tables, inside one paragraph
 
 
@@ -72,7 +73,7 @@ def sort_blocks(pages: Sequence[Sequence[Block]], typesetting: Typesetting) -> l
         prose = [
             block for block in rest if not _is_label(block, typesetting) and not _is_cell(block, rest, typesetting)
         ]
-        for block in in_reading_order(prose, floats):
+        for block in in_reading_order(prose, floats, typesetting.body):
             paragraphs += _split(block, typesetting)
         paragraphs += captions
     return paragraphs
@@ -166,9 +167,11 @@ def _starts_paragraph(line: Line, above: Line, block: Block, lines_so_far: int) 
     if lines_so_far <= 3 and ((changes_font and line.text[0].isupper()) or role_of(above.text)):
         return True
     is_short = room > 1.5 and above.right - block.left < 0.75 * block.width
+    if block.is_justified:
+        is_short = block.right - above.right > 1.5 * line.size
     starts_item = bool(LIST_LABEL.fullmatch(line.text.split()[0]))
     # Beside a figure every line is short.
-    return is_short and (starts_item or (lines_so_far <= 2 and line.right > above.right + 2 * line.size))
+    return is_short and (starts_item or (lines_so_far <= 2 and line.right > above.right + line.size))
 
 
 def _is_heading(block: Block, typesetting: Typesetting) -> bool:
@@ -200,6 +203,8 @@ def stitch(pieces: Sequence[Paragraph]) -> list[Paragraph]:
 def _interrupted(paragraphs: Sequence[Paragraph], piece: Paragraph) -> Paragraph | None:
     """The last paragraph in the piece's style that has been left open."""
     mid_sentence = _starts_mid_sentence(piece.first.text)
+    if _FOOTNOTE.match(piece.first.text):
+        return None
     if not mid_sentence and (piece.indented or (piece.type == "heading" and not piece.first.text.endswith("."))):
         return None
     for earlier in reversed(paragraphs[-80:]):
@@ -226,7 +231,8 @@ def _is_open(earlier: Paragraph, piece: Paragraph, mid_sentence: bool) -> bool:
     if earlier.ends_sentence:
         # The full stop may be an abbreviation's. In one column, a gap after it is a paragraph's end.
         return earlier.fills_line and (mid_sentence or not earlier.last.is_right_above(piece.first, 1000))
-    return earlier.fills_line or (mid_sentence and earlier.last.reads_as_prose)
+    breaks_off = mid_sentence or not earlier.last.is_right_above(piece.first, 4)
+    return earlier.fills_line or (breaks_off and earlier.last.reads_as_prose)
 
 
 def _has_better_rest(start: Paragraph, piece: Paragraph, later: Sequence[Paragraph]) -> bool:
@@ -237,7 +243,8 @@ def _has_better_rest(start: Paragraph, piece: Paragraph, later: Sequence[Paragra
     for other in later:
         if other.type == "paragraph" and _share_style(start, other):
             if other.starts_block and _starts_mid_sentence(other.first.text) and other.first.reads_as_prose:
-                return previous.ends_sentence and not previous.fills_line and not previous.last.text.endswith(":")
+                is_whole = not previous.fills_line or len(previous.last.lines) < 3
+                return previous.ends_sentence and is_whole and not previous.last.text.endswith((":", "al."))
             if other.first.page > piece.first.page + 1:
                 break
             previous = other

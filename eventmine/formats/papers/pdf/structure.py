@@ -9,7 +9,7 @@ from eventmine.document import Citation, Document
 from eventmine.formats.papers.bibliography import Stretch, in_bibliography
 from eventmine.formats.papers.identifiers import cite, doi_in
 from eventmine.formats.papers.inline import tidy
-from eventmine.formats.papers.manuscript import IMPRINT, RUN_IN_ABSTRACT
+from eventmine.formats.papers.manuscript import IMPRINT, RUN_IN_ABSTRACT, is_more_than_front_matter
 from eventmine.formats.papers.outline import Passage, from_passages, role_of
 from eventmine.formats.papers.pdf.blocks import Block, Style, Typesetting, page_blocks
 from eventmine.formats.papers.pdf.hyphens import Spelling
@@ -18,6 +18,7 @@ from eventmine.formats.papers.pdf.margins import running_lines
 from eventmine.formats.papers.pdf.paragraphs import Paragraph, sort_blocks, stitch
 
 _MAIN_ROLES = ("introduction", "methods", "results", "discussion")
+_AFFILIATION = re.compile(r"[*†‡§¹²³⁴-⁹]")
 _PUBLICATION_YEAR = re.compile(r"(?:©|copyright|published|posted)\D{0,30}(?:\d\d?\D{1,12})?((?:19|20)\d\d)", re.I)
 
 
@@ -27,14 +28,14 @@ def to_document(name: str, pages: Sequence[Mapping[str, Any]], metadata: Mapping
     lines_with_text = [line for page in lines for line in page]
     typesetting = Typesetting(lines)
     spelling = Spelling(line.text for line in lines_with_text)
-    running = running_lines(lines, [page["height"] for page in pages], typesetting.body)
+    running = running_lines(lines, [page["height"] for page in pages], typesetting)
     blocks = [page_blocks([line for line in page if line not in running], typesetting) for page in lines]
 
     front = next((page for page in blocks if page), [])
     title = _title(front, metadata.get("Title", ""), typesetting)
     pieces = sort_blocks([[block for block in page if block is not title] for page in blocks], typesetting)
     cited = _cited(pieces)
-    paragraphs = stitch([piece for piece in pieces if piece not in cited])
+    paragraphs = stitch([piece for piece in pieces if piece not in cited and not _is_imprint(piece, front)])
 
     cited_lines = {line for piece in cited for line in piece.first.lines}
     imprint = [line.text for line in lines_with_text if line in running]
@@ -98,6 +99,12 @@ def _cited(pieces: Sequence[Paragraph]) -> set[Paragraph]:
     return {piece for piece, cited in zip(flowing, in_bibliography(stretches), strict=True) if cited}
 
 
+def _is_imprint(piece: Paragraph, front: Sequence[Block]) -> bool:
+    """Whether it is a note on the first page about the paper, such as its licence or an author's address."""
+    block = piece.first
+    return block.page == front[0].page and len(block.text) < 700 and bool(IMPRINT.match(block.text))
+
+
 def _wanted(paragraphs: Sequence[Paragraph], typesetting: Typesetting) -> list[Paragraph]:
     """Without the authors and the imprint, what is left of tables and figures, and headings that head nothing."""
     styles = list(typesetting.main_styles)
@@ -125,7 +132,8 @@ def _wanted(paragraphs: Sequence[Paragraph], typesetting: Typesetting) -> list[P
         elif in_flow:
             wanted = is_prose or _is_short_prose(paragraph, typesetting) or (bool(headings) and paragraph.ends_sentence)
         else:
-            wanted = is_prose and paragraph.ends_sentence and not IMPRINT.search(block.text)
+            may_be_quotation = block.size > 0.85 * typesetting.body.size and len(block.lines) > 1
+            wanted = is_prose and (paragraph.ends_sentence or may_be_quotation) and not IMPRINT.search(block.text)
 
         if wanted and not in_flow and block.style in caption_styles and block.page > first_page:
             paragraph.type = "caption"  # a table's notes, or a legend that runs on over the page
@@ -156,7 +164,7 @@ def _is_front_prose(paragraph: Paragraph, typesetting: Typesetting, in_flow: boo
     block, text = paragraph.first, " ".join(paragraph.lines)
     if has_begun and block.is_set_in(typesetting.body):
         return _is_short_prose(paragraph, typesetting) and not IMPRINT.match(text)
-    if not any(part.reads_as_prose for part in paragraph.blocks) or IMPRINT.search(text[:150]):
+    if not is_more_than_front_matter(text[:600]) or _AFFILIATION.match(text):
         return False
     is_abstract = bool(RUN_IN_ABSTRACT.match(text)) or (not has_begun and len(text) > 500)
     return in_flow or is_abstract or (block.size > 0.88 * typesetting.body.size and paragraph.ends_sentence)
