@@ -15,7 +15,7 @@ from eventmine.encoder.batches import QuestionFeeder
 from eventmine.encoder.examples import Examples
 from eventmine.encoder.export import export_graph, export_heads
 from eventmine.encoder.inference import Encoder
-from eventmine.encoder.inputs import word_form, word_numbers
+from eventmine.encoder.inputs import as_proteins, word_form, word_numbers
 from eventmine.encoder.network import WIDTH, heads_for
 from eventmine.encoder.training import DEVICE, Schedule, optimise, question_loss
 from eventmine.learning.hashing import Indices
@@ -59,7 +59,7 @@ def train_heads(
     vectors, words = [], []
     for sentence, marks in zip(examples.words, examples.marks, strict=True):
         progress("Encoder: reading", 0.2 * len(words) / len(examples.words))
-        vectors.append(torch.from_numpy(encoder.read(sentence, marks)))
+        vectors.append(torch.from_numpy(encoder.read(as_proteins(sentence, marks), marks)))
         words.append(torch.from_numpy(word_numbers(sentence, numbers)))
 
     torch.manual_seed(0)

@@ -32,6 +32,11 @@ def show_word(word: str, glued: bool) -> tuple[str, int]:
     return word, _PLAIN + 2 * _case(word) + glued
 
 
+def as_proteins(words: Sequence[str], marks: Sequence[int]) -> list[str]:
+    """Every entity as a protein. The body learned to read events only around those; an adapter is told the types."""
+    return ["protein" if mark == _ENTITY else word for word, mark in zip(words, marks, strict=True)]
+
+
 def word_form(word: str) -> str:
     """A word as an adapter's vocabulary has it. "Ser473" and "ser15" are one."""
     return re.sub(r"\d+", "0", word.lower())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eventmine.encoder.inference import Encoder, HeadSet
-from eventmine.encoder.inputs import show_entity, show_word, word_numbers
+from eventmine.encoder.inputs import as_proteins, show_entity, show_word, word_numbers
 from eventmine.extraction.batch import Text
 from eventmine.extraction.detectors.candidates import Candidates
 from eventmine.learning.hashing import Floats
@@ -45,7 +45,7 @@ class Heads:
             vectors = np.zeros((len(text.words), heads.width), np.float32)
             for sentence in text.active:
                 words, marks = shown(text, sentence)
-                read = self.encoder.read(words, marks)
+                read = self.encoder.read(as_proteins(words, marks) if heads.adapter else words, marks)
                 if heads.adapter:
                     inputs = {"vectors": read[None], "words": word_numbers(words, heads.vocabulary)[None]}
                     read = heads.adapter.run(None, inputs)[0][0]

@@ -1,11 +1,14 @@
 """Lets a model read entities by their kind: a Family, a Complex or a given `Gene` takes part in events as a Protein."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from eventmine.document import Document
-from eventmine.entities.types import GENE_TYPES, PROTEIN, VARIANT, standard_type
+from eventmine.entities.types import CHEMICAL, GENE_TYPES, PROTEIN, VARIANT, standard_type
 from eventmine.schema import Schema
+
+_RESIDUE = re.compile(r"(?:phospho-?)?(?:ser|thr|tyr|lys|(?:serine|threonine|tyrosine|lysine)s?)(?: residues?)?", re.I)
 
 
 def kind_of(type: str) -> str:
@@ -14,9 +17,16 @@ def kind_of(type: str) -> str:
 
 
 def by_kind(document: Document) -> Document:
-    """The entities alone, as the detectors see them. A variant is left as words, so that its gene is the argument."""
-    entities = (replace(span, type=kind_of(span.type)) for span in document.entities)
-    return document.with_annotations(span for span in entities if span.type != VARIANT)
+    """The entities alone, as the detectors see them.
+
+    A variant is left as words, so that its gene is the argument, and so is a residue, so that it can be a site.
+    """
+    entities = []
+    for span in document.entities:
+        kind = kind_of(span.type)
+        if kind != VARIANT and not (kind == CHEMICAL and _RESIDUE.fullmatch(document.quote(span))):
+            entities.append(replace(span, type=kind))
+    return document.with_annotations(entities)
 
 
 def with_kinds(schema: Schema, entity_types: Iterable[str] = ()) -> Schema:

@@ -1,13 +1,12 @@
 """What each type of event or relation says. `meanings.csv` has the bundled models' types; a user's table adds more."""
 
-import csv
-import io
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from eventmine.errors import EventMineError
+from eventmine.errors import InputError
+from eventmine.small_tables import records, table_bytes
 
 MODIFICATIONS = (
     "phosphorylation",
@@ -36,33 +35,20 @@ class Meaning(NamedTuple):
 
 
 Meanings = Mapping[str, Meaning]
+_HEADINGS = {column: column for column in ("type", *Meaning._fields)}
 
 
-def _read(path: Path) -> dict[str, Meaning]:
-    from bs4 import UnicodeDammit
-
-    try:
-        text = UnicodeDammit(path.read_bytes(), user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    except OSError as error:
-        raise EventMineError(f"Cannot read the table of meanings {path}: {error.strerror}") from error
-    delimiter = max(",;\t", key=text.count)
+def _read(path: str | Path) -> dict[str, Meaning]:
     meanings: dict[str, Meaning] = {}
-    header: list[str] = []
-    for number, row in enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter), 1):
-        cells = [cell.strip() for cell in row]
-        if not header:
-            names = [cell.lower() for cell in cells]
-            header = names if {"type", "effect"} <= set(names) else []
-        elif any(cells) and [cell.lower() for cell in cells] != header:
-            named = dict(zip(header, cells, strict=False))
-            type, effect = named.get("type", ""), named.get("effect", "").lower()
-            if effect not in SIGNS:
-                raise EventMineError(f"{path}, line {number}: the effect is {effect!r}, not one of {', '.join(SIGNS)}")
-            meaning = Meaning(effect, *(named.get(column, "") for column in Meaning._fields[1:]))
-            if meanings.setdefault(type, meaning) != meaning:
-                raise EventMineError(f"{path}, line {number}: {type} already has another meaning")
-    if not header:
-        raise EventMineError(f"{path} is no table of meanings: it needs a header with the columns type and effect")
+    for line, cells in records(table_bytes(path), str(path), _HEADINGS, required=("type", "effect")):
+        type, effect = cells.pop("type"), cells.pop("effect").lower()
+        if not type:
+            raise InputError(str(path), line, "the type is missing")
+        if effect not in SIGNS:
+            raise InputError(str(path), line, f"the effect is {effect!r}, not one of {', '.join(SIGNS)}")
+        meaning = Meaning(effect, **{**cells, "aspect": cells.get("aspect", "").lower()})
+        if meanings.setdefault(type, meaning) != meaning:
+            raise InputError(str(path), line, f"{type} has another meaning on an earlier line; keep one")
     return meanings
 
 
@@ -73,4 +59,4 @@ def bundled_meanings() -> Meanings:
 
 def read_meanings(path: str | Path) -> Meanings:
     """The bundled meanings, with those of a CSV or TSV file added or in their place."""
-    return {**bundled_meanings(), **_read(Path(path))}
+    return {**bundled_meanings(), **_read(path)}

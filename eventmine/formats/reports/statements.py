@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from eventmine.document import Document
-from eventmine.formats.reports.evidence import States, review_state
+from eventmine.formats.reports.evidence import States, review_state, section_at
 from eventmine.formats.reports.tables import inert
 from eventmine.statements import Meanings, Statement, derive
 
@@ -35,11 +35,6 @@ class StatementRow(NamedTuple):
     doi: str
 
 
-def _section(document: Document, offset: int) -> str:
-    inside = [section for section in document.sections if section.start <= offset < section.end]
-    return inside[-1].kind if inside else ""
-
-
 def statement_state(document: Document, statement: Statement, states: Mapping[str, str]) -> str:
     """A statement is a suggestion while any event that it rests on is."""
     found = [review_state(document[id], states) for id in statement.annotations]
@@ -56,7 +51,7 @@ def statement_rows(
             start, end = statement.sentence
             yield StatementRow(
                 document.name,
-                _section(document, start),
+                section_at(document, start),
                 " ".join(document.text[start:end].split()),
                 statement.subject.name,
                 statement.subject.identifier,
