@@ -3,8 +3,11 @@
 from collections import defaultdict
 from textwrap import shorten
 
-from eventmine.document import COREFERENCE, Annotation, Attribute, Document, Equivalence, Event, Link, Span
+from eventmine.document import COREFERENCE, MENTION, Annotation, Attribute, Document, Equivalence, Event, Link, Span
 from eventmine.schema import base_role
+
+# In the shared tasks' files, `Site2` is the site of `Theme2`.
+THEME, SITE = "Theme", "Site"
 
 # A type's verb and the noun that takes its theme. Any other type is read by its name.
 _WORDS = {
@@ -40,6 +43,17 @@ _LONGEST = 300  # events may share parts, so a phrase could double with each lev
 def counted(number: int, noun: str) -> str:
     """As in "1 document" and "1,200 documents"."""
     return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def type_name(type: str) -> str:
+    """A type as curators read it."""
+    return {MENTION: "Mention", COREFERENCE: "Coreference"}.get(type) or type.replace("_", " ")
+
+
+def site_themes(event: Event) -> dict[str, str]:
+    """For an event with several Themes, the role of each site (`Site2`) and the id of the Theme that it belongs to."""
+    themes = {role.replace(THEME, SITE): target for role, target in event.arguments if base_role(role) == THEME}
+    return {role: themes[role] for role, _ in event.arguments if role in themes} if len(themes) > 1 else {}
 
 
 class Phrases:
@@ -94,9 +108,15 @@ class Phrases:
         return self._nouns[id]
 
     def _roles(self, event: Event) -> dict[str, list[str]]:
+        """Each role's fillers in words. Among several Themes, a site is named with its own."""
+        owned = site_themes(event)
+        sites = {role.replace(SITE, THEME): target for role, target in event.arguments if role in owned}
         roles = defaultdict(list)
         for role, target in event.arguments:
-            roles[base_role(role)].append(self._noun(target))
+            if role in sites:
+                roles[THEME].append(f"{self._noun(target)} at {self._noun(sites[role])}")
+            elif role not in owned:
+                roles[base_role(role)].append(self._noun(target))
         return roles
 
     def _mood(self, event: Event) -> tuple[str, str]:

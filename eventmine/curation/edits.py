@@ -52,22 +52,30 @@ class AddEvent:
 
 @dataclass(frozen=True)
 class AddArgument:
-    """`role` needs no number. If the event has no room for it, a second event on the same trigger takes it."""
+    """`role` needs no number. If the event has no room for it, a second event on the same trigger takes it.
+
+    `theme` is the id of the Theme that a Site belongs to. Without it, the Site goes to the nearest that has none.
+    """
 
     id: str
     role: str
     target: str
+    theme: str | None = None
 
 
 @dataclass(frozen=True)
 class ChangeArgument:
-    """Give the argument `role` (as written: `Theme2`) and `target` another role, another target or both."""
+    """Give the argument `role` (as written: `Theme2`) and `target` another role, another target or both.
+
+    `new_theme` gives a Site to the Theme with that id.
+    """
 
     id: str
     role: str
     target: str
     new_role: str | None = None
     new_target: str | None = None
+    new_theme: str | None = None
 
 
 @dataclass(frozen=True)
@@ -97,19 +105,30 @@ class ChangeSpan:
 
 @dataclass(frozen=True)
 class ToggleAttribute:
-    """Switch a modification such as Negation on or off. Another `value` replaces the present one."""
+    """Switch a modification such as Negation on or off. Another `value` replaces the present one.
+
+    `on` says which of the two is meant, so that saying it twice does not take it back.
+    """
 
     id: str
     type: str
     value: str | None = None
+    on: bool | None = None
 
 
 @dataclass(frozen=True)
 class AddCoreference:
-    """Link an anaphor to its antecedent, in place of its suggested links. Each is a span's id or a range."""
+    """Link an anaphor to its antecedent, in place of its other links. Each is a span's id or a range."""
 
     anaphor: str | Range
     antecedent: str | Range
+
+
+@dataclass(frozen=True)
+class FollowLink:
+    """Give events that rest on a corrected link the entities that it now leads to. `Accept` keeps one as it is."""
+
+    ids: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -167,9 +186,13 @@ class ReopenSentence:
 
 @dataclass(frozen=True)
 class Finish:
-    """Refused while an event is incomplete, or while suggestions are left and `rest` does not decide them."""
+    """Refused while an event is incomplete, or while suggestions are left and `rest` does not decide them.
+
+    `folded` are the indices of the sections that the curator has not read.
+    """
 
     rest: Literal["accept", "reject"] | None = None
+    folded: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -199,6 +222,7 @@ Edit = (
     | ChangeSpan
     | ToggleAttribute
     | AddCoreference
+    | FollowLink
     | AddRelation
     | AddEquivalent
     | RemoveEquivalent
@@ -215,10 +239,14 @@ Edit = (
 
 @cache
 def _reader(kind: str) -> TypeAdapter[Edit]:
-    for each in get_args(Edit):
-        if each.__name__ == kind:
-            return TypeAdapter(each)
+    for edit_class in get_args(Edit):
+        if edit_class.__name__ == kind:
+            return TypeAdapter(edit_class)
     raise EventMineError(f"{kind} is not a kind of edit.")
+
+
+def edit_to_json(edit: Edit) -> dict[str, Any]:
+    return {"kind": type(edit).__name__, **vars(edit)}
 
 
 def parse_edit(data: Mapping[str, Any]) -> Edit:

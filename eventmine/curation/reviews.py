@@ -5,18 +5,21 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, select
 
 from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, Change, StaleEdit
 from eventmine.curation.editing.rules import Edited, edited
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Edit, Redo, Undo
 from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
+from eventmine.curation.store.curators import known_name, signature
 from eventmine.curation.store.records import SHARED, Record, load_record, storable
 from eventmine.curation.store.tables import documents, now, reviews, steps
 from eventmine.curation.workspace import Workspace, read_schema
-from eventmine.errors import EventMineError
+from eventmine.document import Event, Link
 from eventmine.schema import Schema
+
+__all__ = ["Outcome", "ReviewTransaction", "Step", "Submission", "apply", "history", "signature", "view", "view_since"]
 
 # Built once, since an import runs them for every document.
 _ADD_REVIEW, _ADD_STEP = reviews.insert().returning(reviews), steps.insert().returning(steps.c.id)
@@ -38,6 +41,29 @@ class Outcome:
     changed: bool = False
 
 
+@dataclass(frozen=True)
+class Submission:
+    """Which edit of which browser tab this is. A tab numbers its edits in order, and may send one more than once.
+
+    `shown` are the annotations that the page showed it to affect. `undoes` is the receipt of the edit that an Undo
+    is meant for.
+    """
+
+    tab: str
+    number: int
+    shown: frozenset[str] | None = None
+    undoes: str | None = None
+
+    @property
+    def receipt(self) -> str:
+        return storable(f"{self.tab}:{self.number}")
+
+    def number_of(self, step: Row[Any]) -> int:
+        """The number under which this tab made a step, or 0 if it did not."""
+        tab, _, number = (step.receipt or "").rpartition(":")
+        return int(number) if number and tab == self.tab else 0
+
+
 class Step(NamedTuple):
     curator: str
     time: datetime
@@ -49,23 +75,51 @@ def view(workspace: Workspace, name: str, curator: str) -> View:
         return ReviewTransaction(connection, load_record(connection, name), curator).view
 
 
-def apply(workspace: Workspace, name: str, curator: str, edit: Edit, revision: int | None = None) -> Outcome:
+def view_since(workspace: Workspace, name: str, curator: str, revision: int | None) -> tuple[View, set[str] | None]:
+    """The view, and the ids that have changed since a revision, with those that they referred to. None means all."""
+    with workspace.reading() as connection:
+        review = ReviewTransaction(connection, load_record(connection, name), curator)
+        if revision is None or not review.baseline <= revision <= review.view.revision:
+            return review.view, None
+
+        changed: set[str] = set()
+        for change in map(_change, review.steps_since(revision)):
+            former = change.before.annotations.values()
+            changed = changed.union(change.ids, *(annotation.references for annotation in former))
+        return review.view, changed
+
+
+def apply(
+    workspace: Workspace,
+    name: str,
+    curator: str,
+    edit: Edit,
+    revision: int | None = None,
+    submission: Submission | None = None,
+) -> Outcome:
     """Make an edit. It is on disk when this returns.
 
     `revision` is that of the view that it was made on. If the review has changed since, the edit is merged,
-    unless the change was to the same annotations: then StaleEdit is raised.
+    unless the change was to the same annotations: then StaleEdit is raised. With a `submission`, it is made only
+    once, and the same tab's earlier edits do not make it stale.
     """
     with workspace.writing() as connection:
         review = ReviewTransaction(connection, load_record(connection, name), curator)
-        missed = review.changes_since(revision) if revision is not None else []
+        later = review.steps_since(revision) if revision is not None else []
+        if submission:
+            if repeated := _already_answered(review, submission, later):
+                return repeated
+            later = [step for step in later if not submission.number_of(step)]
+            review.receipt = submission.receipt
+        if revision is not None and revision < review.baseline:
+            raise StaleEdit("This document has new suggestions, so that edit was not made. Check it and try again.")
+
+        if submission and submission.undoes and isinstance(edit, Undo):
+            return review.undo_only(submission.undoes)
         if isinstance(edit, Undo | Redo):
-            _refuse_if(bool(missed))
+            _refuse_if(bool(later))
             return review.retrace("undo" if isinstance(edit, Undo) else "redo")
-        _refuse_if(not _named(edit).isdisjoint(id for change in missed for id in _altered(change)))
-        result = edited(review.view, edit)
-        mine = Change.between(review.view.annotation_set, result.annotation_set).ids if missed else set()
-        _refuse_if(any(mine & change.ids for change in missed))
-        return replace(review.record(result), merged=bool(missed))
+        return _merge(review, edit, list(map(_change, later)), submission and submission.shown)
 
 
 def history(workspace: Workspace, name: str, curator: str | None = None, limit: int = 100) -> list[Step]:
@@ -73,24 +127,25 @@ def history(workspace: Workspace, name: str, curator: str | None = None, limit: 
     query = select(steps.c.curator, steps.c.time, steps.c.action, steps.c.summary)
     query = query.select_from(steps.join(reviews).join(documents))
     query = query.where(documents.c.name == storable(name)).order_by(steps.c.id.desc()).limit(limit)
-    if curator is not None:
-        query = query.where(reviews.c.curator.in_([signature(curator), SHARED]))
     with workspace.reading() as connection:
+        if curator is not None:
+            query = query.where(reviews.c.curator.in_([known_name(connection, curator), SHARED]))
         return [Step(row.curator, row.time, _message(row.action, row.summary)) for row in connection.execute(query)]
 
 
 class ReviewTransaction:
     """The review that a curator works on, for one change inside a transaction. Its first change creates it.
 
-    `owner` picks another review than the curator's own.
+    `owner` picks another review than the curator's own. `receipt` is stored with the step.
     """
 
     def __init__(self, connection: Connection, record: Record, curator: str, owner: str | None = None) -> None:
-        self._connection, self._record, self._curator = connection, record, signature(curator)
-        self._owner = SHARED if SHARED in record.reviews else self._curator if owner is None else owner
+        self._connection, self._record, self._curator = connection, record, known_name(connection, curator)
+        self._owner = record.review_of(self._curator) if owner is None else owner
         self._row = row = record.reviews.get(self._owner)
         self._tops = {"undo": row.undo if row else None, "redo": row.redo if row else None}
         self._revision = record.row.revision
+        self.receipt: str | None = None
 
     @cached_property
     def view(self) -> View:
@@ -98,16 +153,16 @@ class ReviewTransaction:
         annotation_set = load_annotation_set(self._row.sheet) if self._row else self._record.suggestions
         return self._view(annotation_set, read_schema(self._connection))
 
-    def changes_since(self, revision: int) -> list[Change]:
-        if revision < (self._row or self._record.row).baseline:
-            raise StaleEdit("This document has new suggestions, so that edit was not made. Check it and try again.")
-        if self._row is None:
+    @property
+    def baseline(self) -> int:
+        """The revision from which this review's steps lead to its present state."""
+        return (self._row or self._record.row).baseline
+
+    def steps_since(self, revision: int) -> list[Row[Any]]:
+        if self._row is None or revision >= self._revision:
             return []
         query = select(steps).where(steps.c.review_id == self._row.id, steps.c.revision > revision)
-        return [
-            Change(load_annotation_set(row.before), load_annotation_set(row.after))
-            for row in self._connection.execute(query)
-        ]
+        return list(self._connection.execute(query))
 
     def record(self, result: Edited) -> Outcome:
         """Log a change as one step that can be undone."""
@@ -128,6 +183,15 @@ class ReviewTransaction:
         self._tops[action] = step.below
         self._write(action, result, change, "redo" if action == "undo" else "undo")
         return self._outcome(action, result)
+
+    def undo_only(self, receipt: str) -> Outcome:
+        """Undo one edit and no other: it may have changed nothing, and another tab may have edited since."""
+        own = steps.c.review_id == (self._row and self._row.id)
+        step_id = self._connection.scalar(select(steps.c.id).where(own, steps.c.receipt == storable(receipt)))
+        if step_id is None:
+            return Outcome(self.view, "Nothing to undo")
+        _refuse_if(step_id != self._tops["undo"])
+        return self.retrace("undo")
 
     def begin(self, annotation_set: AnnotationSet, summary: str, digest: str | None = None) -> None:
         """Start the review afresh from this annotation set, with nothing to undo."""
@@ -152,6 +216,7 @@ class ReviewTransaction:
             "summary": result.summary,
             "below": self._tops[stack] if stack else None,
             "selection": result.ids,
+            "receipt": self.receipt,
             "before": dump_annotation_set(change.before),
             "after": dump_annotation_set(change.after),
         }
@@ -181,10 +246,36 @@ class ReviewTransaction:
         )
 
 
-def signature(curator: str) -> str:
-    if not (name := storable(curator).strip()):
-        raise EventMineError("Give the curator's name first: each edit carries it.")
-    return name
+def _already_answered(review: ReviewTransaction, submission: Submission, later: list[Row[Any]]) -> Outcome | None:
+    """The outcome of an edit that comes a second time, because the first answer was lost on its way."""
+    for step in later:
+        if step.receipt == submission.receipt:
+            return Outcome(review.view, _message(step.action, step.summary), tuple(step.selection), changed=True)
+    if any(submission.number_of(step) > submission.number for step in later):
+        return Outcome(review.view, "Nothing changed")
+    return None
+
+
+def _merge(review: ReviewTransaction, edit: Edit, missed: list[Change], shown: frozenset[str] | None) -> Outcome:
+    """Make an edit after changes that its curator had not seen, if it has nothing to do with them."""
+    _refuse_if(not _named(edit).isdisjoint(id for change in missed for id in _altered(change)))
+    result = edited(review.view, edit)
+    change = Change.between(review.view.annotation_set, result.annotation_set)
+    _refuse_if(any(change.ids & other.ids for other in missed))
+
+    decided = (id for id, annotation in change.after.annotations.items() if isinstance(annotation, Event | Link))
+    if shown is not None and any(id not in shown for id in decided if _changes_state(change, id)):
+        raise StaleEdit("That edit would have changed more than the page showed, so it was not made.")
+    return replace(review.record(result), merged=bool(missed))
+
+
+def _changes_state(change: Change, id: str) -> bool:
+    before = change.before.entries.get(id)
+    return before is None or before.state is not change.after.entries[id].state
+
+
+def _change(step: Row[Any]) -> Change:
+    return Change(load_annotation_set(step.before), load_annotation_set(step.after))
 
 
 def _message(action: str, summary: str) -> str:

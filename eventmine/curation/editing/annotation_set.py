@@ -117,6 +117,15 @@ class AnnotationSet:
                 users[id].append(each.id)
         return users
 
+    @cached_property
+    def modifications(self) -> Mapping[str, list[Attribute]]:
+        """For each id, the attributes on it, in whatever state."""
+        modifications = defaultdict(list)
+        for annotation in self.annotations.values():
+            if isinstance(annotation, Attribute):
+                modifications[annotation.target].append(annotation)
+        return modifications
+
     def anchor(self, id: str) -> Span:
         annotation = self.entries[id].annotation
         return annotation if isinstance(annotation, Span) else self.anchor(annotation.references[0])
@@ -128,6 +137,15 @@ class AnnotationSet:
     def dependents(self, ids: Iterable[str]) -> set[str]:
         """These ids and all that stands on them."""
         return reach(ids, lambda id: self.users.get(id, ()))
+
+    def connected(self, ids: Iterable[str]) -> set[str]:
+        """These ids and all that any chain of references joins them to, in whatever state."""
+        neighbours = defaultdict(list)
+        for id, annotation in self.annotations.items():
+            for reference in annotation.references:
+                neighbours[id].append(reference)
+                neighbours[reference].append(id)
+        return reach(ids, neighbours.__getitem__)
 
     def covers(self, offset: int) -> bool:
         """Whether a curator has said that nothing is missing at this place."""

@@ -1,12 +1,13 @@
 """Numbers an event's repeated roles as the shared tasks do: Theme, Theme2, with Site2 the site of Theme2."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import count
 
-from eventmine.curation.editing.identity import SITE, THEME
-from eventmine.document import Argument
-from eventmine.schema import base_role
+from eventmine.document import Annotation, Argument, Event
+from eventmine.errors import EventMineError
+from eventmine.phrasing import SITE, THEME
+from eventmine.schema import Schema, base_role
 
 Arguments = tuple[Argument, ...]
 
@@ -23,6 +24,31 @@ def with_argument(arguments: Arguments, role: str, target: str, position: Callab
     if role in taken:
         role = next(name for number in count(2) if (name := f"{base_role(role)}{number}") not in taken)
     return (*arguments, Argument(role, target))
+
+
+def with_site_of(arguments: Arguments, site: Argument, theme: str) -> Arguments:
+    """Give a site to the Theme with this id. If that has a site already, the two change places."""
+    owner = next((role for role, target in arguments if base_role(role) == THEME and target == theme), None)
+    if owner is None or base_role(site.role) != SITE:
+        raise EventMineError("Only a Site can belong to a Theme, and only to one of its own event.")
+    wanted = owner.replace(THEME, SITE)
+    roles = {wanted: site.role, site.role: wanted}
+    return tuple(Argument(roles.get(role, role), target) for role, target in arguments)
+
+
+def misfits(event: Event, type: str, schema: Schema, annotations: Mapping[str, Annotation]) -> list[Argument]:
+    """The arguments that an event would lose as another type. A site goes with its Theme."""
+    kept: Counter[str] = Counter()
+    lost: list[Argument] = []
+    for argument in sorted(event.arguments, key=lambda argument: base_role(argument.role) == SITE):
+        name = base_role(argument.role)
+        allowed = schema.allows(type, name, annotations[argument.target].type)
+        orphan = name == SITE and kept[THEME] and any(role == argument.role.replace(SITE, THEME) for role, _ in lost)
+        if allowed and not orphan and kept[name] != schema.events[type][name].most:
+            kept[name] += 1
+        else:
+            lost.append(argument)
+    return lost
 
 
 def without(arguments: Arguments, gone: Iterable[Argument]) -> Arguments:

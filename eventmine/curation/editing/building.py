@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from eventmine.curation import edits
 from eventmine.curation.editing.annotation_set import State
-from eventmine.curation.editing.arguments import Arguments, with_argument, without
+from eventmine.curation.editing.arguments import Arguments, misfits, with_argument, with_site_of, without
+from eventmine.curation.editing.conflicts import require_choices
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.view import View
 from eventmine.document import (
@@ -23,6 +24,7 @@ from eventmine.document import (
     Span,
 )
 from eventmine.errors import EventMineError
+from eventmine.phrasing import type_name
 from eventmine.schema import base_role
 
 # A line's worth of words: a span's text must fit on one line of a standoff file.
@@ -82,6 +84,11 @@ class Builder:
             raise EventMineError(f"{self.label(id)} has {len(events)} events. Choose one of them.")
         return events[0].id if events else id
 
+    def accept_all(self, ids: list[str]) -> None:
+        """Accept many suggestions that the curator has not decided one by one."""
+        require_choices(self.view.annotation_set, ids, self.label)
+        self.draft.accept(ids)
+
     def attach(self, annotation: Annotation) -> Annotation:
         self.draft.accept(annotation.references)
         return self.draft.add(annotation)
@@ -92,15 +99,12 @@ class Builder:
             raise EventMineError(f"{edit.id} has no argument {edit.role}:{edit.target}.")
         return owner, argument
 
-    def with_argument(self, event: Event, role: str, target: str) -> Arguments:
-        """The event's arguments and one more, if the schema allows it."""
-        filler, name, annotation_set = (
-            self.draft.get(self.meant(target), Annotation),
-            base_role(role),
-            self.draft.annotation_set,
-        )
+    def with_argument(self, event: Event, role: str, target: str, theme: str | None = None) -> Arguments:
+        """The event's arguments and one more, if the schema allows it. `theme` is the Theme that a site belongs to."""
+        filler = self.draft.get(self.meant(target), Annotation)
+        name, annotation_set = base_role(role), self.draft.annotation_set
         if not self.schema.allows(event.type, role, filler.type):
-            raise EventMineError(f"{event.type} takes no {filler.type} as {name}.")
+            raise EventMineError(f"{event.type} takes no {type_name(filler.type)} as {name}.")
         rivals = [each.target for each in event.arguments if base_role(each.role) == name]
         if filler.id in rivals:
             raise EventMineError(f"{self.label(filler.id)} is a {name} of this event already.")
@@ -108,7 +112,14 @@ class Builder:
             raise EventMineError(f"{event.type} takes at most {len(rivals)} {name}.")
         if event.id in annotation_set.dependencies([filler.id]):
             raise EventMineError("An event cannot be its own argument, directly or through others.")
-        return with_argument(event.arguments, role, filler.id, lambda id: annotation_set.anchor(id).start)
+
+        arguments = with_argument(event.arguments, role, filler.id, lambda id: annotation_set.anchor(id).start)
+        if theme is None:
+            return arguments
+        moved = with_site_of(arguments, arguments[-1], theme)
+        if moved[:-1] != event.arguments:
+            raise EventMineError(f"{self.label(theme)} has a {name} in this event already. Change or remove that one.")
+        return moved
 
     def alter_spans(self, spans: Iterable[Span]) -> list[str]:
         ids = []
@@ -123,13 +134,9 @@ class Builder:
         old, known, lost = events[0].trigger, set(self.draft.entries), []
         new = self.draft.span(type, fragments, Layer.ANSWERS).id
         for event in events:
-            kept: Arguments = ()
-            for each in event.arguments:
-                role = self.schema.events[type].get(base_role(each.role))
-                filled = sum(base_role(other.role) == base_role(each.role) for other in kept)
-                if role and self.draft.get(each.target, Annotation).type in role.targets and filled != role.most:
-                    kept += (each,)
-            dropped = [each for each in event.arguments if each not in kept and type != event.type]
+            dropped = (
+                misfits(event, type, self.schema, self.view.annotation_set.annotations) if type != event.type else []
+            )
             lost += [base_role(each.role) for each in dropped]
             changed = replace(event, type=type, trigger=new)
             changed = replace(changed, arguments=without(event.arguments, dropped)) if dropped else changed
@@ -153,6 +160,12 @@ class Builder:
             fragments = self.fragments([place])
         return self.draft.span(MENTION, fragments, Layer.COREFERENCE).id
 
+    def drop_other_links(self, link: Link) -> None:
+        """A mention refers to one thing."""
+        anaphor = next(argument for argument in link.arguments if argument.role == ANAPHOR)
+        links = (other for other in self.draft.standing(Link) if other.type == COREFERENCE and other.id != link.id)
+        self.draft.remove([other.id for other in links if anaphor in other.arguments])
+
     def entities_in(self, span: Span) -> tuple[str, ...]:
         entities = (each for each in self.draft.standing(Span) if each.layer is Layer.ENTITIES)
         return tuple(each.id for each in entities if span.start <= each.start and each.end <= span.end)
@@ -166,11 +179,11 @@ class Builder:
             proteins = self.entities_in(self.draft.get(ends[ANTECEDENT], Span))
             link = Link("R", type, arguments, proteins, layer=Layer.COREFERENCE)
         else:
-            roles = self.schema.relations.get(type, {})
-            for name, filler in fillers.items():
-                role = roles.get(name) or roles.get(base_role(name))
-                if not role or filler.type not in role.targets:
-                    raise EventMineError(f"The schema has no relation {type} with a {filler.type} as {name}.")
+            for role, filler in fillers.items():
+                if not self.view.relation_allows(type, role, filler.type):
+                    raise EventMineError(
+                        f"The schema has no relation {type} with a {type_name(filler.type)} as {role}."
+                    )
             link = Link("R", type, arguments)
         if len({target for _, target in arguments}) < 2:
             raise EventMineError("A link needs two different ends.")

@@ -6,9 +6,10 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, Entry, State, reach
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, Entry, State
+from eventmine.curation.editing.effects import acceptance, removal, unused
 from eventmine.curation.editing.identity import Identities
-from eventmine.document import Annotation, Attribute, Equivalence, Event, Layer, Link, Range, Span, repointed
+from eventmine.document import Annotation, Equivalence, Event, Layer, Range, Span, repointed
 from eventmine.errors import EventMineError
 
 _Kind = TypeVar("_Kind", bound=Annotation)
@@ -72,14 +73,7 @@ class Draft:
 
     def accept(self, ids: Iterable[str]) -> None:
         """Keep these, all that they refer to, and the modifications that were suggested with them."""
-        needed = reach(ids, lambda id: self._entries[id].annotation.references)
-        states = {id: state for id in needed if (state := self._entries[id].state) not in KEPT}
-        marks = {
-            (each.annotation.target, each.annotation.type): id
-            for id, each in self._entries.items()
-            if isinstance(each.annotation, Attribute) and each.state is states.get(each.annotation.target)
-        }
-        for id in (*states, *marks.values()):
+        for id in acceptance(self.annotation_set, ids):
             self.mark([id], State.ACCEPTED if self._entries[id].source else State.ADDED)
 
     def alter(self, annotation: Annotation) -> None:
@@ -96,33 +90,15 @@ class Draft:
 
     def remove(self, ids: Iterable[str]) -> None:
         """Reject these and what stands on them. An Equiv group or a link's list of proteins only gets shorter."""
-        gone, annotation_set = set(ids), self.annotation_set
-        for user in {user for id in gone for user in annotation_set.users.get(id, ())} - gone:
-            each = annotation_set.annotations[user]
-            if isinstance(each, Link):
-                self.put(replace(each, proteins=tuple(id for id in each.proteins if id not in gone)))
-            elif isinstance(each, Equivalence) and len(set(each.members) - gone) > 1:
-                self.put(replace(each, members=tuple(id for id in each.members if id not in gone)))
-        gone = self.annotation_set.dependents(gone)
-        self.mark(gone, State.REJECTED)
-        self.release(annotation_set.annotations[id] for id in gone)
+        effect = removal(self.annotation_set, ids)
+        for annotation in effect.shortened.values():
+            self.put(annotation)
+        self.mark(effect.rejected, State.REJECTED)
+        self.mark(effect.unused, State.UNUSED)
 
     def release(self, former: Iterable[Annotation]) -> None:
         """Put away the triggers, mentions and predicted sites that only these events and links had a use for."""
-        annotation_set = self.annotation_set
-
-        def serves(id: str, user: Annotation) -> bool:
-            span, state, *_ = annotation_set.entries[id]
-            if state not in STANDING or not isinstance(span, Span) or span.layer is Layer.ENTITIES:
-                return False
-            predicted = state is State.SUGGESTED and span.confidence is not None
-            return predicted or span.layer is Layer.COREFERENCE or (isinstance(user, Event) and user.trigger == id)
-
-        spans = {id for each in former if isinstance(each, Event | Link) for id in each.references if serves(id, each)}
-        used = {
-            id for each in annotation_set.having(*STANDING) if isinstance(each, Event | Link) for id in each.references
-        }
-        self.mark(annotation_set.dependents(spans - used), State.UNUSED)
+        self.mark(unused(self.annotation_set, former), State.UNUSED)
 
     def span(self, type: str, fragments: tuple[Range, ...], layer: Layer) -> Span:
         """A kept span of this type on these words: one that the annotation set has, or else a new one."""

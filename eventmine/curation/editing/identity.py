@@ -3,10 +3,8 @@
 from collections.abc import Hashable, Mapping
 
 from eventmine.document import Annotation, Attribute, Equivalence, Event, Link, Normalization, Note, Span
+from eventmine.phrasing import SITE, THEME
 from eventmine.schema import base_role
-
-# In the shared tasks' files, `Site2` is the site of `Theme2`.
-THEME, SITE = "Theme", "Site"
 
 
 class Identities:

@@ -6,9 +6,11 @@ from functools import singledispatchmethod
 from typing import NamedTuple
 
 from eventmine.curation import edits
-from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State
-from eventmine.curation.editing.arguments import without
+from eventmine.curation.editing.annotation_set import AnnotationSet, State
+from eventmine.curation.editing.arguments import with_site_of, without
 from eventmine.curation.editing.building import Builder
+from eventmine.curation.editing.finishing import bring_back_skipped, finish
+from eventmine.curation.editing.outdated import newly_outdated, replacements
 from eventmine.curation.editing.view import View
 from eventmine.document import (
     ANAPHOR,
@@ -26,6 +28,7 @@ from eventmine.document import (
     Span,
 )
 from eventmine.errors import EventMineError
+from eventmine.phrasing import type_name
 from eventmine.schema import base_role
 
 
@@ -40,10 +43,17 @@ class Edited(NamedTuple):
 def edited(view: View, edit: edits.Edit) -> Edited:
     editor = _Editor(view)
     summary, *ids = editor.apply(edit)
-    annotation_set = editor.draft.annotation_set
-    if annotation_set.finished and annotation_set.faults(view.schema):
-        annotation_set, summary = replace(annotation_set, finished=False), f"{summary}, which reopened the document"
-    return Edited(annotation_set, summary, tuple(ids))
+    draft = editor.draft
+
+    if not isinstance(edit, edits.Finish):
+        draft.outdated |= set(newly_outdated(view.paper, view.annotation_set, draft.annotation_set))
+    draft.outdated = frozenset(replacements(draft.annotation_set))
+
+    if draft.finished and (draft.outdated or draft.annotation_set.faults(view.schema)):
+        draft.finished, summary = False, f"{summary}, which reopened the document"
+    if draft.skipped and not draft.finished:
+        bring_back_skipped(draft)
+    return Edited(draft.annotation_set, summary, tuple(ids))
 
 
 class _Editor(Builder):
@@ -51,20 +61,15 @@ class _Editor(Builder):
 
     @singledispatchmethod
     def apply(self, edit: object) -> tuple[str, ...]:
-        raise TypeError(f"{edit!r} is not an edit of a sheet")
+        raise TypeError(f"{edit!r} is not an edit of annotations")
 
     @apply.register
     def _(self, edit: edits.Accept) -> tuple[str, ...]:
         if edit.id not in self.draft.entries:
             raise EventMineError(f"{edit.id} is not in the document.")
-        each, state, *_ = self.draft.entries[edit.id]
-        ids = [edit.id]
-        if isinstance(each, Span) and each.type in self.schema.events and each.layer is Layer.ANSWERS:
-            # A trigger stands for its events.
-            alike = (event for event in self.view.annotation_set.having(state) if isinstance(event, Event))
-            ids = [event.id for event in self.events_on(edit.id) or alike if event.trigger == edit.id]
-            ids = ids or [edit.id] * (state in STANDING)
+        ids = self.view.accepting(edit.id)
         self.draft.accept(ids)
+        self.draft.outdated = frozenset(argument for argument in self.draft.outdated if argument.event not in ids)
         return f"Accepted {self.view.label(edit.id)}", edit.id
 
     @apply.register
@@ -107,7 +112,7 @@ class _Editor(Builder):
         if role and len(rivals) == role.most and all(each.target != self.meant(edit.target) for each in rivals):
             others = without(event.arguments, rivals[-1:])
             event = self.draft.add(Event("E", event.type, event.trigger, others))
-        self.draft.alter(replace(event, arguments=self.with_argument(event, edit.role, edit.target)))
+        self.draft.alter(replace(event, arguments=self.with_argument(event, edit.role, edit.target, edit.theme)))
         return f"Added {self.label(edit.target)} as {base_role(edit.role)} of {self.label(event.id)}", event.id
 
     @apply.register
@@ -120,10 +125,13 @@ class _Editor(Builder):
         elif role in (old.role, base_role(old.role)):
             rest = replace(owner, arguments=tuple(each for each in owner.arguments if each != old))
             new = Argument(old.role, self.with_argument(rest, role, target)[-1].target)
-            self.draft.alter(replace(owner, arguments=tuple(new if each == old else each for each in owner.arguments)))
+            arguments = tuple(new if argument == old else argument for argument in owner.arguments)
+            if edit.new_theme:
+                arguments = with_site_of(arguments, new, edit.new_theme)
+            self.draft.alter(replace(owner, arguments=arguments))
         else:
             rest = replace(owner, arguments=without(owner.arguments, [old]))
-            self.draft.alter(replace(owner, arguments=self.with_argument(rest, role, target)))
+            self.draft.alter(replace(owner, arguments=self.with_argument(rest, role, target, edit.new_theme)))
         self.draft.release([owner])
         return f"Changed the {base_role(old.role)} of {self.view.label(owner.id)}", owner.id
 
@@ -139,7 +147,7 @@ class _Editor(Builder):
     @apply.register
     def _(self, edit: edits.ChangeType) -> tuple[str, ...]:
         each = self.draft.get(edit.id, Annotation)
-        summary = f"Changed {self.view.label(edit.id)} to {edit.type}"
+        summary = f"Changed {self.view.label(edit.id)} to {type_name(edit.type)}"
         if isinstance(each, Link):
             self.draft.alter(replace(self.link(edit.type, each.arguments), id=each.id))
             return summary, each.id
@@ -182,11 +190,14 @@ class _Editor(Builder):
         present = [
             each for each in self.draft.standing(Attribute) if (each.target, each.type) == (target.id, edit.type)
         ]
-        self.draft.remove(each.id for each in present)
-        if any(edit.value in (None, each.value) for each in present):
+        is_on = any(edit.value in (None, attribute.value) for attribute in present)
+        if edit.on == is_on:
+            return "Nothing changed", target.id
+        self.draft.remove(attribute.id for attribute in present)
+        if is_on:
             return f"Removed {edit.type} from {self.view.label(target.id)}", target.id
         if target.type not in self.schema.attributes.get(edit.type, ()):
-            raise EventMineError(f"The schema has no {edit.type} for a {target.type}.")
+            raise EventMineError(f"The schema has no {edit.type} for a {type_name(target.type)}.")
         if edit.value not in (self.schema.values.get(edit.type) or [None]):
             raise EventMineError(f"{edit.type} cannot have the value {edit.value}.")
         self.attach(Attribute("A" if edit.value else "M", edit.type, target.id, edit.value))
@@ -196,11 +207,25 @@ class _Editor(Builder):
     def _(self, edit: edits.AddCoreference) -> tuple[str, ...]:
         ends = Argument(ANAPHOR, self.mention(edit.anaphor)), Argument(ANTECEDENT, self.mention(edit.antecedent))
         link = self.link(COREFERENCE, ends)
-        rivals = [each for each in self.draft.standing(Link) if each.type == COREFERENCE and ends[0] in each.arguments]
-        link = next((each for each in rivals if ends[1] in each.arguments), None) or self.draft.add(link)
+        known = (other for other in self.draft.standing(Link) if other.type == COREFERENCE)
+        link = next((other for other in known if set(ends) <= set(other.arguments)), None) or self.draft.add(link)
         self.draft.accept([link.id, *link.references])
-        self.draft.remove(each.id for each in rivals if self.draft.entries[each.id].state is State.SUGGESTED)
+        self.drop_other_links(link)
         return f"Linked {self.label(ends[0].target)} to {self.label(ends[1].target)}", link.id
+
+    @apply.register
+    def _(self, edit: edits.FollowLink) -> tuple[str, ...]:
+        outdated = replacements(self.view.annotation_set).items()
+        chosen = [(argument, entities) for argument, entities in outdated if argument.event in edit.ids and entities]
+        if not chosen:
+            raise EventMineError("No corrected link offers this event another argument.")
+        for (id, old, _), (first, *others) in chosen:
+            role = next(role for role, target in self.draft.get(id, Event).arguments if target == old)
+            self.apply(edits.ChangeArgument(id, role, old, new_target=first))
+            for other in others:
+                self.apply(edits.AddArgument(id, base_role(role), other))
+        events = list(dict.fromkeys(argument.event for argument, _ in chosen))
+        return f"Made {self.label(events[0])} follow the corrected link{_places(events)}", *events
 
     @apply.register
     def _(self, edit: edits.AddRelation) -> tuple[str, ...]:
@@ -252,30 +277,23 @@ class _Editor(Builder):
 
     @apply.register
     def _(self, edit: edits.AcceptSentence) -> tuple[str, ...]:
-        self.draft.reviewed |= {self.sentence(edit.sentence)}
-        suggested = self.view.annotation_set.having(State.SUGGESTED)
-        self.draft.accept(each.id for each in suggested if self.view.sentence_of(each.id) == edit.sentence)
+        sentence = self.sentence(edit.sentence)
+        if self.view.annotation_set.skips(sentence[0]):
+            raise EventMineError("This section was left unread. Reopen the document to review it.")
+        self.draft.reviewed |= {sentence}
+        suggested = (annotation.id for annotation in self.view.annotation_set.having(State.SUGGESTED))
+        self.accept_all([id for id in suggested if self.view.sentence_of(id) == edit.sentence])
         return (f"Accepted the rest of sentence {edit.sentence + 1}",)
 
     @apply.register
     def _(self, edit: edits.ReopenSentence) -> tuple[str, ...]:
-        reviewed = frozenset(self.view.paper.sentences) if self.draft.finished else self.draft.reviewed
+        reviewed = frozenset(self.view.paper.sentences[index] for index in self.view.reviewed)
         self.draft.reviewed, self.draft.finished = reviewed - {self.sentence(edit.sentence)}, False
         return (f"Reopened sentence {edit.sentence + 1}",)
 
     @apply.register
     def _(self, edit: edits.Finish) -> tuple[str, ...]:
-        left = len(self.view.pending)
-        if left and edit.rest is None:
-            raise EventMineError(f"{left} suggestion{' is' if left == 1 else 's are'} left. Accept or reject the rest.")
-        while edit.rest == "reject" and (pending := self.draft.annotation_set.pending):
-            self.draft.remove(pending)
-        self.draft.accept(each.id for each in self.draft.annotation_set.having(State.SUGGESTED))
-        for id, faults in self.draft.annotation_set.faults(self.schema).items():
-            raise EventMineError(f"Complete or remove {self.label(id)} ({id}) first: {'; '.join(faults)}.")
-        self.draft.merge_repeats()
-        self.draft.finished = True
-        return ("Finished" + (f", {edit.rest}ing the {left} left" if left else ""),)
+        return (finish(self, edit),)
 
     @apply.register
     def _(self, edit: edits.Reopen) -> tuple[str, ...]:

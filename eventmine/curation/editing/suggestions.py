@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, STANDING, AnnotationSet, Entry, State, as_filed
+from eventmine.curation.editing.consensus import by_content
+from eventmine.curation.editing.coverage import coverage
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.identity import Identities
-from eventmine.curation.retraining.corrections import coverage
-from eventmine.curation.team.consensus import by_content
 from eventmine.document import Document, Event, Layer, Span, repointed
 
 
@@ -68,7 +68,7 @@ def _enter(draft: Draft, new: AnnotationSet) -> set[str]:
             each = repointed(each, ids)
             stands = all(draft.entries[reference].state in STANDING for reference in each.references)
             # Where the curator has said that nothing is missing, a newcomer is no more than a near miss.
-            if not stands or annotation_set.covers(new.anchor(id).start):
+            if not stands or annotation_set.finished or annotation_set.covers(new.anchor(id).start):
                 state = State.NEAR_MISS
             if old:
                 draft.put(each := replace(each, id=old.annotation.id), state, model)

@@ -6,8 +6,9 @@ from functools import cached_property
 
 from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State, as_filed
 from eventmine.curation.editing.identity import Identities
-from eventmine.document import Annotation, Document, Event, Span
-from eventmine.schema import Schema
+from eventmine.document import Annotation, Document, Event, Layer, Span
+from eventmine.phrasing import type_name
+from eventmine.schema import Schema, base_role
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,8 @@ class View:
     @property
     def reviewed(self) -> list[int]:
         """The indices of the sentences in which a curator has said that nothing is missing."""
-        sentences = enumerate(self.paper.sentences)
-        return [index for index, sentence in sentences if self.finished or sentence in self.annotation_set.reviewed]
+        covers = self.annotation_set.covers
+        return [index for index, (start, _) in enumerate(self.paper.sentences) if covers(start)]
 
     def sentence_of(self, id: str) -> int:
         """The index of the sentence that an annotation stands in."""
@@ -67,7 +68,30 @@ class View:
 
     def label(self, id: str) -> str:
         """An annotation in a few words, for messages and the history."""
-        return f'{self.annotation_set.annotations[id].type} "{self.paper.quote(self.annotation_set.anchor(id))[:60]}"'
+        words = self.paper.quote(self.annotation_set.anchor(id))[:60]
+        return f'{type_name(self.annotation_set.annotations[id].type)} "{words}"'
+
+    def events_of(self, id: str) -> list[Event]:
+        """An event itself, or the standing events of a trigger."""
+        annotations = self.annotation_set.annotations
+        candidates = (annotations[other] for other in (id, *self.annotation_set.users.get(id, ())))
+        return [event for event in candidates if isinstance(event, Event) and id in (event.id, event.trigger)]
+
+    def accepting(self, id: str) -> list[str]:
+        """What a curator means by accepting this annotation: a trigger stands for its events."""
+        annotation, state, *_ = self.annotation_set.entries[id]
+        is_trigger = annotation.type in self.schema.events and annotation.layer is Layer.ANSWERS
+        if not isinstance(annotation, Span) or not is_trigger:
+            return [id]
+        if state in STANDING:
+            return [event.id for event in self.events_of(id)] or [id]
+        alike = self.annotation_set.having(state)
+        return [event.id for event in alike if isinstance(event, Event) and event.trigger == id]
+
+    def relation_allows(self, type: str, role: str, filler_type: str) -> bool:
+        roles = self.schema.relations.get(type, {})
+        found = roles.get(role) or roles.get(base_role(role))
+        return found is not None and filler_type in found.targets
 
     def _near_misses(self) -> tuple[Annotation, ...]:
         """Those that neither repeat a decision nor rest on something rejected."""

@@ -62,7 +62,7 @@ def test_an_event_is_built_in_steps_and_blocks_finishing_until_it_is_complete():
     view = after(e.AddEvent("Gene_expression", at(" levels ")))
     assert view.document.quote(view.document.anchor("E5")) == "levels"
     assert view.faults == {"E5": ["Gene_expression needs a Theme"]}
-    with pytest.raises(EventMineError, match=r'Gene_expression "levels" \(E5\) first'):
+    with pytest.raises(EventMineError, match=r'Gene expression "levels" \(E5\) first'):
         after(e.Finish("accept"), view=view)
     assert after(e.AddArgument("E5", "Theme", "T7"), e.Finish("accept"), view=view).finished
 

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from eventmine import formats
 from eventmine.curation import edits as e
 from eventmine.curation.editing.annotation_set import KEPT, STANDING, State
+from eventmine.curation.editing.consensus import combine
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.editing.suggestions import merged
 from eventmine.curation.exporting import settled_document
 from eventmine.curation.retraining.corrections import lesson
 from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
-from eventmine.curation.team.consensus import combine
 from eventmine.document import Argument, Event, Link, Note, Span
 from eventmine.errors import EventMineError
 from tests.curation.examples import PAPER, PREDICTED, SCHEMA, SENTENCES, START, Curator, add_paper, after, at
