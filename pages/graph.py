@@ -25,8 +25,15 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     protein = st.text_input(
         "Protein", placeholder="Such as STAT6", key="protein", bind="query-params", persist_state="session"
     ).strip()
-    limit = st.selectbox("Partners", (12, 24, 48, 96), format_func="At most {}".format, width=150)
-    reviewed_only = st.toggle("Reviewed events only")
+    limit = st.selectbox(
+        "Partners",
+        (12, 24, 48, 96),
+        format_func="At most {}".format,
+        width=150,
+        key="partners",
+        persist_state="session",
+    )
+    reviewed_only = st.toggle("Reviewed events only", key="reviewed-only", persist_state="session")
 
 network = neighbourhood(workspace, protein, limit, reviewed_only) if protein else None
 if not network or not network.edges:
@@ -47,7 +54,9 @@ if state.get("graph-shown") != shown or state.get("edge", 0) >= len(network.edge
 picture, sentences = st.columns([5, 4], gap="medium")
 with sentences:
     labels = [drawing.describe(edge) for edge in network.edges]
-    index = st.selectbox("Evidence for", range(len(labels)), format_func=labels.__getitem__, key="edge")
+    index = st.selectbox(
+        "Evidence for", range(len(labels)), format_func=labels.__getitem__, key="edge", persist_state="session"
+    )
     with paged(
         partial(evidence, workspace, network.edges[index], reviewed_only), "evidence-page", (shown, index)
     ) as page:

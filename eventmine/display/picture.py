@@ -18,6 +18,7 @@ from eventmine.document import (
     Range,
     Span,
 )
+from eventmine.phrasing import site_themes
 
 Json = dict[str, Any]
 
@@ -27,7 +28,7 @@ _SENTENCE_START = re.compile(r"(?:\n|[.!?] (?=[A-Z]))(?=\S)")
 
 def picture(document: Document, within: Range | None = None, highlight: Iterable[str] = ()) -> Json:
     """What the read-only drawing shows."""
-    annotations = [record(each, "given") for each in document.annotations]
+    annotations = [record(annotation, "given") for annotation in document.annotations]
     return {
         "text": document.text,
         "sentences": blocks(document),
@@ -64,6 +65,8 @@ def record(annotation: Annotation, status: str) -> Json:
             data["fragments"] = sorted(annotation.fragments)
         case Event():
             data |= {"trigger": annotation.trigger, "arguments": annotation.arguments}
+            if themes := site_themes(annotation):
+                data["siteThemes"] = themes
         case Link():
             # A link outlives the proteins that it lists, and its arrow leaves the anaphor.
             arguments = sorted(annotation.arguments, key=lambda argument: argument.role != ANAPHOR)

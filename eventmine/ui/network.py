@@ -13,7 +13,7 @@ import streamlit as st
 from eventmine.curation.queries.network import Interaction, InteractionNetwork
 from eventmine.display.network import network_data, new_network
 from eventmine.phrasing import counted
-from eventmine.ui.editor.vis import vis_network_path
+from eventmine.ui.editor import scripts
 
 if TYPE_CHECKING:
     from pyvis.network import Network
@@ -54,7 +54,7 @@ def draw(
     _add_edges(drawn, network)
     component(
         key="network",
-        data=network_data(drawn) | {"library": vis_network_path(), "selected": [selected]},
+        data=network_data(drawn) | {"library": scripts.address("vis-network.js"), "selected": [selected]},
         on_node_change=lambda: on_node(st.session_state["network"]["node"]),
         on_edge_change=lambda: on_edge(st.session_state["network"]["edge"]),
     )

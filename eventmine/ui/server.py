@@ -11,7 +11,6 @@ from urllib.parse import urlsplit
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
-from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit.web.server.server_util import get_url
@@ -19,10 +18,11 @@ from streamlit.web.server.server_util import get_url
 from eventmine.errors import EventMineError
 from eventmine.remote.loopback import host_name, is_loopback
 from eventmine.ui.access import Team, team
+from eventmine.ui.editor.routes import editor_routes
 from eventmine.ui.frame import workspace
 
 OPEN_BROWSER = "EVENTMINE_OPEN_BROWSER"
-ROUTES: list[BaseRoute] = []
+ROUTES = [editor_routes(workspace)]
 
 _NEEDS_SIGN_IN = (
     "Serving other machines requires sign-in. Put an [auth] section and the list of who may enter in "
@@ -81,5 +81,6 @@ def _check(scope: Scope, settings: Team | None) -> None:
     if not is_loopback(name) and not (settings and name == urlsplit(settings.origin).hostname):
         raise EventMineError("EventMine does not answer under this host name.")
     own = {f"http://{host}", f"https://{host}", *([settings.origin] if settings else [])}
-    if scope["type"] == "websocket" and headers.get("origin", f"http://{host}").lower() not in own:
+    can_write = scope["type"] == "websocket" or scope.get("method") not in ("GET", "HEAD")
+    if can_write and headers.get("origin", f"http://{host}").lower() not in own:
         raise EventMineError("EventMine does not answer other sites' pages.")

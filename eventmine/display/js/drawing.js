@@ -5,122 +5,189 @@ import { layOut, TEXT } from "./layout.js";
 import { paint } from "./paint.js";
 import { scenes } from "./scene.js";
 
+/** @import { Rulers } from "./fonts.js" */
+/** @import { Row } from "./layout.js" */
+/** @import { Annotation, Model } from "./model.js" */
+/** @import { Scene } from "./scene.js" */
+
+/**
+ * @typedef {{element: HTMLElement, canvas: HTMLElement, signature: string, rows: Row[], height: number}} Block
+ * @typedef {{keys: string[], arc?: number, doomed?: string[]}} Highlight
+ * @typedef {{start: number, end: number, name: string}} Overlay
+ */
+
 const MARGINS = 40 + 16; // a sentence's number, and the room to its right
 const NARROWEST = 280;
+const DIVIDER = 44;
 
 export class Drawing {
-  /** `shown` says whether to draw a sentence, given its start and end. */
-  constructor(element, rulers, shown = () => true) {
-    Object.assign(this, { element, rulers, shown, blocks: [], lit: [], overlays: [], selection: null });
-    new ResizeObserver(() => requestAnimationFrame(() => this.resize())).observe(element);
-  }
+  /** Null for a sentence that is not shown. @type {(Block | null)[]} */
+  blocks = [];
+  /** How far down each sentence starts, with any divider before it. @type {number[]} */
+  tops = [];
+  height = 0;
+  /** @type {Element[]} */
+  lit = [];
+  /** @type {Element[]} */
+  overlays = [];
 
-  resize() {
-    if (this.model && this.element.clientWidth && this.room() !== this.width) this.show(this.model);
+  /**
+   * @param {HTMLElement} element
+   * @param {Rulers} rulers
+   * @param {{shown: (sentence: number) => boolean, onResize?: () => void}} options
+   */
+  constructor(element, rulers, { shown, onResize = () => this.show(this.model) }) {
+    this.element = element;
+    this.rulers = rulers;
+    this.shown = shown;
+    const resize = () => this.blocks.length && element.clientWidth && this.room() !== this.width && onResize();
+    new ResizeObserver(() => requestAnimationFrame(resize)).observe(element);
   }
 
   room() {
     return Math.max(NARROWEST, this.element.clientWidth - MARGINS);
   }
 
-  show(model) {
+  /** Makes way for another document. */
+  clear() {
+    this.blocks = [];
+    this.tops = [];
+    this.element.replaceChildren();
+  }
+
+  /**
+   * @param {Model} model
+   * @param {Map<number, HTMLElement>} dividers by the sentence that each stands before
+   */
+  show(model, dividers = new Map()) {
     const width = this.room();
-    const reusable = width === this.width && model.letters === this.model.letters ? this.blocks : [];
-    Object.assign(this, { model, width });
+    const reusable = width === this.width ? this.blocks : [];
+    this.model = model;
+    this.width = width;
     this.blocks = scenes(model).map((scene, index) => {
-      if (!this.shown(scene.start, scene.end)) return null;
+      if (!this.shown(index)) return null;
       const signature = JSON.stringify(scene);
       return reusable[index]?.signature === signature ? reusable[index] : this.block(scene, index, signature);
     });
-    setChildren(
-      this.element,
-      this.blocks.filter(Boolean).map((block) => block.element),
-    );
-    this.light(this.selection);
-    this.showRanges(this.ranges ?? []);
+
+    const children = [];
+    this.tops = [];
+    this.height = 0;
+    for (const [index, block] of this.blocks.entries()) {
+      this.tops.push(this.height);
+      this.height += (dividers.has(index) ? DIVIDER : 0) + (block?.height ?? 0);
+      children.push(dividers.get(index), block?.element);
+    }
+    setChildren(this.element, children.filter(Boolean));
+    this.light(this.highlight);
   }
 
+  /**
+   * @param {Scene} scene
+   * @param {number} index
+   * @param {string} signature
+   * @returns {Block}
+   */
   block(scene, index, signature) {
     const layout = layOut(this.model.letters, scene, this.width, this.rulers);
     const canvas = paint(layout);
-    const number = html("div", {
-      class: "rv-number",
-      style: `top:${layout.rows[0]?.top ?? 0}px`,
-      "data-number": index + 1,
-    });
-    // The old element stays, so that the browser's scroll anchoring has something to hold on to.
+    const style = `top:${layout.rows[0]?.top ?? 0}px`;
+    const number = html("div", { class: "rv-number", style, "data-number": index + 1 });
     const element = this.blocks[index]?.element ?? html("div", { class: "rv-sentence", "data-sentence": index });
     element.style.height = `${layout.height}px`;
     element.replaceChildren(number, canvas);
-    return { element, canvas, signature, rows: layout.rows };
+    return { element, canvas, signature, ...layout };
   }
 
-  /** The elements of an annotation. Its arcs can end in other sentences than its own. */
+  /**
+   * The elements of an annotation. Its arcs can end in other sentences than its own.
+   * @param {Annotation} annotation
+   * @returns {HTMLElement[]}
+   */
   elementsOf(annotation) {
     const { model } = this;
     const ends = [annotation, ...annotation.references.map((key) => model.get(key))];
-    const offsets =
-      annotation.fragments?.flatMap(([start, end]) => [start, end - 1]) ?? ends.map((each) => model.start(each));
+    const edges = annotation.fragments?.flatMap(([start, end]) => [start, end - 1]);
+    const offsets = edges ?? ends.map((end) => model.start(end));
     const blocks = [...new Set(offsets.map((offset) => this.blocks[model.sentenceAt(offset)]))].filter(Boolean);
-    return blocks.flatMap(({ canvas }) => [...canvas.querySelectorAll(`[data-key="${CSS.escape(annotation.key)}"]`)]);
+    const selector = `[data-key="${CSS.escape(annotation.key)}"]`;
+    return blocks.flatMap(({ canvas }) => /** @type {HTMLElement[]} */ ([...canvas.querySelectorAll(selector)]));
   }
 
-  /** Picks out `{keys, arc, doomed}`, with what they stand on, and dims the rest. Null clears it. */
-  light(selection) {
-    this.selection = selection;
+  /**
+   * Picks out annotations, with what they stand on, and dims the rest.
+   * @param {Highlight} [highlight]
+   */
+  light(highlight = { keys: [] }) {
+    const { model } = this;
+    const { keys, arc, doomed = [] } = highlight;
+    this.highlight = highlight;
     for (const node of this.lit) node.classList.remove("rv-lit", "rv-selected", "rv-doomed");
     this.lit = [];
-    const mark = (node, name) => {
-      node.classList.add(name);
-      this.lit.push(node);
+
+    const mark = (/** @type {Element[]} */ nodes, /** @type {string} */ name) => {
+      for (const node of nodes) node.classList.add(name);
+      this.lit.push(...nodes);
     };
-    const existing = (keys = []) => keys.map((key) => this.model.get(key)).filter(Boolean);
-    const chosen = existing(selection?.keys);
-    for (const annotation of chosen) {
-      const related = [...this.model.parts(annotation)].flatMap((part) => [part, ...this.model.badges(part)]);
-      for (const node of related.flatMap((each) => this.elementsOf(each))) mark(node, "rv-lit");
-      for (const node of this.elementsOf(annotation)) {
-        if (selection.arc === undefined || node.dataset.arc === String(selection.arc)) mark(node, "rv-selected");
+    const existing = (/** @type {string[]} */ some) => some.map((key) => model.get(key)).filter(Boolean);
+    for (const annotation of existing(keys)) {
+      const related = [...model.parts(annotation)].flatMap((part) => [part, ...model.badges(part)]);
+      for (const part of related) mark(this.elementsOf(part), "rv-lit");
+      const own = this.elementsOf(annotation).filter((node) => arc === undefined || node.dataset.arc === String(arc));
+      mark(own, "rv-selected");
+    }
+    for (const annotation of existing(doomed)) mark(this.elementsOf(annotation), "rv-doomed");
+
+    const isStructure = existing(keys).some((annotation) => annotation.arguments);
+    this.element.classList.toggle("rv-one-arc", arc !== undefined);
+    this.element.classList.toggle("rv-dimmed", isStructure);
+  }
+
+  /**
+   * The rectangles of a range of text, each in the coordinates of its sentence's canvas.
+   * @param {number} start
+   * @param {number} end
+   */
+  rectangles(start, end) {
+    const found = [];
+    for (const block of this.blocks.slice(this.model.sentenceAt(start), this.model.sentenceAt(end) + 1)) {
+      for (const { line, top } of block?.rows ?? []) {
+        const extent = line.extent(start, end);
+        if (extent) found.push({ canvas: block.canvas, left: extent[0], right: extent[1], top });
       }
     }
-    for (const node of existing(selection?.doomed).flatMap((each) => this.elementsOf(each))) mark(node, "rv-doomed");
-    this.element.classList.toggle("rv-one-arc", selection?.arc !== undefined);
-    this.element.classList.toggle(
-      "rv-dimmed",
-      chosen.some((each) => each.arguments),
-    );
+    return found;
   }
 
-  /** The rectangles of a range of text, each in the coordinates of its sentence's canvas. */
-  rectangles(start, end) {
-    const blocks = this.blocks.slice(this.model.sentenceAt(start), this.model.sentenceAt(end) + 1).filter(Boolean);
-    return blocks.flatMap(({ canvas, rows }) =>
-      rows.flatMap(({ line, top }) => {
-        const extent = line.extent(start, end);
-        return extent ? [{ canvas, left: extent[0], right: extent[1], top }] : [];
-      }),
-    );
-  }
-
-  /** Overlays `{start, end, name}` ranges, such as the words being chosen. The first and last piece of each is marked. */
+  /**
+   * Overlays ranges, such as the words being chosen. A selected span's ends get grips.
+   * @param {Overlay[]} ranges
+   */
   showRanges(ranges) {
-    this.ranges = ranges;
     for (const node of this.overlays) node.remove();
-    this.overlays = ranges.flatMap(({ start, end, name }) =>
-      this.rectangles(start, end).map(({ canvas, left, right, top }, index, all) => {
+    this.overlays = [];
+    for (const { start, end, name } of ranges) {
+      const rectangles = this.rectangles(start, end);
+      const grip = (side) => html("i", { "data-grip": `${start} ${end} ${side}`, title: `Drag to move the ${side}` });
+      for (const [index, { canvas, left, right, top }] of rectangles.entries()) {
         const grips = name === "rv-ends" && [
-          index === 0 && html("i", { "data-grip": `${start} ${end} start`, title: "Drag to move the start" }),
-          index === all.length - 1 && html("i", { "data-grip": `${start} ${end} end`, title: "Drag to move the end" }),
+          index === 0 && grip("start"),
+          index === rectangles.length - 1 && grip("end"),
         ];
-        return canvas.appendChild(html("div", { class: name, style: place(left, top, right - left, TEXT) }, grips));
-      }),
-    );
+        const overlay = html("div", { class: name, style: place(left, top, right - left, TEXT) }, grips);
+        this.overlays.push(canvas.appendChild(overlay));
+      }
+    }
   }
 
-  /** The letter nearest to a point on the screen, and whether the point is on its line of text. */
+  /**
+   * The letter nearest to a point on the screen, and whether the point is on its line of text.
+   * @param {number} x
+   * @param {number} y
+   */
   letterAt(x, y) {
     const sentence = document.elementsFromPoint(x, y).find((node) => node.matches(".rv-sentence"));
-    const block = this.blocks[sentence?.dataset.sentence];
+    const block = this.blocks[sentence?.getAttribute("data-sentence")];
     if (!block?.rows.length) return null;
     const corner = block.canvas.getBoundingClientRect();
     const [left, top] = [x - corner.left, y - corner.top];
@@ -131,7 +198,10 @@ export class Drawing {
     };
   }
 
-  /** The element that names an annotation. */
+  /**
+   * The element that names an annotation.
+   * @param {Annotation} annotation
+   */
   labelOf(annotation) {
     return this.elementsOf(annotation).find((node) => node.dataset.id);
   }

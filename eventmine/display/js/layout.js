@@ -5,6 +5,32 @@
 
 import { breakLines } from "./lines.js";
 
+/** @import { Rulers } from "./fonts.js" */
+/** @import { Line } from "./lines.js" */
+/** @import { Arc, Chip, Scene, SceneSpan, Structure } from "./scene.js" */
+
+/**
+ * @typedef {object} Box
+ * @property {"chip" | "role" | "edge" | "corner"} kind
+ * @property {Chip & Partial<Structure>} owner
+ * @property {number} own its width without its badges
+ * @property {number} width
+ * @property {string} [label]
+ * @property {(Chip["badges"][0] & {width: number})[]} [badges]
+ * @property {number} [centre] where it would like to be
+ * @property {number} [floor] the lowest that it may be
+ * @property {number} [left]
+ * @property {number} [bottom]
+ * @property {{x: number, y: number}} [foot] where its arrow lands
+ * @property {Arc} [arc]
+ * @property {boolean} [named] whether it carries its owner's id
+ *
+ * @typedef {{span: SceneSpan, left: number, right: number}} Mark
+ * @typedef {Mark & {parts: number[][], bottom: number, named: boolean}} Bracket
+ * @typedef {{structure: Structure, hub: Box, boxes: Box[]}} Wire
+ * @typedef {{line: Line, sky: Sky, marks: Mark[], brackets: Bracket[], boxes: Box[], wires: Wire[], top?: number}} Row
+ */
+
 export const TEXT = 24;
 export const LABEL = 17;
 export const BRACKET = 8;
@@ -21,7 +47,13 @@ class Sky {
     this.claimed = [];
   }
 
-  /** Claims the lowest free box at or above `floor`, and returns its bottom. */
+  /**
+   * Claims the lowest free box at or above `floor`, and returns its bottom.
+   * @param {number} left
+   * @param {number} right
+   * @param {number} height
+   * @param {number} floor
+   */
   claim(left, right, height, floor) {
     const inTheWay = this.claimed.filter((box) => box.left < right + 2 && left < box.right + 2);
     let bottom = floor;
@@ -37,7 +69,11 @@ class Sky {
   }
 }
 
-/** Moves boxes on one track apart, keeping their order and staying within the width. */
+/**
+ * Moves boxes on one track apart, keeping their order and staying within the width.
+ * @param {Box[]} boxes
+ * @param {number} width
+ */
 function spread(boxes, width) {
   boxes.sort((a, b) => a.centre - b.centre);
   const margin = (box) => (box.kind === "edge" ? MARGIN : 0);
@@ -53,7 +89,11 @@ function spread(boxes, width) {
   }
 }
 
-/** Slides an event's label off its neighbours, as far as it stays over its trigger. Arrows then drop straight. */
+/**
+ * Slides an event's label off its neighbours, as far as it stays over its trigger. Arrows then drop straight.
+ * @param {Box} chip
+ * @param {Box[]} roles
+ */
 function slide(chip, roles) {
   const { x } = chip.foot;
   const before = Math.max(...roles.filter((box) => box.centre < x).map((box) => box.centre + box.width / 2 + GAP));
@@ -62,7 +102,12 @@ function slide(chip, roles) {
   chip.centre = Math.min(x - 8, Math.max(left, x + 8 - chip.own)) + chip.width / 2;
 }
 
-/** Shares boxes among as many tracks as they need. */
+/**
+ * Shares boxes among as many tracks as they need.
+ * @param {Box[]} boxes
+ * @param {number} width
+ * @returns {Box[][]}
+ */
 function tracks(boxes, width) {
   const all = [[]];
   let used = 0;
@@ -78,14 +123,23 @@ function tracks(boxes, width) {
 }
 
 class SentenceLayout {
+  /**
+   * @param {string[]} letters
+   * @param {Scene} scene
+   * @param {number} width
+   * @param {Rulers} rulers
+   */
   constructor(letters, scene, width, rulers) {
-    Object.assign(this, { scene, width, rulers });
+    this.scene = scene;
+    this.width = width;
+    this.rulers = rulers;
     // The box on which arrows to each span or event land.
     this.ports = new Map();
     this.eventsOn = Map.groupBy(
-      scene.structures.filter((each) => each.isEvent),
-      (each) => each.origin.span,
+      scene.structures.filter((structure) => structure.isEvent),
+      (structure) => structure.origin.span,
     );
+    /** @type {Row[]} */
     this.rows = breakLines(letters, scene, width, rulers.text, (span) => this.labelWidth(span)).map((line) => ({
       line,
       sky: new Sky(),
@@ -102,7 +156,14 @@ class SentenceLayout {
     for (const structure of scene.structures.toSorted(lowestFirst)) this.addStructure(structure);
   }
 
-  /** A label's box, with its badges to the right. */
+  /**
+   * A label's box, with its badges to the right.
+   * @param {Box["kind"]} kind
+   * @param {Chip} owner
+   * @param {string} label
+   * @param {Chip["badges"]} badges
+   * @returns {Box}
+   */
   box(kind, owner, label, badges = []) {
     const signed = kind === "chip" && owner.status !== "given";
     const own = Math.ceil(this.rulers.label(label)) + (kind === "chip" ? 12 : 8) + (signed ? SIGN : 0);
@@ -111,21 +172,25 @@ class SentenceLayout {
     return { kind, owner, label, own, badges: sized, width };
   }
 
+  /** @param {Chip} owner */
   chip(owner) {
     return this.box("chip", owner, owner.label, owner.badges);
   }
 
+  /** @param {SceneSpan} span */
   labelWidth(span) {
     // An event's label is on a track of its own, where it can slide aside.
     return span.trigger ? TRIGGER_ROOM : this.chip(span).width;
   }
 
+  /** @param {number} offset */
   rowAt(offset) {
     if (offset < this.scene.start) return -1;
     if (offset >= this.scene.end) return this.rows.length;
     return this.rows.findIndex(({ line }) => offset < line.end);
   }
 
+  /** @param {SceneSpan} span */
   addSpan(span) {
     const home = span.home ? (this.rows[this.rowAt(span.fragments[0][0])] ?? this.rows.at(-1)) : null;
     for (const row of this.rows) {
@@ -147,6 +212,10 @@ class SentenceLayout {
     }
   }
 
+  /**
+   * @param {Row} row
+   * @param {Box} box
+   */
   port(row, box) {
     return { row, centre: box.left + box.own / 2, left: box.left, right: box.left + box.own, top: box.bottom + LABEL };
   }
@@ -160,6 +229,7 @@ class SentenceLayout {
     return [centre, left + 6, right - 6].find((x) => !Number.isNaN(x) && clear(x)) ?? centre;
   }
 
+  /** @param {Structure} structure */
   addStructure(structure) {
     const home = this.rowAt(structure.origin.offset);
     const byRow = Map.groupBy(structure.arcs, ({ target }) => this.rowAt(target.offset));
@@ -185,7 +255,14 @@ class SentenceLayout {
     }
   }
 
-  /** Where a track leaves the line. It names the other end, if that would push no label aside. */
+  /**
+   * Where a track leaves the line. It names the other end, if that would push no label aside.
+   * @param {Structure} structure
+   * @param {number} side
+   * @param {string} words
+   * @param {Box[]} others
+   * @returns {Box}
+   */
   edgeBox(structure, side, words, others) {
     const room = Math.min(...others.map(({ centre, width }) => (side < 0 ? centre : this.width - centre) - width / 2));
     const named = this.box("edge", structure, side < 0 ? `‹ ${words}` : `${words} ›`);
@@ -193,6 +270,11 @@ class SentenceLayout {
     return { ...box, centre: side * Infinity };
   }
 
+  /**
+   * @param {Structure} structure
+   * @param {Arc} arc
+   * @returns {Box}
+   */
   roleBox(structure, arc) {
     const named = !structure.isEvent && arc === structure.arcs[0];
     const box = this.box("role", structure, arc.label, named ? structure.badges : []);
@@ -201,6 +283,10 @@ class SentenceLayout {
     return Object.assign(box, { arc, named, foot, centre: foot.x + (box.width - box.own) / 2, floor: port.top + DROP });
   }
 
+  /**
+   * @param {Structure} structure
+   * @returns {Box}
+   */
   originBox(structure) {
     const port = this.ports.get(structure.isEvent ? structure.origin.span : structure.origin.key);
     if (!structure.isEvent) {
@@ -214,6 +300,11 @@ class SentenceLayout {
     return Object.assign(this.chip(structure), { centre, foot: { x: port.centre, y: port.top - 3 }, floor: port.top });
   }
 
+  /**
+   * @param {Row} row
+   * @param {Structure} structure
+   * @param {Box[]} boxes
+   */
   addTracks(row, structure, boxes) {
     const hub = boxes[0];
     let floor = Math.max(...boxes.map((box) => box.floor ?? 0));
@@ -231,7 +322,13 @@ class SentenceLayout {
   }
 }
 
-/** A sentence's rows, each with the `top` of its text, and the height of them all. */
+/**
+ * A sentence's rows, each with the `top` of its text, and the height of them all.
+ * @param {string[]} letters
+ * @param {Scene} scene
+ * @param {number} width
+ * @param {Rulers} rulers
+ */
 export function layOut(letters, scene, width, rulers) {
   const { rows } = new SentenceLayout(letters, scene, width, rulers);
   let height = 6;

@@ -3,7 +3,10 @@
 
 import { classes, html, place, svg } from "./dom.js";
 import { BRACKET, LABEL, TEXT } from "./layout.js";
+import { readable } from "./model.js";
 import { hue } from "./palette.js";
+
+/** @import { Box, Bracket, Mark, Row, Wire } from "./layout.js" */
 
 const STATUS_NAMES = {
   suggested: "suggested",
@@ -13,15 +16,24 @@ const STATUS_NAMES = {
   given: "given",
 };
 
+/** @param {string} status */
 export const statusName = (status) => STATUS_NAMES[status];
 
 const tint = (owner) => `--hue:${hue(owner.type)};`;
 
+/**
+ * @param {Row} row
+ * @param {Mark} mark
+ */
 function paintMark(row, { span, left, right }) {
   const style = place(left - 1, row.top + 1, right - left + 2, TEXT - 2) + tint(span);
   return html("div", { class: `rv-mark rv-${span.status}`, "data-key": span.key, style });
 }
 
+/**
+ * @param {Row} row
+ * @param {Bracket} bracket
+ */
 function paintBracket(row, { span, left, right, parts, bottom, named }) {
   const attributes = {
     class: classes("rv-bracket", parts.length > 1 && "rv-broken"),
@@ -37,6 +49,10 @@ function paintBracket(row, { span, left, right, parts, bottom, named }) {
   );
 }
 
+/**
+ * @param {Row} row
+ * @param {Box} box
+ */
 function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, named }) {
   if (kind === "corner") return [];
   const top = row.top - bottom - LABEL;
@@ -46,12 +62,13 @@ function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, nam
       `rv-label rv-${kind} rv-${owner.status}`,
       owner.style && `rv-${owner.style}`,
       owner.faulty && "rv-faulty",
+      owner.waiting && "rv-waiting",
       negated && "rv-negated",
     ),
     "data-key": owner.key,
     "data-id": (kind === "chip" || named) && owner.id,
     "data-arc": owner.isEvent && arc?.index,
-    title: kind !== "edge" && `${owner.type} ${owner.id}, ${statusName(owner.status)}`,
+    title: kind !== "edge" && `${readable(owner.type)} ${owner.id}, ${statusName(owner.status)}`,
     style: place(left, top, own, LABEL) + tint(owner),
   };
   let x = left + own + 2;
@@ -63,6 +80,10 @@ function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, nam
   return [html("div", attributes, label), ...marks];
 }
 
+/**
+ * @param {Row} row
+ * @param {Wire} wire
+ */
 function paintWire(row, { structure, hub, boxes }) {
   const centre = (box) => box.left + box.own / 2;
   const level = (box) => row.top - box.bottom - LABEL / 2;
@@ -74,8 +95,8 @@ function paintWire(row, { structure, hub, boxes }) {
     return `M${x} ${y}C${x} ${bend} ${box.foot.x} ${y + 6} ${box.foot.x} ${bend}V${end}`;
   };
   const xs = [hub, ...boxes].map(centre);
-  const track =
-    `M${Math.min(...xs)} ${y}H${Math.max(...xs)}` + (boxes.includes(hub) ? "" : `M${centre(hub)} ${y}V${level(hub)}`);
+  const riser = boxes.includes(hub) ? "" : `M${centre(hub)} ${y}V${level(hub)}`;
+  const track = `M${Math.min(...xs)} ${y}H${Math.max(...xs)}${riser}`;
   const stem = boxes.includes(hub) && hub.foot ? drop(hub) : "";
   const arrows = boxes
     .filter((box) => box.arc)
@@ -104,16 +125,21 @@ function paintWire(row, { structure, hub, boxes }) {
   );
 }
 
-/** A line, over a wider invisible one that is easy to click. */
+/**
+ * A line, over a wider invisible one that is easy to click.
+ * @param {string} d
+ */
 function stroke(d) {
   return [svg("path", { class: "rv-reach", d }), svg("path", { class: "rv-line", d })];
 }
 
+/** @param {Row} row */
 function paintText(row) {
   const runs = row.line.runs.map(({ x, text }) => html("span", { style: `left:${x.toFixed(1)}px` }, text));
   return html("div", { class: "rv-words", style: `top:${row.top}px` }, runs);
 }
 
+/** @param {{rows: Row[], height: number}} layout */
 export function paint({ rows, height }) {
   const wires = rows.flatMap((row) => row.wires.map((wire) => paintWire(row, wire)));
   return html(

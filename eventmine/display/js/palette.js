@@ -16,6 +16,7 @@ const FAMILIAR = {
   Coref: 350,
 };
 
+/** @param {string} type */
 export function hue(type) {
   if (Object.hasOwn(FAMILIAR, type)) return FAMILIAR[type];
   let hash = 7;
@@ -23,7 +24,10 @@ export function hue(type) {
   return (hash * 137) % 360;
 }
 
-/** Follows the colour of the surrounding text, since neither Streamlit nor Jupyter names its theme. */
+/**
+ * Follows the colour of the surrounding text, since neither Streamlit nor Jupyter names its theme.
+ * @param {Element} root
+ */
 export function followTheme(root) {
   const [red, green, blue] = getComputedStyle(root)
     .color.match(/[\d.]+/g)

@@ -1,10 +1,22 @@
 // Says what each sentence shows, as plain data. A sentence is laid out again only when its scene changes.
 
 import { shorten } from "./fonts.js";
-import { baseRole, readable } from "./model.js";
+import { readable } from "./model.js";
+
+/** @import { Annotation, Model, Range } from "./model.js" */
+
+/**
+ * @typedef {ReturnType<typeof chip>} Chip what an annotation's label says
+ * @typedef {Chip & {fragments: Range[], trigger: boolean, home: boolean}} SceneSpan `home` holds its label
+ * @typedef {{key: string, span: string, offset: number, words: string}} End
+ * @typedef {{index: number, label: string, target: End}} Arc
+ * @typedef {Chip & {isEvent: boolean, style: string, depth: number, origin: End, arcs: Arc[]}} Structure
+ * @typedef {{start: number, end: number, spans: SceneSpan[], structures: Structure[]}} Scene
+ */
 
 const SIGNS = { Negation: "not", Speculation: "maybe", note: "note", normalization: "ID" };
 
+/** @param {Annotation} annotation */
 function badge(annotation) {
   const { key, id, kind, type, value, text, identifier } = annotation;
   const sign = kind === "attribute" ? type : kind;
@@ -12,15 +24,33 @@ function badge(annotation) {
   return { key, id, kind, type, label: shorten(label, 12), title: text ?? identifier ?? readable(type) };
 }
 
+/**
+ * @param {Model} model
+ * @param {Annotation} annotation
+ */
 function chip(model, annotation) {
-  const { key, id, type, status, faults } = annotation;
+  const { key, id, type, status, faults, outdated, waiting } = annotation;
   // A trigger has no label of its own, so its first event carries its badges.
   const trigger = model.get(annotation.trigger);
   const marked = trigger && model.eventsOn(trigger)[0] === annotation ? [annotation, trigger] : [annotation];
-  const badges = marked.flatMap((each) => model.badges(each)).map(badge);
-  return { key, id, type, status, label: shorten(readable(type)), badges, faulty: faults?.length > 0 };
+  const badges = marked.flatMap((owner) => model.badges(owner)).map(badge);
+  return {
+    key,
+    id,
+    type,
+    status,
+    label: shorten(readable(type)),
+    badges,
+    faulty: Boolean(faults || outdated),
+    waiting,
+  };
 }
 
+/**
+ * @param {Scene[]} scenes
+ * @param {Model} model
+ * @param {Annotation} span
+ */
 function addSpan(scenes, model, span) {
   const trigger = model.isTrigger(span);
   // A long type over a short word would pull the text apart.
@@ -31,24 +61,29 @@ function addSpan(scenes, model, span) {
   for (let index = home; index <= Math.max(home, last); index++) {
     const [from, to] = model.sentences[index];
     const fragments = span.fragments
-      .map(([start, end]) => [Math.max(start, from), Math.min(end, to)])
+      .map(([start, end]) => /** @type {Range} */ ([Math.max(start, from), Math.min(end, to)]))
       .filter(([start, end], part) => start < end || (index === home && part === 0));
     if (fragments.length)
       scenes[index].spans.push({ ...chip(model, span), label, fragments, trigger, home: index === home });
   }
 }
 
+/**
+ * @param {Scene[]} scenes
+ * @param {Model} model
+ * @param {Annotation} annotation
+ */
 function addStructure(scenes, model, annotation) {
-  const end = (each) => ({
-    key: each.kind === "event" ? each.key : model.anchor(each).key,
-    span: model.anchor(each).key,
-    offset: model.start(each),
-    words: shorten(model.quote(each), 16),
+  const end = (target) => ({
+    key: target.kind === "event" ? target.key : model.anchor(target).key,
+    span: model.anchor(target).key,
+    offset: model.start(target),
+    words: shorten(model.quote(target), 16),
   });
   const isEvent = annotation.kind === "event";
   const arcs = model.arcs(annotation).map(({ role, target, index }) => ({
     index,
-    label: shorten(isEvent ? baseRole(role) : readable(annotation.type), 16),
+    label: shorten(isEvent ? model.roleName(annotation, role) : readable(annotation.type), 20),
     target: end(target),
   }));
   const origin = end(model.origin(annotation));
@@ -58,6 +93,10 @@ function addStructure(scenes, model, annotation) {
   for (const index of touched) scenes[index].structures.push(structure);
 }
 
+/**
+ * @param {Model} model
+ * @returns {Scene[]}
+ */
 export function scenes(model) {
   const all = model.sentences.map(([start, end]) => ({ start, end, spans: [], structures: [] }));
   for (const annotation of model.all) {

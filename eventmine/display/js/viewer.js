@@ -6,6 +6,21 @@ import { loadRulers } from "./fonts.js";
 import { Model } from "./model.js";
 import { followTheme } from "./palette.js";
 
+/** @import { Annotation, Range } from "./model.js" */
+
+/**
+ * @typedef {object} Picture as picture.py makes it
+ * @property {string} text
+ * @property {Range[]} sentences
+ * @property {Annotation[]} annotations
+ * @property {Range | null} within
+ * @property {string[]} highlight
+ */
+
+/**
+ * @param {Element} parent
+ * @param {Picture} picture
+ */
 export async function view(parent, { text, sentences, annotations, within, highlight }) {
   const element = html("div", { class: "rv-drawing" });
   const root = html("div", { class: "rv" }, element);
@@ -13,15 +28,17 @@ export async function view(parent, { text, sentences, annotations, within, highl
   parent.append(root);
   followTheme(root);
   const [from, to] = within ?? [0, Infinity];
-  const drawing = new Drawing(element, await loadRulers(root), (start, end) => start < to && from < end);
+  const shown = (/** @type {number} */ index) => sentences[index][0] < to && from < sentences[index][1];
+  const drawing = new Drawing(element, await loadRulers(root), { shown });
   drawing.show(new Model([...text], sentences, annotations));
   drawing.light({ keys: highlight });
   element.addEventListener("click", ({ target }) => {
-    const key = target.closest("[data-key]")?.dataset.key;
+    const key = /** @type {Element} */ (target).closest("[data-key]")?.getAttribute("data-key");
     drawing.light({ keys: key ? [key] : highlight });
   });
 }
 
+/** @param {{parentElement: Element, data: Picture}} component */
 export function mount({ parentElement, data }) {
   view(parentElement, data);
 }

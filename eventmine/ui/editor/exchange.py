@@ -1,90 +1,153 @@
-"""The server's end of `outbox.js`: applies each numbered edit of one browser tab once, in order, and answers it."""
+"""Answers the review page: its document, each of its edits, and its menus. Nothing is kept between requests."""
 
 import logging
-from threading import Lock
-from uuid import uuid4
+from base64 import b64encode
+from collections.abc import Iterable
+from typing import Literal
 
-from eventmine.curation import reviews
+from pydantic import BaseModel
+from sqlalchemy.exc import DatabaseError
+
+from eventmine.curation import papers, reviews
+from eventmine.curation.editing import choices
+from eventmine.curation.editing.annotation_set import STANDING, StaleEdit
 from eventmine.curation.editing.view import View
-from eventmine.curation.edits import Finish, parse_edit
+from eventmine.curation.edits import Finish, edit_to_json, parse_edit
+from eventmine.curation.queries.collection import next_document
 from eventmine.curation.retraining.refreshing import refresh
+from eventmine.curation.reviews import Submission
 from eventmine.curation.workspace import Workspace
-from eventmine.display.picture import Json
+from eventmine.display.picture import Json, blocks
+from eventmine.document import Argument, Event, Link
 from eventmine.errors import EventMineError
+from eventmine.formats.papers.pdf import page_picture
+from eventmine.ui.editor.snapshot import snapshot
 
 _log = logging.getLogger(__name__)
 
 
-class Exchange:
-    """Lives as long as a Streamlit session."""
+class PageRequest(BaseModel):
+    document: str
+    curator: str
 
-    def __init__(self, workspace: Workspace) -> None:
-        self._workspace = workspace
-        # After a restart the browser repeats its last message, whose edits the old session may have applied.
-        self.session = uuid4().hex
-        self.tab: str | None = None
-        self.answers: dict[int, Json] = {}
-        self.history_limit = 0
-        # What the last message left for the page: the document that it finished, and the view after its edits.
-        self.finished: str | None = None
-        self.latest: View | None = None
-        self._applied = 0
-        self._own_changes: dict[tuple[str, int], int] = {}
-        # An interrupted run of the page may still be at work when the next one starts.
-        self._lock = Lock()
 
-    def receive(self, message: Json | None, curator: str) -> None:
-        if not message or message["session"] != self.session:
-            return
-        with self._lock:
-            if message["tab"] != self.tab:
-                self.tab, self.answers, self._applied = message["tab"], {}, 0
-            self.history_limit = message["history"]
-            unanswered = {each["number"] for each in message["edits"]}
-            answers = {number: answer for number, answer in self.answers.items() if number in unanswered}
-            for each in message["edits"]:
-                if each["number"] > self._applied:
-                    self._applied = each["number"]
-                    answers[each["number"]] = self._answer(each["document"], curator, each["edit"], each["revision"])
-            self.answers = answers
+class SnapshotRequest(PageRequest):
+    """`has` is the revision and the schema's digest of the snapshot that the page shows."""
 
-    def view(self, name: str, curator: str) -> View:
-        """The view that the last edit returned serves once, and saves reading it again."""
-        latest, self.latest = self.latest, None
-        return latest if latest and latest.paper.name == name else reviews.view(self._workspace, name, curator)
+    has: tuple[int, str] | None = None
 
-    def _answer(self, name: str, curator: str, edit: Json, revision: int) -> Json:
-        try:
-            return self._apply(name, curator, edit, revision)
-        except EventMineError as error:
-            message = str(error)
-        except Exception:
-            # The curator must learn that this edit is not saved, and the edits behind it must go on.
-            _log.exception("An edit of %s failed", name)
-            message = "Something went wrong, and this edit was not saved. The details are in the server's log."
-        self.latest = None
-        return {"message": message, "ids": [], "refused": True, "unsaved": True}
 
-    def _apply(self, name: str, curator: str, data: Json, revision: int) -> Json:
-        if data["kind"] in ("AddType", "AddRole"):
-            self.latest = None
-            if data["kind"] == "AddType":
-                self._workspace.add_type(data["name"], data["sort"])
-            else:
-                self._workspace.add_role(data["event"], data["role"], [data["target"]])
-            return {"message": "Added to the schema", "ids": []}
+class EditRequest(SnapshotRequest):
+    """`revision` is the one that the edit was made on. Only a page that shows the document asks for a snapshot."""
 
-        # An edit that was sent before the one ahead of it was answered is not stale for that.
-        while (name, revision) in self._own_changes:
-            revision = self._own_changes[name, revision]
-        if data["kind"] == "Refresh":
-            outcome = refresh(self._workspace, name, curator)
-        else:
-            edit = parse_edit(data)
-            outcome = reviews.apply(self._workspace, name, curator, edit, revision)
-            if isinstance(edit, Finish):
-                self.finished = name
-        if not outcome.merged and outcome.view.revision > revision:
-            self._own_changes[name, revision] = outcome.view.revision
-        self.latest = outcome.view
-        return {"message": outcome.message, "ids": outcome.ids, "step": outcome.changed and outcome.view.revision}
+    edit: Json
+    revision: int | None = None
+    submission: Submission | None = None
+
+
+class ChoicesRequest(PageRequest):
+    id: str
+    about: Literal["types", "links", "argument"]
+    argument: Argument | None = None
+
+
+class PdfRequest(PageRequest):
+    """Without a `page`, the one that the sentence is on."""
+
+    sentence: int
+    page: int | None = None
+
+
+class HistoryRequest(PageRequest):
+    limit: int
+
+
+def is_passing(error: EventMineError) -> bool:
+    """Whether the same request may succeed later, as when the disk is full or the database is restarting."""
+    return isinstance(error.__cause__, DatabaseError)
+
+
+def read_snapshot(workspace: Workspace, request: SnapshotRequest) -> Json:
+    revision, schema_digest = request.has or (None, "")
+    view, changed = reviews.view_since(workspace, request.document, request.curator, revision)
+    data = snapshot(view, changed, schema_digest)
+    if "paper" in data:
+        data["paper"]["hasPdf"] = papers.has_original(workspace, request.document)
+    return data
+
+
+def make_edit(workspace: Workspace, request: EditRequest) -> Json:
+    """A refusal is an answer too: it settles the edit, which the page then does not send again."""
+    try:
+        answer = _apply(workspace, request)
+    except EventMineError as error:
+        if is_passing(error):
+            raise
+        answer = {"message": str(error), "refused": True}
+    except Exception:
+        # The curator must learn that this edit is not saved, and the edits behind it must go on.
+        _log.exception("An edit of %s failed", request.document)
+        message = "Something went wrong, and this edit was not saved. The details are in the server's log."
+        answer = {"message": message, "refused": True}
+
+    try:
+        return answer | {"snapshot": read_snapshot(workspace, request)} if request.has else answer
+    except EventMineError:  # the document was deleted or renamed
+        return answer
+
+
+def list_choices(workspace: Workspace, request: ChoicesRequest) -> list[Json]:
+    view = reviews.view(workspace, request.document, request.curator)
+    return [choice._asdict() | {"edit": edit_to_json(choice.edit)} for choice in _choices(view, request)]
+
+
+def list_history(workspace: Workspace, request: HistoryRequest) -> list[Json]:
+    steps = reviews.history(workspace, request.document, request.curator, max(request.limit, 0))
+    return [step._asdict() | {"time": step.time.isoformat()} for step in steps]
+
+
+def render_page(workspace: Workspace, request: PdfRequest) -> Json:
+    pdf = papers.original(workspace, request.document)
+    paper = reviews.view(workspace, request.document, request.curator).paper
+    sentences = blocks(paper)
+    if pdf is None or not 0 <= request.sentence < len(sentences):
+        raise EventMineError("The workspace has no PDF with this sentence.")
+    picture = page_picture(pdf, paper.text, *sentences[request.sentence], page=request.page)
+    return picture._asdict() | {"image": f"data:image/png;base64,{b64encode(picture.image).decode()}"}
+
+
+def _apply(workspace: Workspace, request: EditRequest) -> Json:
+    name, curator, data = request.document, request.curator, request.edit
+    match data:
+        case {"kind": "AddType", "name": str(type), "sort": "entity" | "event" | "attribute" as sort}:
+            workspace.add_type(type, sort)
+            return {"message": "Added to the schema"}
+        case {"kind": "AddRole", "event": str(event_type), "role": str(role), "target": str(target)}:
+            workspace.add_role(event_type, role, [target])
+            return {"message": "Added to the schema"}
+        case {"kind": "Refresh"}:
+            outcome = refresh(workspace, name, curator)
+            return {"message": outcome.message, "changed": outcome.changed}
+
+    edit = parse_edit(data)
+    outcome = reviews.apply(workspace, name, curator, edit, request.revision, request.submission)
+    answer = {"message": outcome.message, "ids": outcome.ids, "changed": outcome.changed}
+    if isinstance(edit, Finish):
+        answer["next"] = next_document(workspace, curator, after=name)
+    return answer
+
+
+def _choices(view: View, request: ChoicesRequest) -> Iterable[choices.Choice]:
+    if view.states.get(request.id) not in STANDING:
+        raise StaleEdit("That was removed meanwhile in another tab.")
+    annotation = view.annotation_set.annotations[request.id]
+    if request.about == "types":
+        return choices.new_types(view, annotation)
+    if request.about == "links":
+        return choices.new_links(view, annotation)
+
+    if isinstance(annotation, Event | Link) and request.argument and request.argument in annotation.arguments:
+        if isinstance(annotation, Event):
+            return choices.argument_changes(view, annotation, request.argument)
+        return choices.link_changes(view, annotation, request.argument)
+    raise StaleEdit("That argument was changed meanwhile in another tab.")

@@ -1,45 +1,101 @@
-"""A curator's view of a document as the review page takes it."""
+"""A curator's view of a document as the review page takes it: whole when it opens, and then only what has changed.
 
+The page applies no rule of its own. What accepting or removing an annotation would do comes with that annotation.
+"""
+
+import json
+from collections.abc import Collection
 from dataclasses import replace
+from hashlib import sha256
 
-from eventmine.curation.editing.annotation_set import STANDING, as_filed
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State, as_filed
+from eventmine.curation.editing.effects import acceptance, removal
+from eventmine.curation.editing.outdated import replacements
 from eventmine.curation.editing.view import View
 from eventmine.display.picture import Json, blocks, record
 from eventmine.document import Equivalence, Event, Link
-from eventmine.formats.reports.graph import event_graph
 from eventmine.phrasing import Phrases
+from eventmine.schema import Schema
 
 
-def snapshot(view: View) -> Json:
-    document = view.document
-    phrases, pending = Phrases(document), set(view.pending)
-    # The annotation set, unlike the document, tells Equiv lines apart, and so knows the state of each.
-    shown = [(as_filed(each), view.states[each.id].value) for each in view.annotation_set.having(*STANDING)]
-    annotations = []
-    for each, status in (*shown, *((each, "near") for each in document.near_misses)):
-        data = record(each, status)
-        if isinstance(each, Event | Link | Equivalence):
-            data["phrase"] = phrases.of(each)
-        if each.id in pending:
-            data["pending"] = True
-        if each.reasons:
-            data["reasons"] = each.reasons
-        if each.id in view.faults:
-            data["faults"] = view.faults[each.id]
-        annotations.append(data)
-    graph = event_graph(replace(document, near_misses=()))
-    return {
-        "name": document.name,
-        "text": document.text,
-        "sentences": blocks(document),
-        "reviewed": view.reviewed,
-        "annotations": annotations,
-        "nodes": [(node.id, node.label) for node in graph.nodes],
-        "edges": [(edge.source, edge.target, edge.label, edge.kind) for edge in graph.edges],
-        "schema": view.schema.to_json(),
+def snapshot(view: View, changed: Collection[str] | None = None, schema_digest: str = "") -> Json:
+    """With `changed`, the ids that differ from the page's last snapshot, it leaves out what the page still has."""
+    digest = sha256(json.dumps(view.schema.to_json()).encode()).hexdigest()[:16]
+    statuses = {id: state.value for id, state in view.states.items() if state in STANDING}
+    statuses |= {annotation.id: "near" for annotation in view.document.near_misses}
+    data = {
+        "name": view.paper.name,
         "revision": view.revision,
+        "schemaDigest": digest,
+        "keys": list(statuses),
+        "reviewed": view.reviewed,
+        "unread": [
+            index for index, section in enumerate(view.paper.sections) if view.annotation_set.skips(section.start)
+        ],
+        "outdated": _outdated(view),
         "canUndo": view.can_undo,
         "canRedo": view.can_redo,
         "finished": view.finished,
         "settling": view.settling,
     }
+    if changed is None or digest != schema_digest:
+        return data | {"paper": _paper(view), "annotations": _records(view, statuses)}
+
+    # An annotation's phrase and effects depend only on those that it is connected to.
+    connected = view.annotation_set.connected(changed)
+    entries = {id: entry for id, entry in view.annotation_set.entries.items() if id in connected}
+    return data | {"annotations": _records(replace(view, annotation_set=AnnotationSet(entries)), statuses)}
+
+
+def _paper(view: View) -> Json:
+    """What edits do not change."""
+    paper = view.paper
+    return {
+        "text": paper.text,
+        "title": paper.citation.title,
+        "sentences": blocks(paper),
+        "sections": [section._asdict() for section in paper.sections],
+        "entityTypes": [*sorted(view.schema.entities), *sorted(view.schema.secondary)],
+        "eventTypes": sorted(view.schema.events),
+        "attributes": _attributes(view.schema),
+    }
+
+
+def _attributes(schema: Schema) -> dict[str, list[Json]]:
+    """For each type of annotation, what may mark it."""
+    allowed: dict[str, list[Json]] = {}
+    for attribute, targets in sorted(schema.attributes.items()):
+        values = sorted(schema.values.get(attribute, ())) or [None]
+        for target in targets:
+            allowed.setdefault(target, []).extend({"type": attribute, "value": value} for value in values)
+    return allowed
+
+
+def _records(view: View, statuses: dict[str, str]) -> list[Json]:
+    annotation_set = view.annotation_set
+    shown = [entry for id, entry in annotation_set.entries.items() if id in statuses]
+    phrases = Phrases(view.paper.with_annotations(entry.annotation for entry in shown))
+    pending = set(view.pending)
+
+    records = []
+    for annotation, state, *_ in shown:
+        id = annotation.id
+        effect = removal(annotation_set, [id])
+        is_open = state is State.SUGGESTED or statuses[id] == "near"
+        details = {
+            "phrase": isinstance(annotation, Event | Link | Equivalence) and phrases.of(annotation),
+            "pending": id in pending,
+            "reasons": annotation.reasons,
+            "faults": view.faults.get(id),
+            "removes": sorted((effect.rejected | effect.unused) - {id}),
+            "accepts": (is_open or view.events_of(id)) and sorted(acceptance(annotation_set, view.accepting(id))),
+        }
+        # The annotation set, unlike a file, gives each Equiv line an id of its own.
+        data = record(as_filed(annotation), statuses[id]) | {"key": id}
+        records.append(data | {name: value for name, value in details.items() if value})
+    return records
+
+
+def _outdated(view: View) -> list[Json]:
+    outdated = replacements(view.annotation_set).items()
+    return [{**argument._asdict(), "replacements": entities} for argument, entities in outdated]

@@ -66,6 +66,7 @@ class Desk:
 
     @property
     def options(self):
+        self.page.locator(".rv-menu").wait_for()
         return self.page.locator(".rv-option > span").all_text_contents()
 
     def press(self, *keys):

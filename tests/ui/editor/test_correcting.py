@@ -68,8 +68,6 @@ def test_repeating_a_fix_takes_back_no_other_edit(desk, workspace, name, exporte
     desk.press("Delete")
     desk.saved()
     reviews.apply(workspace, name, system_user(), edits.SetNote("T1", "from another tab"))
-    desk.press("h")
-    expect(desk.page.locator(".rv-step").first).to_contain_text("Left a note")
     desk.press("*")
     expect(desk.notice).to_contain_text("changed meanwhile")
     desk.press("Escape")

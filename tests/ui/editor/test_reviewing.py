@@ -56,7 +56,11 @@ def test_click_delete_and_undo_work_on_every_kind_of_annotation(desk, exported):
 
 def test_keys_pressed_in_a_row_all_count_and_reach_the_right_annotation(desk, exported, workspace, name):
     # Accept, retype (which waits for the server), accept, reject, take that back, and reject again.
-    desk.press("ja", "t", "neg", "Enter", "c", "check it", "Enter", "j", "a", "a", "a", "x", "Control+z", "Delete")
+    desk.press("ja", "t", "neg", "Enter", "c", "check it", "Enter")
+    desk.saved()
+    desk.press("j", "a", "a", "a", "x", "Control+z")
+    desk.saved()
+    desk.press("Delete")
     answers = exported(".a2")
     assert "E2 Negative_regulation:T8 Theme:E1 Cause:T1" in answers
     assert "#1 AnnotatorNotes E2 check it" in exported(".ann", "brat")
@@ -188,6 +192,6 @@ def test_a_wrong_address_says_what_to_do(desk, app, name):
     desk.open(app.link("review", doc=name, event="E99"))
     expect(desk.notice).to_contain_text("no annotation E99")
     desk.page.goto(app.link("review", doc="**missing**"))
-    expect(desk.page.get_by_test_id("stAlert")).to_contain_text("**missing**")
+    expect(desk.page.locator(".rv-problem")).to_contain_text("**missing**")
     desk.open(app.link("review"))
     expect(desk.page).to_have_url(re.compile("doc="))

@@ -1,10 +1,16 @@
 // Places a graph's nodes without simulating forces, so that it appears at once and an edit hardly moves it.
 // Each connected group reads from left to right, from outer events to entities. Groups follow the text, in columns.
 
+/** @typedef {{from: string, to: string}} Edge */
+
 export const LAYER = 150;
 const ROW = 46;
 
-/** The connected groups of ids, in the order of their first members. */
+/**
+ * The connected groups of ids, in the order of their first members.
+ * @param {string[]} ids
+ * @param {Edge[]} edges
+ */
 export function connectedGroups(ids, edges) {
   const neighbours = new Map(ids.map((id) => [id, []]));
   for (const { from, to } of edges) {
@@ -23,6 +29,10 @@ export function connectedGroups(ids, edges) {
   });
 }
 
+/**
+ * @param {string[]} group
+ * @param {Map<string, Edge[]>} targets
+ */
 function arrangeGroup(group, targets) {
   const places = new Map();
   const nextRow = [];
@@ -41,7 +51,12 @@ function arrangeGroup(group, targets) {
   return { places, layers: nextRow.length, rows: Math.max(...nextRow.filter(Boolean)) + 0.3 };
 }
 
-/** Each node's `{x, y}`, in an area of about the given width over height. */
+/**
+ * Each node's `{x, y}`, in an area of about the given width over height.
+ * @param {string[][]} groups
+ * @param {Edge[]} edges
+ * @param {number} aspect
+ */
 export function arrange(groups, edges, aspect) {
   const targets = Map.groupBy(edges, (edge) => edge.from);
   const arranged = groups.map((group) => arrangeGroup(group, targets));

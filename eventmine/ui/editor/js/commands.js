@@ -1,59 +1,84 @@
 // Every command, with its keys. The keyboard, the buttons and the ? sheet all read this table.
 
-import { ACCEPT_FIRST } from "./linking.js";
 import { hasEnds } from "../../../display/js/model.js";
+import { ACCEPT_FIRST } from "./linking.js";
 import { moved, wordFrom } from "./words.js";
 
-function arrow(editor, direction, { shiftKey, altKey } = {}) {
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * @typedef {(editor: Editor, event?: KeyboardEvent) => any} Action
+ * @typedef {[name: string, keys: string[], title: string, action: Action]} Row
+ */
+
+// These change the selection for good, with no menu that would show it first.
+const DECIDING = new Set(["accept", "reject", "enter", "remove", "negation", "speculation"]);
+const SWEEPING = new Set(["acceptSentence", "finish"]);
+const REPEATABLE = new Set(["next", "previous", "left", "right", "up", "down", "undo", "redo"]);
+// With nothing selected, these start from the sentences in view.
+const FROM_THE_VIEW = new Set(["next", "previous", "accept", "reject", "left", "right", "up", "down", "words"]);
+
+/** @type {(direction: number) => Action} */
+const arrow = (direction) => (editor, event) => {
   const { review } = editor;
   if (!review.words) return review.step(direction);
-  review.selectWords(moved(review.letters, review.words, direction, { extend: Boolean(shiftKey), exact: altKey }));
+  const options = { extend: Boolean(event?.shiftKey), exact: event?.altKey };
+  review.selectWords(moved(review.letters, review.words, direction, options));
   review.emit("reveal");
-}
+};
 
+/** @type {(direction: number) => Action} */
+const stepSentence = (direction) => (editor) =>
+  editor.review.selectSentence(editor.review.sentence + direction, { reveal: true, direction });
+
+/** @type {Action} */
 function chooseWords({ review }) {
   const { model, selected, sentence } = review;
-  const word = wordFrom(review.letters, selected ? model.start(selected) : model.sentences[sentence][0], 1, false);
-  review.selectWords(word);
+  const from = selected ? model.start(selected) : model.sentences[sentence][0];
+  review.selectWords(wordFrom(review.letters, from, 1, false));
   review.emit("reveal");
 }
 
+/** @type {Action} */
 function moveEnds({ review }) {
   const { selected, model } = review;
   if (!hasEnds(selected)) return;
-  const moving = model.anchor(selected).fragments[0];
+  const [moving] = model.anchor(selected).fragments;
   review.selectWords({ start: moving[0], end: moving[1], moving });
 }
 
+/** @type {Action} */
 function nextArc({ review }) {
   const { selected, arc = -1 } = review;
-  if (selected.kind === "event")
-    review.select(selected.key, { arc: arc + 1 < selected.arguments.length ? arc + 1 : undefined });
+  if (selected.kind !== "event") return;
+  review.select(selected.key, { arc: arc + 1 < selected.arguments.length ? arc + 1 : undefined });
 }
 
+/** @type {Action} */
 function enter({ review, corrections, linking, decisions }) {
   if (review.words) return corrections.annotateWords();
   return review.arc === undefined ? decisions.accept() : linking.changeArc();
 }
 
-function escape({ review, graph }) {
+/** @type {Action} */
+function clear({ review, graph, saving }) {
   if (graph.large) return graph.toggleSize();
   if (review.words) return review.selectWords(null);
   review.select(null);
-  review.dismiss();
+  saving.outbox.dismiss();
+  review.tell(null);
 }
 
+/** @type {Action} */
 function changeType({ review, linking, corrections }) {
   if (review.selected.kind === "link") return linking.changeLink();
   return review.arc === undefined ? corrections.changeType() : linking.changeArc();
 }
 
-const stepSentence =
-  (direction) =>
-  ({ review }) =>
-    review.selectSentence(review.sentence + direction, { reveal: true });
+/** @type {Action} */
+const reopen = ({ saving }) => saving.edit({ kind: "Reopen" }, { about: "Reopen", select: false });
 
-// Each row is [name, keys, what it does, action]. Those of a group that `needsSelection` act on the selected annotation.
+/** @type {{title: string, needsSelection?: boolean, rows: Row[]}[]} */
 export const GROUPS = [
   {
     title: "Review",
@@ -63,22 +88,13 @@ export const GROUPS = [
       ["accept", ["A"], "Accept, and go to the next", ({ decisions }) => decisions.accept()],
       ["reject", ["X"], "Reject, and go to the next", ({ decisions }) => decisions.reject()],
       ["acceptSentence", ["Shift+A"], "Accept the rest of the sentence", ({ decisions }) => decisions.acceptSentence()],
+      ["followLink", ["U"], "Update to a corrected link", ({ linking }) => linking.followLink()],
       ["nearMisses", ["M"], "Show or hide near misses", ({ review }) => review.showNearMisses(!review.nearMisses)],
-      [
-        "refresh",
-        ["R"],
-        "Refresh the unreviewed suggestions",
-        ({ review }) => review.edit({ kind: "Refresh" }, { select: false }),
-      ],
+      ["refresh", ["R"], "Refresh the unreviewed suggestions", ({ saving }) => saving.refresh()],
       ["finish", ["Shift+F"], "Finish, and open the next document", ({ decisions }) => decisions.finish()],
-      [
-        "reopen",
-        ["Shift+R"],
-        "Reopen a finished document",
-        ({ review }) => review.edit({ kind: "Reopen" }, { select: false }),
-      ],
-      ["undo", ["Ctrl+Z"], "Undo", ({ review }) => review.edit({ kind: "Undo" })],
-      ["redo", ["Ctrl+Shift+Z", "Ctrl+Y"], "Redo", ({ review }) => review.edit({ kind: "Redo" })],
+      ["reopen", ["Shift+R"], "Reopen a finished document", reopen],
+      ["undo", ["Ctrl+Z"], "Undo", ({ decisions }) => decisions.undo()],
+      ["redo", ["Ctrl+Shift+Z", "Ctrl+Y"], "Redo", ({ decisions }) => decisions.redo()],
     ],
   },
   {
@@ -100,35 +116,66 @@ export const GROUPS = [
   {
     title: "Move and look",
     rows: [
-      ["right", ["→"], "Next annotation, or word", (editor, event) => arrow(editor, 1, event)],
-      ["left", ["←"], "Previous annotation, or word", (editor, event) => arrow(editor, -1, event)],
+      ["right", ["→"], "Next annotation, or word", arrow(1)],
+      ["left", ["←"], "Previous annotation, or word", arrow(-1)],
       ["down", ["↓"], "Next sentence", stepSentence(1)],
       ["up", ["↑"], "Previous sentence", stepSentence(-1)],
+      ["section", ["G"], "Go to a section", ({ outline }) => outline.choose()],
+      ["fold", ["Z"], "Fold or unfold Methods", ({ outline }) => outline.toggle()],
+      ["pdf", ["P"], "The sentence on its PDF page", ({ pdf }) => pdf.toggle()],
       ["words", ["W"], "Choose words to mark", chooseWords],
       ["enter", ["Enter"], "Mark the chosen words, or accept", enter],
       ["everywhere", ["*"], "Repeat a fix on every like mention", ({ decisions }) => decisions.repeatEverywhere()],
       ["why", ["Y"], "Why was this suggested?", ({ inspector }) => inspector.toggleWhy()],
       ["history", ["H"], "History", ({ lists }) => lists.toggleHistory()],
-      ["escape", ["Esc"], "Clear the selection", escape],
+      ["escape", ["Esc"], "Clear the selection", clear],
       ["help", ["?"], "This sheet", ({ help }) => help.toggle()],
     ],
   },
 ];
 
-export const COMMANDS = new Map(
-  GROUPS.flatMap(({ rows, needsSelection }) =>
-    rows.map(([name, keys, title, action]) => [name, { name, keys, title, action, needsSelection }]),
-  ),
-);
+/**
+ * @typedef {object} Command
+ * @property {string} name
+ * @property {string[]} keys
+ * @property {string} title
+ * @property {Action} action
+ * @property {boolean} needsSelection
+ * @property {boolean} repeatable
+ * @property {boolean} final whether it edits at once
+ */
 
+/** @type {Map<string, Command>} */
+export const COMMANDS = new Map();
+for (const { rows, needsSelection } of GROUPS) {
+  for (const [name, keys, title, action] of rows) {
+    const final = DECIDING.has(name) || SWEEPING.has(name);
+    COMMANDS.set(name, { name, keys, title, action, needsSelection, repeatable: REPEATABLE.has(name), final });
+  }
+}
+
+/**
+ * @param {Editor} editor
+ * @param {string} name
+ * @param {KeyboardEvent} [event] none for a button, whose card shows what it acts on
+ */
 export function perform(editor, name, event) {
   const { action, needsSelection } = COMMANDS.get(name);
-  const { review } = editor;
-  if (needsSelection && !review.selected) return review.tell({ message: "Select an annotation first." });
+  const { review, text } = editor;
+  const { selected, words } = review;
+  if (needsSelection && !selected) return review.refuse("Select an annotation first.");
+
+  if (FROM_THE_VIEW.has(name) && !selected && !words && !text.showsSentence(review.sentence)) text.bringCursor();
+  if (event && selected && !words && (needsSelection || DECIDING.has(name)) && !text.shows(selected)) {
+    review.emit("reveal");
+    review.emit("interruption");
+    return review.tell({ message: "The selection was out of view. Here it is: press the key again.", lasting: true });
+  }
+
   // A badge can be removed by itself. Any other correction is meant for what it marks.
-  if (needsSelection && name !== "remove" && review.model.isBadge(review.selected))
-    review.select(review.selected.references[0]);
-  if (needsSelection && name !== "remove" && review.selected.status === "near")
-    return review.tell({ message: ACCEPT_FIRST });
+  if (needsSelection && name !== "remove") {
+    if (review.model.isBadge(selected)) review.select(selected.references[0]);
+    if (review.selected.status === "near") return review.refuse(ACCEPT_FIRST);
+  }
   return action(editor, event);
 }

@@ -1,57 +1,77 @@
 // Adding and changing spans, events and what marks them. Menus offer what the schema allows, and ways to widen it.
 
 import { shorten } from "../../../display/js/fonts.js";
-import { MENTION, readable } from "../../../display/js/model.js";
-import { attributesFor, entityTypes, lostRoles } from "./options.js";
+import { hasEnds, MENTION, readable } from "../../../display/js/model.js";
 
+/** @import { Annotation, Range } from "../../../display/js/model.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Item } from "./menu.js" */
+/** @import { Draft } from "./outbox.js" */
+
+/** @param {string} typed */
 export const asName = (typed) => typed.trim().replace(/\s+/g, "_");
 
 export class Corrections {
-  constructor(review, menu, decisions) {
-    Object.assign(this, { review, menu, decisions });
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    this.review = editor.review;
+    this.saving = editor.saving;
+    this.menu = editor.menu;
   }
 
-  get schema() {
-    return this.review.snapshot.schema;
-  }
-
-  /** Edits an entity, then offers the same for its like mentions. */
+  /**
+   * Edits an entity, then offers the same for its like mentions.
+   * @param {Draft["edit"]} edit
+   * @param {Partial<Annotation>} span
+   */
   async fix(edit, span) {
-    const words = this.decisions.recurring(span);
-    const answer = await this.review.edit(edit);
-    if (!words || answer.refused) return;
-    this.review.tell({ ...answer, offer: this.decisions.everywhere(edit, words, answer) });
+    const { decisions } = this.editor;
+    const words = decisions.recurring(span);
+    const result = await this.saving.edit(edit);
+    if (!words || result.refused || result.waiting) return;
+    this.review.tell({ ...result, offer: decisions.everywhere(edit, words, result.receipt) });
   }
 
-  /** A menu item that adds to the schema and then goes on with `use`. */
+  /**
+   * A menu item that adds to the schema and then goes on with `use`.
+   * @param {string} label
+   * @param {Draft["edit"]} change
+   * @param {() => unknown} use
+   * @returns {Item}
+   */
   widening(label, change, use) {
     const run = async () => {
-      const { refused } = await this.review.edit(change, { select: false });
-      if (!refused) await use();
+      if (await this.saving.change(change)) await use();
     };
     return { label, group: "Add to the schema (↓, then Enter)", deliberate: true, run };
   }
 
+  /**
+   * @param {string} typed
+   * @param {"entity" | "event" | "attribute"} sort
+   * @param {(type: string) => unknown} use
+   */
   newType(typed, sort, use) {
     const name = asName(typed);
     return this.widening(`New ${sort} type “${name}”`, { kind: "AddType", name, sort }, () => use(name));
   }
 
   annotateWords() {
-    const { review, schema } = this;
+    const { review } = this;
+    const { entityTypes, eventTypes } = review.paper;
     const { start, end, moving } = review.words;
-    const span =
-      review.selected && !review.selected.references.length
-        ? review.selected
-        : review.model.get(review.selected?.trigger);
+    const span = hasEnds(review.selected) ? review.model.anchor(review.selected) : null;
     if (moving) return this.reshape(span, moving, [start, end]);
+    /** @type {Range[]} */
     const fragments = [[start, end]];
     const addSpan = (type) =>
       this.fix({ kind: "AddSpan", type, fragments }, { kind: "span", fragments, coreference: type === MENTION });
-    const addEvent = (type) => review.edit({ kind: "AddEvent", type, fragments });
+    const addEvent = (type) => this.saving.edit({ kind: "AddEvent", type, fragments });
+    /** @type {Item[]} */
     const items = [
-      ...entityTypes(schema).map((type) => ({ type, group: "Entity", run: () => addSpan(type) })),
-      ...Object.keys(schema.events).map((type) => ({ type, group: "Event", run: () => addEvent(type) })),
+      ...entityTypes.map((type) => ({ type, group: "Entity", run: () => addSpan(type) })),
+      ...eventTypes.map((type) => ({ type, group: "Event", run: () => addEvent(type) })),
       { type: MENTION, label: "Mention, such as “this protein”", group: "Coreference", run: () => addSpan(MENTION) },
     ];
     if (span && review.model.sentenceOf(span) === review.model.sentenceAt(start)) {
@@ -70,14 +90,23 @@ export class Corrections {
     this.menu.open({ title, items, invent, onCancel: () => review.selectWords(null) });
   }
 
+  /**
+   * @param {Annotation} span
+   * @param {Range} old
+   * @param {Range} range
+   */
   reshape(span, old, range) {
     if (String(old) === String(range)) return this.review.selectWords(null);
     return this.setFragments(
       span,
-      span.fragments.map((each) => (String(each) === String(old) ? range : each)),
+      span.fragments.map((fragment) => (String(fragment) === String(old) ? range : fragment)),
     );
   }
 
+  /**
+   * @param {Annotation} span
+   * @param {Range[]} fragments
+   */
   setFragments(span, fragments) {
     const edit = {
       kind: "ChangeSpan",
@@ -87,41 +116,38 @@ export class Corrections {
     return this.fix(edit, span);
   }
 
-  changeType() {
-    const { review, schema } = this;
-    const { selected, model } = review;
+  async changeType() {
+    const { selected, model } = this.review;
+    const choices = await this.editor.linking.choices(selected, "types");
+    if (!choices) return;
+    const isEvent = selected.kind === "event" || model.isTrigger(selected);
+    if (!isEvent && (selected.kind !== "span" || selected.coreference))
+      return this.review.refuse("This has no other type.");
+
     const retype = (type) => this.fix({ kind: "ChangeType", id: selected.id, type }, selected);
-    const events = selected.kind === "event" ? [selected] : model.eventsOn(selected);
-    const isEntity = selected.kind === "span" && !selected.coreference && !events.length;
-    if (!events.length && !isEntity) return review.tell({ message: "This has no other type." });
-    const types = isEntity ? entityTypes(schema) : Object.keys(schema.events);
-    const item = (type) => {
-      const lost = lostRoles(schema, model, events, type);
-      const cost = lost.length && { group: "These lose an argument", detail: `no ${lost.join(", ")}` };
-      return { type, run: () => retype(type), ...cost };
-    };
-    const items = types
-      .filter((type) => type !== selected.type)
-      .map(item)
-      .sort((a, b) => Boolean(a.group) - Boolean(b.group));
-    const invent = (typed) => [this.newType(typed, isEntity ? "entity" : "event", retype)];
+    const items = choices.map(({ type, group, detail }) => ({ type, group, detail, run: () => retype(type) }));
+    const invent = (typed) => [this.newType(typed, isEvent ? "event" : "entity", retype)];
     this.menu.open({ title: `Change ${readable(selected.type)} to`, items, invent });
   }
 
+  /**
+   * The edit says on or off, as the page shows it, so that pressing again at a page that waits changes nothing.
+   * @param {string} type
+   * @param {string | null} value
+   */
   toggle(type, value = null) {
     const { review } = this;
-    const { selected } = review;
-    if (attributesFor(this.schema, selected).some((each) => each.type === type)) {
-      return review.edit({ kind: "ToggleAttribute", id: selected.id, type, value }, { select: false });
+    const { selected, model } = review;
+    if (!review.attributesFor(selected).some((attribute) => attribute.type === type)) {
+      return review.refuse(`The schema has no ${type} for ${readable(selected.type)}. Press B to add it.`);
     }
-    review.tell({
-      message: `The schema has no ${type} for ${readable(selected.type)}. Press B to add it.`,
-      refused: true,
-    });
+    const on = !model.badges(selected).some((badge) => badge.type === type && (badge.value ?? null) === value);
+    const about = `${readable(type)} ${on ? "on" : "off"}, “${selected.phrase ?? model.quote(selected)}”`;
+    return this.saving.edit({ kind: "ToggleAttribute", id: selected.id, type, value, on }, { about, select: false });
   }
 
   chooseAttribute() {
-    const items = attributesFor(this.schema, this.review.selected).map(({ type, value }) => ({
+    const items = this.review.attributesFor(this.review.selected).map(({ type, value }) => ({
       label: value === null ? readable(type) : `${readable(type)}: ${value}`,
       run: () => this.toggle(type, value),
     }));
@@ -129,13 +155,14 @@ export class Corrections {
     this.menu.open({ title: "Switch on or off", items, invent });
   }
 
+  /** @param {Annotation["kind"]} kind */
   badge(kind) {
-    return this.review.model.badges(this.review.selected).find((each) => each.kind === kind);
+    return this.review.model.badges(this.review.selected).find((badge) => badge.kind === kind);
   }
 
   setIdentifier() {
     const { selected } = this.review;
-    if (selected.kind !== "span") return this.review.tell({ message: "Select an entity to set its identifier." });
+    if (selected.kind !== "span") return this.review.refuse("Select an entity to set its identifier.");
     const run = (typed) => this.fix({ kind: "SetIdentifier", id: selected.id, identifier: typed.trim() }, selected);
     const value = this.badge("normalization")?.identifier;
     this.menu.ask({ title: "Database identifier", placeholder: "UniProt:P40763", value, run });
@@ -145,8 +172,8 @@ export class Corrections {
     const { review } = this;
     const { selected } = review;
     if (selected.kind === "equivalence")
-      return review.tell({ message: "An Equiv cannot hold a note. Leave it on one of its names." });
-    const run = (text) => review.edit({ kind: "SetNote", id: selected.id, text }, { select: false });
+      return review.refuse("An Equiv cannot hold a note. Leave it on one of its names.");
+    const run = (text) => this.saving.edit({ kind: "SetNote", id: selected.id, text }, { select: false });
     this.menu.ask({
       title: "Note",
       placeholder: "Leave it empty to remove the note",

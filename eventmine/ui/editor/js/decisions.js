@@ -1,29 +1,36 @@
-// Deciding on suggestions, and moving through a review.
+// Deciding on suggestions, taking decisions back, and moving through a review.
 
 import { count } from "../../../display/js/dom.js";
-import { awaitsDecision, isOpen } from "../../../display/js/model.js";
+import { awaitsDecision, isOpen, readable } from "../../../display/js/model.js";
+import { receipt } from "./outbox.js";
 
-const keysOf = (annotations) => annotations.map((each) => each.key);
+/** @import { Annotation } from "../../../display/js/model.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Draft } from "./outbox.js" */
 
 export class Decisions {
-  constructor(review, menu) {
-    Object.assign(this, { review, menu });
+  /** @param {Editor} editor */
+  constructor(editor) {
+    this.editor = editor;
+    this.review = editor.review;
+    this.saving = editor.saving;
   }
 
   advance() {
     const { review } = this;
     if (review.step(1, awaitsDecision) || review.notice) return;
+    const folded = review.sections.indices(true).length > 0;
     review.tell({
-      message: "No suggestions are left.",
+      message: `No suggestions are left${folded ? " outside the folded Methods" : ""}.`,
       offer: { label: "Finish", keys: "Shift+F", run: () => this.finish() },
     });
   }
 
   /** With nothing selected it only finds the next suggestion, so that nothing is accepted unseen. */
   accept() {
-    const { review } = this;
-    const accepted = review.selected ? review.acceptance(review.selected) : [];
-    if (accepted.length) review.decide({ kind: "Accept", id: review.selected.id }, { accepted: keysOf(accepted) });
+    const { selected } = this.review;
+    const accepted = selected?.accepts ?? (selected?.outdated && [selected.key]);
+    if (accepted) this.saving.post({ kind: "Accept", id: selected.id }, { preview: { accepted }, shown: accepted });
     this.advance();
   }
 
@@ -36,105 +43,171 @@ export class Decisions {
   }
 
   remove() {
-    const { review } = this;
+    const { review, saving } = this;
     const { selected, model } = review;
     if (!selected) return;
     if (review.arc !== undefined) {
       const [role, target] = selected.arguments[review.arc];
       review.arc = undefined;
-      return review.edit({ kind: "RemoveArgument", id: selected.id, role, target });
+      return saving.edit({ kind: "RemoveArgument", id: selected.id, role, target });
     }
     if (selected.kind === "equivalence") return this.leaveEquivalence(selected);
-    const gone = review.removal(selected);
-    const others = gone.filter((each) => each !== selected && each.arguments);
+
     const edit = { kind: "Remove", id: selected.id };
+    const removed = [selected.key, ...(selected.removes ?? [])];
+    const others = review.removedWith(selected);
     const words = this.recurring(selected);
-    const answer = review.decide(edit, { removed: keysOf(gone) });
+    const what = selected.phrase ?? `${readable(selected.type)} “${model.quote(selected)}”`;
+    const posted = saving.post(edit, { preview: { removed }, shown: removed });
     if (!others.length && !words && isOpen(selected)) return;
-    const what = selected.phrase ?? `${selected.type} “${model.quote(selected)}”`;
     review.tell({
       message: `${isOpen(selected) ? "Rejected" : "Removed"} ${what}${others.length ? ", and with it:" : "."}`,
-      lines: others.map((each) => each.phrase),
-      offer: words && this.everywhere(edit, words, answer),
+      lines: others.map((other) => other.phrase),
+      offer: words && this.everywhere(edit, words, receipt(posted)),
       undo: true,
     });
   }
 
+  /** @param {Annotation} equivalence */
   leaveEquivalence({ references }) {
-    const { review } = this;
-    const leave = (id) => review.edit({ kind: "RemoveEquivalent", id });
+    const { model } = this.review;
+    const leave = (id) => this.saving.edit({ kind: "RemoveEquivalent", id });
     if (references.length === 2) return leave(references[1]);
-    const items = references.map((id) => ({ label: review.model.quote(review.model.get(id)), run: () => leave(id) }));
-    this.menu.open({ title: "Take out of this Equiv", items });
+    const items = references.map((id) => ({ label: model.quote(model.get(id)), run: () => leave(id) }));
+    this.editor.menu.open({ title: "Take out of this Equiv", items });
   }
 
-  /** An entity's words, if the text has them more than once. */
+  /**
+   * An entity's words, if the text has them more than once.
+   * @param {Partial<Annotation>} span
+   */
   recurring(span) {
-    const { model, snapshot } = this.review;
-    if (span.kind !== "span" || span.coreference || (span.key && model.isTrigger(span))) return null;
+    const { model, paper } = this.review;
+    if (span.kind !== "span" || span.coreference || (span.key && model.isTrigger(model.get(span.key)))) return null;
     const words = model.slice(...span.fragments[0]);
-    return snapshot.text.indexOf(words) === snapshot.text.lastIndexOf(words) ? null : words;
+    return paper.text.indexOf(words) === paper.text.lastIndexOf(words) ? null : words;
   }
 
-  /** An offer to repeat an entity's fix wherever its words recur. The fix is undone first, so all is one undo step. */
-  everywhere(edit, words, answer) {
-    const { review } = this;
+  /**
+   * An offer to repeat an entity's fix wherever its words recur. The fix is undone first, so all is one undo step.
+   * @param {Draft["edit"]} edit
+   * @param {string} words
+   * @param {string} undoes the fix's receipt
+   */
+  everywhere(edit, words, undoes) {
+    const { saving } = this;
     const run = async () => {
-      const { refused, step } = await answer;
-      if (refused) return;
-      // Only the fix itself may be undone: it may have changed nothing, and another tab may have edited since.
-      if (step && (await review.edit({ kind: "Undo" }, { select: false, revision: step })).refused) return;
-      await review.edit({ ...edit, everywhere: true });
+      if (!(await saving.outbox.emptied())) return saving.needsServer();
+      const { refused } = await saving.edit({ kind: "Undo" }, { select: false, undoes });
+      if (!refused) await saving.edit({ ...edit, everywhere: true });
     };
-    return { label: `Do this to every “${words}”`, keys: "*", run, everywhere: true };
+    return { label: `Do this to every “${words}”`, keys: "*", run };
   }
 
   repeatEverywhere() {
     const offer = this.review.notice?.offer;
-    if (offer?.everywhere) return offer.run();
+    if (offer?.keys === "*") return offer.run();
     this.review.tell({ message: "Fix an entity first. Then * does the same to every like mention." });
   }
 
+  /** The current sentence is accepted only while it is in view. */
   async acceptSentence() {
     const { review } = this;
+    const { text } = this.editor;
+    if (!text.showsSentence(review.sentence)) {
+      if (review.selected && text.shows(review.selected)) text.reveal();
+      else text.bringCursor();
+      review.emit("interruption");
+      const message = `Sentence ${review.sentence + 1} is marked. Press Shift+A to accept it, or click another.`;
+      return review.tell({ message, lasting: true });
+    }
+
     const { sentence } = review;
-    const { refused } = await review.edit({ kind: "AcceptSentence", sentence }, { select: false });
+    const { refused } = await this.acceptRestOf(sentence);
     if (refused) return;
     review.selectSentence(sentence + 1, { reveal: true });
     review.tell(null);
     this.advance();
   }
 
+  /** @param {number} sentence */
+  acceptRestOf(sentence) {
+    const { model } = this.review;
+    const here = model.all.filter((other) => other.status === "suggested" && model.sentenceOf(other) === sentence);
+    const accepted = here.flatMap((annotation) => annotation.accepts ?? []);
+    const about = `Accept the rest of sentence ${sentence + 1}`;
+    const options = { about, select: false, shown: accepted, preview: { accepted } };
+    return this.saving.edit({ kind: "AcceptSentence", sentence }, options);
+  }
+
+  /** @param {number} sentence */
   toggleSentence(sentence) {
-    const reviewed = this.review.snapshot.reviewed.includes(sentence);
-    return this.review.edit({ kind: reviewed ? "ReopenSentence" : "AcceptSentence", sentence }, { select: false });
+    if (this.editor.navigation.hasJustMoved) return;
+    if (!this.review.snapshot.reviewed.includes(sentence)) return this.acceptRestOf(sentence);
+    const about = `Reopen sentence ${sentence + 1}`;
+    return this.saving.edit({ kind: "ReopenSentence", sentence }, { about, select: false });
   }
 
   finish() {
     const { review } = this;
-    const incomplete = review.model.order.find((each) => each.faults?.length && !isOpen(each));
-    if (incomplete) {
-      review.select(incomplete.key, { reveal: true });
-      return review.tell({
-        message: `${incomplete.faults[0]}. Complete or remove it before you finish.`,
-        refused: true,
-      });
+    const { menu, navigation } = this.editor;
+    if (navigation.hasJustMoved) return;
+    const isUnfit = (annotation) => (annotation.faults || annotation.outdated) && !isOpen(annotation);
+    const unfit = review.model.order.find(isUnfit);
+    if (unfit) {
+      review.select(unfit.key, { reveal: true });
+      const advice = unfit.faults
+        ? `${unfit.faults[0]}. Complete or remove it`
+        : "This event rests on a corrected link. Update, keep or remove it";
+      return review.refuse(`${advice} before you finish.`);
     }
-    const finish = async (rest) => {
-      const { name } = review.snapshot;
-      const { refused } = await review.edit({ kind: "Finish", rest }, { select: false });
-      if (refused) return;
-      if (review.snapshot.name === name)
-        return review.tell({ message: "Finished. No other document is waiting for you.", lasting: true });
-      review.tell({ message: `Finished ${name}.` });
-    };
-    const { left } = review.model;
-    if (!left) return finish(null);
+
+    const { left } = review;
+    if (!left) return this.finishWith(null);
     const items = [
       { label: "Go to the next one", run: () => review.stepSuggestions(1) },
-      { label: "Accept the rest and finish", run: () => finish("accept") },
-      { label: "Reject the rest and finish", run: () => finish("reject") },
+      { label: "Accept the rest and finish", run: () => this.finishWith("accept") },
+      { label: "Reject the rest and finish", run: () => this.finishWith("reject") },
     ];
-    this.menu.open({ title: `${count(left, "suggestion")} left`, items, centred: true });
+    const hint = review.sections.indices(true).length ? "The folded Methods stay unreviewed." : null;
+    menu.open({ title: `${count(left, "suggestion")} left`, items, hint, centred: true });
+  }
+
+  /** @param {"accept" | "reject" | null} rest */
+  async finishWith(rest) {
+    const { review, saving } = this;
+    const { navigation } = this.editor;
+    const { name } = review.snapshot;
+    const edit = { kind: "Finish", rest, folded: review.sections.indices(true) };
+    const result = await saving.edit(edit, { about: "Finish", select: false, shown: saving.undecided() });
+    if (result.refused || result.waiting || !this.editor.isAddressed || review.snapshot.name !== name) return;
+
+    const unread = review.snapshot.unread.length ? ", with its Methods unread" : "";
+    if (!result.next) {
+      return review.tell({ message: `Finished${unread}. No other document is waiting for you.`, lasting: true });
+    }
+    if (!(await navigation.visit(result.next))) return;
+    navigation.finished = { name, receipt: result.receipt };
+    review.tell({ message: `Finished ${name}${unread}.`, undo: true });
+  }
+
+  /** Undo goes back along what this tab did: waiting edits, then saved ones, then the Finish that led here. */
+  async undo() {
+    const { saving } = this;
+    const { navigation } = this.editor;
+    const withdrawn = saving.undoWaiting();
+    if (withdrawn) return withdrawn;
+    if (saving.outbox.trouble) return saving.needsServer();
+
+    const { finished } = navigation;
+    if (!finished || saving.steps > 0) return saving.edit({ kind: "Undo" }, { about: "Undo" });
+    if (await navigation.visit(finished.name)) {
+      await saving.edit({ kind: "Undo" }, { about: "Undo Finish", undoes: finished.receipt });
+    }
+  }
+
+  redo() {
+    const { saving } = this;
+    return saving.outbox.trouble ? saving.needsServer() : saving.edit({ kind: "Redo" }, { about: "Redo" });
   }
 }

@@ -1,10 +1,11 @@
-// Puts the review page together. Streamlit calls `mount` again with each snapshot and each change of theme.
+// Puts the review page together. Streamlit calls `mount` again with each run of the page and each change of theme.
 
+import { classes, html } from "../../../display/js/dom.js";
+import { loadRulers } from "../../../display/js/fonts.js";
+import { followTheme } from "../../../display/js/palette.js";
 import { COMMANDS, perform } from "./commands.js";
 import { Corrections } from "./corrections.js";
 import { Decisions } from "./decisions.js";
-import { classes, html } from "../../../display/js/dom.js";
-import { loadRulers } from "../../../display/js/fonts.js";
 import { Graph } from "./graph.js";
 import { Help } from "./help.js";
 import { Inspector } from "./inspector.js";
@@ -12,71 +13,99 @@ import { listenToKeys } from "./keyboard.js";
 import { Linking } from "./linking.js";
 import { Lists } from "./lists.js";
 import { Menu } from "./menu.js";
+import { Navigation } from "./navigation.js";
 import { Notice } from "./notice.js";
-import { Outbox } from "./outbox.js";
-import { followTheme } from "../../../display/js/palette.js";
+import { Outline } from "./outline.js";
+import { PdfPage } from "./pdf.js";
 import { Pointer } from "./pointer.js";
 import { Review } from "./review.js";
+import { Saving } from "./saving.js";
 import { TextPane } from "./text.js";
 import { Toolbar } from "./toolbar.js";
 import { Turns } from "./turns.js";
 
-class Editor {
-  constructor() {
-    this.outbox = new Outbox(
-      (message) => this.root.isConnected && this.transmit(message),
-      () => this.toolbar.show(),
-    );
-    this.review = new Review(this.outbox);
-    this.turns = new Turns();
+/** @import { Identity } from "./server.js" */
+/** @typedef {{data: Identity & {name: string}, parentElement: HTMLElement}} Component */
+
+export class Editor {
+  review = new Review();
+  turns = new Turns(() => this.review.emit("saving"));
+  help = new Help();
+  /** @type {Promise<void>} */
+  ready = null;
+  root = html("div", { class: "rv rv-review rv-closed", tabindex: -1 });
+
+  /** @param {Identity} identity */
+  constructor(identity) {
+    this.saving = new Saving(this.review, identity);
+    this.navigation = new Navigation(this);
     this.menu = new Menu(this);
-    this.decisions = new Decisions(this.review, this.menu);
-    this.corrections = new Corrections(this.review, this.menu, this.decisions);
-    this.linking = new Linking(this.review, this.menu, this.corrections);
-    this.text = new TextPane(this.review);
-    this.toolbar = new Toolbar(this);
+    this.decisions = new Decisions(this);
+    this.corrections = new Corrections(this);
+    this.linking = new Linking(this);
+    this.outline = new Outline(this);
+    this.text = new TextPane(this);
     this.inspector = new Inspector(this);
     this.graph = new Graph(this);
     this.lists = new Lists(this);
-    this.help = new Help();
-    const main = html("div", { class: "rv-main" }, this.text.element, new Notice(this).element);
-    const side = html("aside", { class: "rv-side" }, this.inspector.element, this.lists.element, this.graph.element);
-    this.root = html(
-      "div",
-      { class: "rv rv-review", tabindex: -1 },
-      this.toolbar.element,
-      main,
-      side,
+    this.pdf = new PdfPage(this);
+
+    const pane = html("div", { class: "rv-pane" }, this.text.element, this.text.ticks, new Notice(this).element);
+    this.root.append(
+      new Toolbar(this).element,
+      html("div", { class: "rv-main" }, this.outline.element, pane),
+      html("aside", { class: "rv-side" }, this.inspector.element, this.lists.element, this.graph.element),
+      this.navigation.element,
       this.help.element,
+      this.pdf.element,
     );
+  }
+
+  /** Whether this page is the one shown, with a document on it. */
+  get isActive() {
+    return this.root.isConnected && !this.root.classList.contains("rv-closed");
   }
 
   async start() {
     this.text.start(await loadRulers(this.root));
     new Pointer(this);
     listenToKeys(this);
-    this.review.listen((what) => {
-      if (what === "opening") this.menu.close();
-      // Keys that are waiting were meant for another document, or for the result of an edit that was not made.
-      if (what === "opening" || what === "refusal") this.turns.clear();
+    this.review.listen((news) => {
+      if (news === "opening") this.menu.close();
+      // Keys that are waiting were meant for another document, or for the result of an edit that has not come.
+      if (news === "opening" || news === "interruption") this.turns.clear();
     });
     this.onWindow("pointerdown", ({ target }) => target.closest(".rv-menu") || this.menu.cancel());
-    this.onWindow("beforeunload", (event) => this.outbox.waiting.length && event.preventDefault());
     // Another tab may have edited the document meanwhile.
-    this.onWindow("focus", ({ target }) => target === window && this.outbox.send());
+    this.onWindow("focus", ({ target }) => target === window && this.saving.catchUp());
+    addEventListener("popstate", () => this.isAddressed && this.navigation.follow(this.fallback, false));
   }
 
-  /** Listens ahead of Streamlit, and only while this page is the one shown. */
+  get isAddressed() {
+    return this.root.isConnected && location.pathname.endsWith("/review");
+  }
+
+  /**
+   * Listens ahead of Streamlit, and only while this page is the one shown.
+   * @param {string} type
+   * @param {(event: any) => unknown} listener
+   */
   onWindow(type, listener) {
-    window.addEventListener(type, (event) => this.root.isConnected && listener(event), { capture: true });
+    window.addEventListener(type, (event) => this.isActive && listener(event), { capture: true });
   }
 
-  /** A button for a command. It gives the focus back to the text, so that Enter does not press it again. */
+  /**
+   * A button for a command. It gives the focus back to the text, so that Enter does not press it again.
+   * @param {string} name
+   * @param {string} label
+   * @param {{showKey?: boolean, primary?: boolean, pressed?: boolean}} [options]
+   */
   button(name, label, { showKey, primary, pressed } = {}) {
-    const { keys, title } = COMMANDS.get(name);
-    const onclick = (event) => {
+    const { keys, title, repeatable } = COMMANDS.get(name);
+    const onclick = (/** @type {MouseEvent} */ event) => {
       if (event.detail) this.text.focus();
-      this.turns.take(() => perform(this, name));
+      // The second half of a double click would fall on the next suggestion, or on the next document.
+      if (event.detail < 2 || repeatable) this.turns.take(() => perform(this, name));
     };
     const attributes = {
       class: classes(primary && "rv-primary"),
@@ -87,23 +116,29 @@ class Editor {
     return html("button", attributes, label, showKey && html("kbd", { "aria-hidden": "true" }, keys[0]));
   }
 
-  async update({ data, parentElement, setStateValue }) {
-    this.transmit = (message) => setStateValue("message", message);
+  /** @param {Component} component */
+  async update({ data, parentElement }) {
+    this.saving.curator = data.curator;
+    this.fallback = data.name;
     const arriving = this.root.parentElement !== parentElement;
     if (arriving) parentElement.append(this.root);
-    await (this.ready ??= this.start());
+    this.ready ??= this.start();
+    await this.ready;
+
     this.graph.setTheme(followTheme(this.root));
-    if (arriving) this.text.resume();
-    if (data !== this.data) this.review.receive(JSON.parse(new TextDecoder().decode(data)), arriving);
-    this.data = data;
-    if (arriving && this.outbox.waiting.length) this.outbox.send();
+    if (arriving) this.text.focus();
+    if (this.isAddressed) await this.navigation.follow(data.name, arriving);
   }
 }
 
-// Streamlit may replace the component's element, as it can when it reconnects. Unsaved edits must outlive that.
+/** It outlives the component's element, so that the selection is still there after a visit to another page. */
+/** @type {Editor} */
 let editor;
 
+/** @param {Component} component */
 export function mount(component) {
-  editor ??= new Editor();
+  // The server has been started again on another workspace, whose documents may have the same names.
+  if (editor && editor.saving.account !== component.data.account) return location.reload();
+  editor ??= new Editor(component.data);
   editor.update(component);
 }

@@ -1,16 +1,20 @@
 // The graph of events and links beside the text, drawn by vis-network. It shares the text's selection.
 
-import { arrange, connectedGroups, LAYER } from "./arrange.js";
 import { html } from "../../../display/js/dom.js";
 import { shorten } from "../../../display/js/fonts.js";
 import { isOpen, readable } from "../../../display/js/model.js";
 import { hue } from "../../../display/js/palette.js";
+import { arrange, connectedGroups, LAYER } from "./arrange.js";
+
+/** @import { Annotation, Model } from "../../../display/js/model.js" */
+/** @import { Editor } from "./editor.js" */
 
 // The small panel holds the part of a long paper around the selection. Enlarged, it holds all.
 const MOST_NODES = 120;
 // The text comes first, and keys pressed in a row need only the last picture.
 const DELAY_MS = 90;
 
+const LIBRARY = new URL("../../../vis-network.js", import.meta.url);
 const DIMMED = 0.3;
 
 const OPTIONS = {
@@ -27,27 +31,49 @@ const OPTIONS = {
   edges: { labelHighlightBold: false, selectionWidth: 2 },
 };
 
-/** The snapshot's nodes and edges that still stand, each edge with the event or link that it is a part of. */
-function contents(snapshot, model) {
-  const standing = snapshot.nodes.filter(([id]) => model.get(id));
+/**
+ * The events and links with what they lead to, each edge with the annotation that it is a part of.
+ * @param {Model} model
+ */
+function contents(model) {
+  const standing = model.all.filter(({ status }) => status !== "near");
   // A mention on an entity's own words is that entity, so that a link leads on to its events.
-  const spans = standing.map(([id]) => model.get(id)).filter((each) => each.fragments && !each.coreference);
-  const entityOn = new Map(spans.map((span) => [String(span.fragments), span.key]));
-  const nodeOf = (id) => (model.get(id)?.coreference && entityOn.get(String(model.get(id).fragments))) || id;
-  const labels = new Map(standing.filter(([id]) => nodeOf(id) === id));
-  const edges = snapshot.edges.flatMap(([source, target, label, kind]) => {
-    const [from, to] = [nodeOf(source), nodeOf(target)];
-    if (!labels.has(from) || !labels.has(to)) return [];
-    const joins = (user) => user.kind === kind && user.references.includes(target);
-    const owner = kind === "argument" ? model.get(source) : model.users.get(source).find(joins);
-    return owner ? [{ from, to, label, kind, owner }] : [];
-  });
-  return { labels, edges, nodeOf };
+  const entities = standing.filter((span) => span.fragments && !span.coreference && !model.isTrigger(span));
+  const entityOn = new Map(entities.map((span) => [String(span.fragments), span.key]));
+  const nodeOf = (/** @type {Annotation} */ end) => {
+    if (end.kind === "event") return end.key;
+    const span = model.anchor(end);
+    return (span.coreference && entityOn.get(String(span.fragments))) || span.key;
+  };
+
+  const keys = new Set();
+  const edges = [];
+  const structures = standing.filter((annotation) => annotation.arguments);
+  // An Equiv only joins names that are there for another reason.
+  const isEquivalence = ({ kind }) => Number(kind === "equivalence");
+  for (const owner of structures.toSorted((a, b) => isEquivalence(a) - isEquivalence(b))) {
+    const from = nodeOf(model.origin(owner));
+    if (!isEquivalence(owner)) keys.add(from);
+    for (const { role, target } of model.arcs(owner)) {
+      const to = nodeOf(target);
+      const label = owner.kind === "event" ? model.roleName(owner, role) : readable(owner.type);
+      if (!isEquivalence(owner)) keys.add(to);
+      if (keys.has(from) && keys.has(to)) edges.push({ from, to, label, owner });
+    }
+  }
+  return { keys, edges, nodeOf };
 }
 
 export class Graph {
+  /** @type {Promise<void>} */
+  loaded = null;
+
+  /** @param {Editor} editor */
   constructor(editor) {
-    Object.assign(this, { editor, review: editor.review, large: false, drawn: new Map() });
+    this.editor = editor;
+    this.review = editor.review;
+    this.large = false;
+    this.drawn = new Map();
     this.canvas = html("div", { class: "rv-network", role: "img", "aria-label": "The graph of events and links" });
     this.title = html(
       "button",
@@ -61,9 +87,10 @@ export class Graph {
       html("div", { class: "rv-tabs" }, this.title, this.sizer),
       this.canvas,
     );
-    this.review.listen((what) => (what === "document" || what === "selection") && this.schedule());
+    this.review.listen((news) => (news === "document" || news === "selection") && this.schedule());
   }
 
+  /** @param {boolean} dark */
   setTheme(dark) {
     if (dark !== this.dark) this.schedule();
     this.dark = dark;
@@ -83,8 +110,8 @@ export class Graph {
   }
 
   async load() {
-    await import(new URL(this.review.snapshot.vis, location.href));
-    const { DataSet, Network } = window.vis;
+    await import(LIBRARY.href);
+    const { DataSet, Network } = /** @type {any} */ (window).vis;
     this.data = { nodes: new DataSet(), edges: new DataSet() };
     this.network = new Network(this.canvas, this.data, OPTIONS);
     this.network.on("click", ({ nodes: [node], edges: [edge] }) => {
@@ -94,23 +121,25 @@ export class Graph {
   }
 
   async show() {
-    await (this.loaded ??= this.load());
-    if (!this.element.isConnected) return;
-    const { snapshot, model, selected } = this.review;
-    const { labels, edges: allEdges, nodeOf } = contents(snapshot, model);
-    const inOrder = [...labels.keys()].sort((a, b) => model.start(model.get(a)) - model.start(model.get(b)));
+    if (!this.editor.isActive) return;
+    // The library may not come while the server is away. The text does without the graph.
+    this.loaded ??= this.load().catch(() => this.canvas.replaceChildren("Reload the page to see the graph."));
+    await this.loaded;
+    if (!this.network || !this.editor.isActive) return;
+
+    const { model, selected } = this.review;
+    const { keys, edges: allEdges, nodeOf } = contents(model);
+    const inOrder = [...keys].sort((a, b) => model.start(model.get(a)) - model.start(model.get(b)));
     const groups = this.nearby(connectedGroups(inOrder, allEdges));
     const positions = arrange(groups, allEdges, this.canvas.clientWidth / this.canvas.clientHeight);
     const style = getComputedStyle(this.element);
     const theme = { face: style.fontFamily, paper: style.getPropertyValue("--paper") };
     const parts = selected
-      ? [...model.parts(selected), ...model.eventsOn(selected)]
-          .map(({ key }) => nodeOf(key))
-          .filter((key) => positions.has(key))
+      ? [...model.parts(selected), ...model.eventsOn(selected)].map(nodeOf).filter((key) => positions.has(key))
       : [];
     const opacity = (id) => (!parts.length || parts.includes(id) ? 1 : DIMMED);
     const nodes = [...positions].map(([id, position]) => ({
-      ...this.node(model.get(id), labels.get(id), theme, opacity(id)),
+      ...this.node(model.get(id), theme, opacity(id)),
       ...position,
     }));
     const edges = allEdges
@@ -118,7 +147,7 @@ export class Graph {
       .map((edge) => this.edge(edge, theme, positions, Math.min(opacity(edge.from), opacity(edge.to))));
     this.replace(this.data.nodes, nodes);
     this.replace(this.data.edges, edges);
-    this.title.textContent = positions.size < labels.size ? "Graph of this part" : "Graph";
+    this.title.textContent = positions.size < keys.size ? "Graph of this part" : "Graph";
 
     const own = positions.has(selected?.key) ? [selected.key] : [];
     this.network.setSelection(
@@ -139,17 +168,28 @@ export class Graph {
     this.network.fit({ nodes, maxZoomLevel: 1 });
   }
 
-  /** The groups on the page of `MOST_NODES` nodes that the current sentence belongs to. */
+  /**
+   * The groups on the page of `MOST_NODES` nodes that the current sentence belongs to.
+   * @param {string[][]} groups
+   */
   nearby(groups) {
     const { model, sentence, key } = this.review;
     if (this.large) return groups;
     let total = 0;
-    const pages = [...Map.groupBy(groups, (group) => Math.floor((total += group.length) / MOST_NODES)).values()];
+    const pageOf = (group) => {
+      total += group.length;
+      return Math.floor(total / MOST_NODES);
+    };
+    const pages = [...Map.groupBy(groups, pageOf).values()];
     const holding = pages.find((page) => page.some((group) => group.includes(key)));
     return holding ?? pages.findLast(([[first]]) => model.sentenceOf(model.get(first)) <= sentence) ?? pages[0] ?? [];
   }
 
-  /** Not mixed in sRGB: vis-network takes any colour with "rgb" in it for one that it can rewrite. */
+  /**
+   * Not mixed in sRGB: vis-network takes any colour with "rgb" in it for one that it can rewrite.
+   * @param {string} type
+   * @param {number} opacity
+   */
   colours(type, opacity) {
     const style = getComputedStyle(this.element);
     return ["--fill", "--line", "--ink"].map(
@@ -158,14 +198,22 @@ export class Graph {
     );
   }
 
-  node(annotation, label, { face, paper }, opacity) {
+  /**
+   * @param {Annotation} annotation
+   * @param {{face: string, paper: string}} theme
+   * @param {number} opacity
+   */
+  node(annotation, { face, paper }, opacity) {
     const [fill, line, ink] = this.colours(annotation.type, opacity);
     const isEvent = annotation.kind === "event";
     const marks = this.review.model
       .badges(annotation)
       .filter(({ kind }) => kind === "attribute")
       .map(({ type }) => type);
-    const lines = [shorten(isEvent ? readable(annotation.type) : label, 20), marks.join(", ")];
+    const lines = [
+      shorten(isEvent ? readable(annotation.type) : this.review.model.quote(annotation), 20),
+      marks.join(", "),
+    ];
     const look = { background: isOpen(annotation) ? paper : fill, border: line };
     return {
       id: annotation.key,
@@ -176,7 +224,7 @@ export class Graph {
     };
   }
 
-  edge({ from, to, label, kind, owner }, { face, paper }, positions, opacity) {
+  edge({ from, to, label, owner }, { face, paper }, positions, opacity) {
     const [start, end] = [positions.get(from), positions.get(to)];
     const [, line, ink] = this.colours(owner.type, opacity);
     return {
@@ -185,10 +233,10 @@ export class Graph {
       to,
       owner: owner.key,
       label,
-      arrows: { to: { enabled: kind !== "equivalence", scaleFactor: 0.45 } },
+      arrows: { to: { enabled: owner.kind !== "equivalence", scaleFactor: 0.45 } },
       // An edge that skips a layer bends around the nodes in it.
       smooth: { enabled: start.x + LAYER < end.x, type: end.y > start.y ? "curvedCCW" : "curvedCW", roundness: 0.22 },
-      dashes: kind !== "argument" && [2, 4],
+      dashes: owner.kind !== "event" && [2, 4],
       color: { color: line, highlight: line },
       font: { face, size: 9, color: ink, strokeColor: paper, strokeWidth: 4, align: "top" },
     };

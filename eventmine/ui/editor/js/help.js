@@ -1,7 +1,7 @@
 // The ? sheet.
 
-import { GROUPS } from "./commands.js";
 import { html } from "../../../display/js/dom.js";
+import { GROUPS } from "./commands.js";
 
 const MOUSE = [
   ["Drag over words", "Mark an entity, a trigger or a mention. Hold Alt for part of a word."],

@@ -1,21 +1,28 @@
 // The card that describes the selection, with what can be done to it.
 
-import { count, html } from "../../../display/js/dom.js";
-import { baseRole, hasEnds, isOpen, readable } from "../../../display/js/model.js";
-import { attributesFor } from "./options.js";
+import { count, html, update } from "../../../display/js/dom.js";
+import { hasEnds, isOpen, readable } from "../../../display/js/model.js";
 import { statusName } from "../../../display/js/paint.js";
 import { hue } from "../../../display/js/palette.js";
 
+/** @import { Annotation } from "../../../display/js/model.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Snapshot, Words } from "./review.js" */
+
+/** @param {number} confidence */
 export const percent = (confidence) => `${Math.round(confidence * 100)}%`;
 
 const fact = (name, ...value) => html("div", { class: "rv-fact" }, html("span", {}, name), html("div", {}, ...value));
 const key = (text) => html("kbd", {}, text);
 
 export class Inspector {
+  /** @param {Editor} editor */
   constructor(editor) {
-    Object.assign(this, { editor, review: editor.review, why: false });
+    this.editor = editor;
+    this.review = editor.review;
+    this.why = false;
     this.element = html("section", { class: "rv-inspector", "aria-label": "The selection" });
-    editor.review.listen((what) => (what === "document" || what === "selection") && this.show());
+    editor.review.listen((news) => (news === "document" || news === "selection") && this.show());
   }
 
   toggleWhy() {
@@ -30,10 +37,10 @@ export class Inspector {
     // The decisions keep their place, so that the mouse can rest on Accept.
     const footer = selected && !words && html("footer", { class: "rv-actions" }, this.decisions(selected));
     const card = html("div", {}, html("div", { class: "rv-card" }, body), footer);
-    // A button must outlive a click on it, so a snapshot that changes nothing here leaves the card alone.
-    if (!card.isEqualNode(this.element.firstChild)) this.element.replaceChildren(card);
+    update(this.element, [card]);
   }
 
+  /** @param {Snapshot} snapshot */
   welcome({ settling }) {
     const legend = ["suggested", "accepted", "added", "near", "given"].map((status) =>
       html(
@@ -50,6 +57,7 @@ export class Inspector {
     ];
   }
 
+  /** @param {Words} words */
   choosing({ start, end, moving }) {
     return [
       html("h2", {}, `“${this.review.model.slice(start, end)}”`),
@@ -68,6 +76,7 @@ export class Inspector {
     ];
   }
 
+  /** @param {Annotation} annotation */
   describe(annotation) {
     const { model } = this.review;
     const { id, type, status, confidence, phrase, faults = [] } = annotation;
@@ -79,12 +88,29 @@ export class Inspector {
       faults.map((fault) =>
         html("p", { class: "rv-fault" }, `${fault}. Drag from its label, or press `, key("L"), "."),
       ),
+      this.outdated(annotation),
       this.reasons(annotation),
       html("div", { class: "rv-actions rv-minor" }, status === "near" ? [] : this.corrections(annotation)),
       this.facts(annotation),
     ].flat();
   }
 
+  /**
+   * What an event that rests on a corrected link should take now.
+   * @param {Annotation} annotation
+   */
+  outdated(annotation) {
+    const { editor, review } = this;
+    const found = annotation.outdated ? review.snapshot.outdated.filter(({ event }) => event === annotation.key) : [];
+    return found.map((argument) => {
+      const advice = argument.replacements.length
+        ? `The link that it rests on now gives ${editor.linking.replacement(argument)}.`
+        : "The link that it rests on no longer leads to one of its arguments.";
+      return html("p", { class: "rv-fault" }, advice);
+    });
+  }
+
+  /** @param {Annotation} annotation */
   decisions(annotation) {
     const { editor, review } = this;
     const open = isOpen(annotation) && review.arc === undefined;
@@ -92,16 +118,21 @@ export class Inspector {
     const remove = open
       ? editor.button("reject", "Reject", { showKey: true })
       : editor.button("remove", label, { showKey: true });
-    remove.addEventListener(
-      "pointerenter",
-      () =>
-        review.arc === undefined && editor.text.showSelection(review.removal(review.selected).map((each) => each.key)),
-    );
+    const doomed = () => (review.arc === undefined ? [review.key, ...(review.selected?.removes ?? [])] : []);
+    remove.addEventListener("pointerenter", () => editor.text.showSelection(doomed()));
     remove.addEventListener("pointerleave", () => editor.text.showSelection());
     const why = annotation.reasons && editor.button("why", "Why?", { showKey: true, pressed: this.why });
-    return [open && editor.button("accept", "Accept", { showKey: true, primary: true }), remove, why];
+    if (!annotation.outdated)
+      return [open && editor.button("accept", "Accept", { showKey: true, primary: true }), remove, why];
+
+    const canFollow = review.snapshot.outdated.some(
+      ({ event, replacements }) => event === annotation.key && replacements.length,
+    );
+    const follow = canFollow && editor.button("followLink", "Update", { showKey: true, primary: true });
+    return [follow, editor.button("accept", "Keep", { showKey: true }), remove];
   }
 
+  /** @param {Annotation} annotation */
   reasons({ reasons }) {
     const shown = reasons && (this.why || this.review.snapshot.settling);
     return (
@@ -114,9 +145,10 @@ export class Inspector {
     );
   }
 
-  link(annotation, options) {
+  /** @param {Annotation} annotation */
+  link(annotation) {
     const { editor, review } = this;
-    const onclick = () => editor.turns.take(() => review.select(annotation.key, { reveal: true, ...options }));
+    const onclick = () => editor.turns.take(() => review.select(annotation.key, { reveal: true }));
     return html(
       "button",
       { class: "rv-link", "data-for": annotation.key, onclick },
@@ -124,6 +156,7 @@ export class Inspector {
     );
   }
 
+  /** @param {Annotation} annotation */
   facts(annotation) {
     const { review } = this;
     const { model } = review;
@@ -133,8 +166,8 @@ export class Inspector {
         ? [annotation]
         : model.users.get(annotation.key).filter((user) => user.kind === "equivalence");
     const names = groups.flatMap((group) => group.references).filter((member) => member !== annotation.key);
-    const badges = (kind) => model.badges(annotation).filter((each) => each.kind === kind);
-    const others = review.removal(annotation).filter((each) => each !== annotation && each.arguments);
+    const badges = (kind) => model.badges(annotation).filter((badge) => badge.kind === kind);
+    const others = review.removedWith(annotation);
     return [
       names.length &&
         fact(
@@ -146,19 +179,20 @@ export class Inspector {
       others.length &&
         fact(
           "Removing it removes",
-          others.slice(0, 6).map((each) => this.link(each)),
+          others.slice(0, 6).map((other) => this.link(other)),
           others.length > 6 && `and ${count(others.length - 6, "other")}`,
         ),
-      ...ends.map(([role, target]) => fact(baseRole(role), this.link(model.get(target)))),
+      ...ends.map(([role, target]) => fact(model.roleName(annotation, role), this.link(model.get(target)))),
     ];
   }
 
+  /** @param {Annotation} annotation */
   corrections(annotation) {
     const { editor, review } = this;
     const { kind, coreference } = annotation;
     const button = (name, label, pressed) => editor.button(name, label, { showKey: true, pressed });
-    const allowed = new Set(attributesFor(review.snapshot.schema, annotation).map(({ type }) => type));
-    const marked = (type) => review.model.badges(annotation).some((each) => each.type === type);
+    const allowed = new Set(review.attributesFor(annotation).map(({ type }) => type));
+    const marked = (type) => review.model.badges(annotation).some((badge) => badge.type === type);
     const stands = hasEnds(annotation);
     const toggles = ["Negation", "Speculation"].filter((type) => allowed.delete(type));
     return [

@@ -1,18 +1,27 @@
 // The side lists: each event and link as a phrase, and the history of edits.
 
 import { html, setChildren } from "../../../display/js/dom.js";
-import { percent } from "./inspector.js";
 import { statusName } from "../../../display/js/paint.js";
 import { hue } from "../../../display/js/palette.js";
+import { percent } from "./inspector.js";
+import { ask } from "./server.js";
+
+/** @import { Annotation } from "../../../display/js/model.js" */
+/** @import { Editor } from "./editor.js" */
 
 const SIGNS = { suggested: "?", near: "~", accepted: "✓", added: "+", given: "·" };
 const HISTORY_PAGE = 100;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export class Lists {
+  /** @param {Editor} editor */
   constructor(editor) {
     const { review } = editor;
-    Object.assign(this, { editor, review, rows: new Map() });
+    this.editor = editor;
+    this.review = review;
+    /** @type {Map<string, {signature: string, element: HTMLElement}>} */
+    this.rows = new Map();
+    this.historyLimit = 0;
     this.events = html("div", { class: "rv-list rv-events", role: "listbox", "aria-label": "Events" });
     this.history = html("div", { class: "rv-list rv-history", hidden: "" });
     const tab = (label, history) =>
@@ -29,9 +38,9 @@ export class Lists {
       this.events,
       this.history,
     );
-    review.listen((what) => {
-      if (what === "document") this.fill();
-      if (what === "document" || what === "selection") this.mark(what === "selection");
+    review.listen((news) => {
+      if (news === "document") this.fill();
+      if (news === "document" || news === "selection") this.mark(news === "selection");
     });
   }
 
@@ -39,14 +48,42 @@ export class Lists {
     this.showHistory(this.history.hidden ? HISTORY_PAGE : 0);
   }
 
+  /** @param {number} limit */
   showHistory(limit) {
     [this.events.hidden, this.history.hidden] = [limit > 0, !limit];
-    this.tabs.forEach((tab, index) => tab.setAttribute("aria-selected", Boolean(index) === limit > 0));
-    this.review.outbox.historyLimit = limit;
-    if (limit) this.review.outbox.send();
+    for (const [index, tab] of this.tabs.entries())
+      tab.setAttribute("aria-selected", String(Boolean(index) === limit > 0));
+    this.historyLimit = limit;
+    this.fillHistory();
   }
 
-  row({ key, type, status, phrase, confidence }) {
+  async fillHistory() {
+    const { review, saving } = this.editor;
+    const { name, revision } = review.snapshot;
+    const { account, curator } = saving;
+    const limit = this.historyLimit;
+    const wanted = JSON.stringify([name, curator, revision, limit]);
+    if (wanted === this.listed) return;
+    this.listed = wanted;
+    if (!limit) return;
+
+    const steps = await ask(account, "history", { document: name, curator, limit }).catch(() => null);
+    if (wanted !== this.listed) return;
+    if (!steps) {
+      this.listed = null;
+      return this.history.replaceChildren(html("p", {}, "The history needs the server, which cannot be reached."));
+    }
+    const rows = steps.map((step) => {
+      const signed = html("small", {}, `${step.curator} · ${WHEN.format(new Date(step.time))}`);
+      return html("div", { class: "rv-step" }, html("span", {}, step.summary), signed);
+    });
+    if (rows.length >= limit)
+      rows.push(html("button", { onclick: () => this.showHistory(limit * 2) }, "Show older edits"));
+    setChildren(this.history, rows.length ? rows : [html("p", {}, "Nobody has edited this document yet.")]);
+  }
+
+  /** @param {Annotation} annotation */
+  row({ key, type, status, phrase, confidence, outdated }) {
     const onclick = () => this.editor.turns.take(() => this.review.select(key, { reveal: true }));
     return html(
       "div",
@@ -57,45 +94,35 @@ export class Lists {
         title: `${type} ${key}, ${statusName(status)}`,
         onclick,
       },
-      html("i", {}, SIGNS[status]),
+      html("i", {}, outdated ? "!" : SIGNS[status]),
       html("span", {}, phrase),
       confidence !== undefined && html("small", {}, percent(confidence)),
     );
   }
 
   fill() {
-    const { model, snapshot, outbox } = this.review;
-    const listed = model.order.filter((each) => each.kind === "event" || each.kind === "link");
-    this.rows = new Map(
-      listed.map((each) => {
-        const signature = [each.type, each.status, each.confidence, each.phrase].join();
-        const old = this.rows.get(each.key);
-        return [each.key, old?.signature === signature ? old : { signature, element: this.row(each) }];
-      }),
-    );
+    const listed = this.review.order.filter(({ kind }) => kind === "event" || kind === "link");
+    const known = this.rows;
+    this.rows = new Map();
+    for (const annotation of listed) {
+      const { key, type, status, confidence, phrase, outdated } = annotation;
+      const signature = [type, status, confidence, phrase, outdated].join();
+      const old = known.get(key);
+      this.rows.set(key, old?.signature === signature ? old : { signature, element: this.row(annotation) });
+    }
+
     const empty = html("p", {}, "No events yet. Drag over a word such as “binds” to add one, or press R to extract.");
     setChildren(this.events, listed.length ? [...this.rows.values()].map((row) => row.element) : [empty]);
-    this.tabs[0].textContent = `Events (${listed.filter((each) => each.kind === "event" && each.status !== "near").length})`;
-
-    if (!snapshot.history) return;
-    const steps = snapshot.history.map(({ curator, time, summary }) =>
-      html(
-        "div",
-        { class: "rv-step" },
-        html("span", {}, summary),
-        html("small", {}, `${curator} · ${WHEN.format(new Date(time))}`),
-      ),
-    );
-    const limit = outbox.historyLimit;
-    if (steps.length >= limit)
-      steps.push(html("button", { onclick: () => this.showHistory(limit * 2) }, "Show older edits"));
-    setChildren(this.history, steps.length ? steps : [html("p", {}, "Nobody has edited this document yet.")]);
+    const events = listed.filter(({ kind, status }) => kind === "event" && status !== "near");
+    this.tabs[0].textContent = `Events (${events.length})`;
+    this.fillHistory();
   }
 
+  /** @param {boolean} scroll */
   mark(scroll) {
     this.marked?.removeAttribute("aria-selected");
     this.marked = this.rows.get(this.review.key)?.element;
-    this.marked?.setAttribute("aria-selected", true);
+    this.marked?.setAttribute("aria-selected", "true");
     // Scrolling a long list is slow, so the text's selection is shown first.
     if (scroll) requestAnimationFrame(() => setTimeout(() => this.marked?.scrollIntoView({ block: "nearest" })));
   }

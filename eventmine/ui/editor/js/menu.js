@@ -4,11 +4,43 @@ import { classes, html } from "../../../display/js/dom.js";
 import { readable } from "../../../display/js/model.js";
 import { hue } from "../../../display/js/palette.js";
 
+/** @import { Annotation } from "../../../display/js/model.js" */
+/** @import { Editor } from "./editor.js" */
+
+/**
+ * @typedef {object} Item
+ * @property {() => unknown} run
+ * @property {string} [label] without one, its type is its label
+ * @property {string} [type]
+ * @property {string} [group]
+ * @property {string} [detail]
+ * @property {string} [shows] the annotation to ring in the text
+ * @property {boolean} [danger] Delete picks it
+ * @property {boolean} [deliberate] it is never picked by Enter alone
+ *
+ * @typedef {object} MenuOptions
+ * @property {string} title
+ * @property {Item[]} [items]
+ * @property {string} [hint]
+ * @property {string} [placeholder]
+ * @property {string} [value]
+ * @property {boolean} [centred]
+ * @property {Annotation} [beside]
+ * @property {(typed: string) => Item[]} [invent]
+ * @property {(typed: string) => unknown} [submit]
+ * @property {() => void} [onCancel]
+ */
+
 const MOST_SHOWN = 80;
 const HEADER = 56;
+/** @param {Item} item */
 const labelOf = (item) => item.label ?? readable(item.type);
 
-/** 2 if the label starts with what was typed, 1 if it holds each typed word, else 0. */
+/**
+ * 2 if the label starts with what was typed, 1 if it holds each typed word, else 0.
+ * @param {Item} item
+ * @param {string} typed
+ */
 function match(item, typed) {
   const label = labelOf(item).toLowerCase();
   const all = `${label} ${item.detail ?? ""}`.toLowerCase();
@@ -16,6 +48,7 @@ function match(item, typed) {
 }
 
 export class Menu {
+  /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
   }
@@ -24,10 +57,14 @@ export class Menu {
     return Boolean(this.element);
   }
 
-  /** `invent` makes items from a typed name that no item has. */
+  /**
+   * `invent` makes items from a typed name that no item has.
+   * @param {MenuOptions} options
+   */
   open({ title, items = [], hint, placeholder, value = "", ...options }) {
     this.close();
-    Object.assign(this, { items, options });
+    this.items = items;
+    this.options = options;
     placeholder ??= options.invent ? "Type to filter, or a new name" : "Type to filter";
     this.input = html("input", { placeholder, "aria-label": title, spellcheck: "false", oninput: () => this.filter() });
     this.input.value = value;
@@ -46,7 +83,10 @@ export class Menu {
     this.input.focus({ preventScroll: true });
   }
 
-  /** Asks for a line of text. */
+  /**
+   * Asks for a line of text.
+   * @param {MenuOptions & {run: (typed: string) => unknown}} options
+   */
   ask({ run, ...options }) {
     this.open({ ...options, hint: "Enter saves. Esc cancels.", submit: run });
   }
@@ -91,7 +131,8 @@ export class Menu {
         item.detail && html("small", {}, item.detail),
       );
     });
-    const heading = ({ group }, index) => group && group !== this.shown[index - 1]?.group && html("h6", {}, group);
+    const heading = (/** @type {Item} */ { group }, index) =>
+      group && group !== this.shown[index - 1]?.group && html("h6", {}, group);
     this.list.replaceChildren(
       ...this.shown.flatMap((item, index) => [heading(item, index), this.rows[index]]).filter(Boolean),
     );
@@ -99,18 +140,23 @@ export class Menu {
     this.highlight(this.shown[0]?.deliberate ? -1 : 0);
   }
 
+  /** @param {number} index */
   highlight(index) {
     this.index = index;
-    this.rows.forEach((row, each) => row.setAttribute("aria-selected", each === index));
+    for (const [at, row] of this.rows.entries()) row.setAttribute("aria-selected", String(at === index));
     const shown = this.editor.review.model.get(this.shown[index]?.shows);
     this.editor.text.showTargets(shown ? [shown] : null);
   }
 
-  /** Whether the menu acts on this key itself, rather than its text box. */
+  /**
+   * Whether the menu acts on this key itself, rather than its text box.
+   * @param {KeyboardEvent} event
+   */
   takes({ key }) {
     return ["Escape", "Enter", "ArrowDown", "ArrowUp", "Tab"].includes(key) || (key === "Delete" && !this.input.value);
   }
 
+  /** @param {KeyboardEvent} event */
   press({ key, shiftKey }) {
     if (key === "Escape") return this.cancel();
     if (key === "Delete") return this.pick(this.shown.find((item) => item.danger));
@@ -123,13 +169,17 @@ export class Menu {
     this.rows[this.index].scrollIntoView({ block: "nearest" });
   }
 
-  /** Enters a key that was pressed before the menu had opened. */
+  /**
+   * Enters a key that was pressed before the menu had opened.
+   * @param {KeyboardEvent} event
+   */
   type({ key }) {
     if (key === "Backspace") this.input.value = [...this.input.value].slice(0, -1).join("");
     else if ([...key].length === 1) this.input.value += key;
     this.filter();
   }
 
+  /** @param {Item} [item] */
   pick(item) {
     if (!item) return;
     this.close();

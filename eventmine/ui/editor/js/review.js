@@ -1,66 +1,147 @@
-// The state of a review: the server's last snapshot, the decisions still on their way there, and the selection.
+// What the page shows of a review: the server's last snapshot, the decisions on their way there, and the selection.
 
-import { awaitsDecision, compareRanks, isOpen, Model } from "../../../display/js/model.js";
+import { awaitsDecision, compareRanks, Model } from "../../../display/js/model.js";
+import { Sections } from "./sections.js";
+
+/** @import { Annotation, Range } from "../../../display/js/model.js" */
+/** @import { Section } from "./sections.js" */
+
+/**
+ * @typedef {object} Paper what edits do not change
+ * @property {string} text
+ * @property {string} title
+ * @property {Range[]} sentences
+ * @property {Section[]} sections
+ * @property {string[]} entityTypes
+ * @property {string[]} eventTypes
+ * @property {Record<string, {type: string, value: string | null}[]>} attributes by the type that they may mark
+ * @property {boolean} hasPdf
+ *
+ * @typedef {object} Snapshot as snapshot.py makes it
+ * @property {string} name
+ * @property {number} revision
+ * @property {string} schemaDigest
+ * @property {Paper} [paper] only in a whole one
+ * @property {string[]} keys of all that is shown
+ * @property {Annotation[]} annotations all, or those that have changed
+ * @property {number[]} reviewed sentences
+ * @property {number[]} unread sections
+ * @property {{event: string, entity: string, anaphor: Range, replacements: string[]}[]} outdated
+ * @property {boolean} canUndo
+ * @property {boolean} canRedo
+ * @property {boolean} finished
+ * @property {boolean} settling
+ *
+ * @typedef {object} Preview what an unanswered edit will do, in the server's own words
+ * @property {string[]} [accepted]
+ * @property {string[]} [removed]
+ * @property {string} [waits] the annotation that it will change in a way that the page cannot show yet
+ *
+ * @typedef {object} Message
+ * @property {string} message
+ * @property {string[]} [lines]
+ * @property {{label: string, keys: string, run: () => unknown}} [offer]
+ * @property {boolean} [undo]
+ * @property {boolean} [refused]
+ * @property {boolean} [unsaved]
+ * @property {boolean} [lasting]
+ *
+ * @typedef {{start: number, end: number, moving?: Range}} Words `moving` is the range that they will replace
+ * @typedef {"opening" | "document" | "selection" | "reveal" | "notice" | "saving" | "interruption"} News
+ */
 
 export class Review {
-  constructor(outbox) {
-    Object.assign(this, { outbox, listeners: [], nearMisses: false, notice: null });
-    // Decisions that were refused after the curator had moved on. They are shown until they are dismissed.
-    this.lost = [];
-  }
+  /** @type {((news: News) => void)[]} */
+  listeners = [];
+  /** @type {Snapshot} */
+  snapshot = null;
+  /** @type {Paper} */
+  paper = null;
+  /** @type {Map<string, Annotation>} */
+  annotations = new Map();
+  /** @type {Preview[]} */
+  previews = [];
+  /** @type {Message} */
+  notice = null;
+  /** @type {string} */
+  key = null;
+  /** The index of the selected argument. @type {number} */
+  arc = undefined;
+  /** @type {Words} */
+  words = null;
+  /** The rank of the selection. It outlives it, so that stepping goes on from where something was removed. */
+  place = [0, -1, 0];
+  nearMisses = false;
 
-  /** Listeners hear "opening", "document", "selection", "reveal", "notice" and "refusal". */
+  /** @param {(news: News) => void} listener */
   listen(listener) {
     this.listeners.push(listener);
   }
 
-  emit(what) {
-    for (const listener of this.listeners) listener(what);
+  /** @param {News} news */
+  emit(news) {
+    for (const listener of this.listeners) listener(news);
   }
 
-  /** `arriving` says that the curator has come from another page. */
-  receive(snapshot, arriving) {
-    const before = this.snapshot;
+  /**
+   * @param {Snapshot} snapshot a whole one
+   * @param {number[]} [unfolded] the sections that the curator had opened
+   */
+  open(snapshot, unfolded) {
+    this.letters = [...snapshot.paper.text];
+    this.sections = new Sections(snapshot, unfolded);
+    this.key = this.words = this.notice = this.snapshot = null;
+    this.place = [0, -1, 0];
+    this.take(snapshot);
+    this.emit("opening");
+  }
+
+  /**
+   * Takes in a later snapshot of the open document. False if it lacks something, so that a whole one is needed.
+   * @param {Snapshot} snapshot
+   */
+  take(snapshot) {
+    if (!snapshot.paper && snapshot.revision < this.snapshot.revision) return true;
+    const changed = new Map(snapshot.annotations.map((annotation) => [annotation.key, annotation]));
+    const annotations = snapshot.keys.map((key) => changed.get(key) ?? this.annotations.get(key));
+    if (annotations.includes(undefined)) return false;
+
+    this.annotations = new Map(annotations.map((annotation) => [annotation.key, annotation]));
+    this.paper = snapshot.paper ?? this.paper;
     this.snapshot = snapshot;
-    this.outbox.receive(snapshot, before);
-    if (before?.name !== snapshot.name || before.text !== snapshot.text || before.curator !== snapshot.curator) {
-      Object.assign(this, {
-        letters: [...snapshot.text],
-        key: null,
-        arc: undefined,
-        place: [0, 0, 0],
-        words: null,
-        notice: null,
-      });
-      this.emit("opening");
-    }
-    this.rebuild();
-    if (snapshot.open && (arriving || snapshot.open !== before?.open || snapshot.name !== before.name))
-      this.open(snapshot.open);
+    return true;
   }
 
-  open(id) {
-    if (this.model.get(id)) this.select(id, { reveal: true });
-    else this.tell({ message: `This document has no annotation ${id} in your review.`, refused: true });
-  }
-
-  /** Accepting and removing show at once. The server's answer replaces the guess. */
   rebuild() {
-    const guesses = this.outbox.waiting.filter(({ guess, document }) => guess && document === this.snapshot.name);
-    const accepted = new Set(guesses.flatMap(({ guess }) => guess.accepted ?? []));
-    const removed = new Set(guesses.flatMap(({ guess }) => guess.removed ?? []));
-    let annotations = this.snapshot.annotations
-      .map((each) => (accepted.has(each.key) ? { ...each, status: "accepted", pending: false } : each))
-      .filter((each) => !removed.has(each.key) && (this.nearMisses || each.status !== "near"));
-    for (let size; size !== annotations.length;) {
-      size = annotations.length;
-      const present = new Set(annotations.map((each) => each.key));
-      annotations = annotations.filter((each) => each.references.every((key) => present.has(key)));
-    }
-    this.model = new Model(this.letters, this.snapshot.sentences, annotations);
+    this.model = new Model(this.letters, this.paper.sentences, this.previewed());
     if (!this.selected) this.key = null;
     if (!this.selected?.arguments?.[this.arc]) this.arc = undefined;
     this.emit("document");
+  }
+
+  /** The annotations as they will be once the waiting decisions are saved. */
+  previewed() {
+    const accepted = new Set(this.previews.flatMap((preview) => preview.accepted ?? []));
+    const removed = new Set(this.previews.flatMap((preview) => preview.removed ?? []));
+    const waiting = new Set(this.previews.map((preview) => preview.waits));
+    const outdated = new Set(this.snapshot.outdated.map(({ event }) => event));
+
+    let shown = [];
+    for (const [key, known] of this.annotations) {
+      let annotation = known;
+      if (accepted.has(key)) annotation = { ...annotation, status: "accepted", pending: false, accepts: undefined };
+      else if (outdated.has(key)) annotation = { ...annotation, outdated: true, pending: true };
+      if (waiting.has(key)) annotation = { ...annotation, waiting: true };
+      if (!removed.has(key) && (this.nearMisses || annotation.status !== "near")) shown.push(annotation);
+    }
+
+    // Nothing can be drawn without what it points at.
+    for (let size = 0; size !== shown.length; ) {
+      size = shown.length;
+      const present = new Set(shown.map((annotation) => annotation.key));
+      shown = shown.filter((annotation) => annotation.references.every((key) => present.has(key)));
+    }
+    return shown;
   }
 
   get selected() {
@@ -71,109 +152,114 @@ export class Review {
     return this.place[0];
   }
 
-  /** `place` outlives the selection, so that stepping goes on from where something was removed. */
+  /** What a curator steps through: nothing in a folded section. */
+  get order() {
+    const { model, sections } = this;
+    return model.order.filter((annotation) => !sections.hides(model.sentenceOf(annotation)));
+  }
+
+  /** How many suggestions need a decision. */
+  get left() {
+    return this.order.filter((annotation) => annotation.pending).length;
+  }
+
+  /**
+   * @param {string | null} key
+   * @param {{arc?: number, reveal?: boolean}} [options]
+   */
   select(key, { arc, reveal = false } = {}) {
-    Object.assign(this, { key, arc, words: null });
+    this.key = key;
+    this.arc = arc;
+    this.words = null;
     if (this.selected) this.place = this.model.rank(this.selected);
+    if (this.selected && this.sections.hides(this.sentence)) this.fold(this.sections.at(this.sentence), false);
     this.emit("selection");
     if (reveal) this.emit("reveal");
   }
 
-  selectSentence(index, options) {
-    this.place = [Math.max(0, Math.min(index, this.model.sentences.length - 1)), -1, 0];
-    this.select(null, options);
+  /**
+   * The sentence with this index or, if it is folded away, the next that is shown in this direction.
+   * @param {number} index
+   */
+  selectSentence(index, { reveal = false, direction = 1 } = {}) {
+    this.place = [this.sections.nearestShown(index, direction), -1, 0];
+    this.select(null, { reveal });
   }
 
-  /** Chooses `{start, end}` in the text. `moving` is the range of the selected span that they will replace. */
+  /** @param {Words | null} words */
   selectWords(words) {
     this.words = words;
     if (words && !this.selected) this.place = [this.model.sentenceAt(words.start), -1, 0];
+    if (words && this.sections.hides(this.model.sentenceAt(words.start))) {
+      this.fold(this.sections.at(this.model.sentenceAt(words.start)), false);
+    }
     this.emit("selection");
   }
 
-  /** Selects the next or previous annotation that passes `wanted`, going round at the ends. */
+  /**
+   * @param {import("./sections.js").Part} part
+   * @param {boolean} folded
+   */
+  fold(part, folded) {
+    part.folded = folded;
+    this.rebuild();
+    if (this.sections.hides(this.sentence)) this.selectSentence(this.sentence);
+  }
+
+  /**
+   * Selects the next or previous annotation that is wanted, going round at the ends.
+   * @param {number} direction
+   * @param {(annotation: Annotation) => unknown} wanted
+   */
   step(direction, wanted = () => true) {
-    const { order } = this.model;
+    const { order } = this;
     const at = order.indexOf(this.selected);
-    const ahead = at >= 0 ? at + 1 : order.filter((each) => compareRanks(this.model.rank(each), this.place) < 0).length;
-    const round = [...order.slice(ahead), ...order.slice(0, ahead)].filter((each) => each.key !== this.key);
+    const isBehind = (/** @type {Annotation} */ other) => compareRanks(this.model.rank(other), this.place) < 0;
+    const ahead = at >= 0 ? at + 1 : order.filter(isBehind).length;
+    const round = [...order.slice(ahead), ...order.slice(0, ahead)].filter((other) => other.key !== this.key);
     const found = direction > 0 ? round.find(wanted) : round.findLast(wanted);
     if (found) this.select(found.key, { reveal: true });
     return Boolean(found);
   }
 
+  /** @param {number} direction */
   stepSuggestions(direction) {
-    const left = this.model.order.some(awaitsDecision);
-    if (!this.step(direction, left ? awaitsDecision : (each) => each.arguments)) this.emit("reveal");
+    const wanted = this.order.some(awaitsDecision) ? awaitsDecision : (other) => other.arguments;
+    if (!this.step(direction, wanted)) this.emit("reveal");
   }
 
+  /** @param {boolean} shown */
   showNearMisses(shown) {
     this.nearMisses = shown;
     this.rebuild();
   }
 
-  /** What goes when an annotation is removed: whatever stands on it, and triggers and mentions left unused. */
-  removal(annotation) {
-    const { model } = this;
-    const gone = new Set(
-      [...model.dependents(annotation)].filter((each) => each.kind !== "equivalence" || each === annotation),
-    );
-    for (const user of [...gone]) {
-      const served = user.references
-        .map((key) => model.get(key))
-        .filter((each) => each.key === user.trigger || (user.arguments && each.coreference));
-      for (const span of served)
-        if (model.users.get(span.key).every((other) => gone.has(other) || !other.arguments)) gone.add(span);
-    }
-    return [...gone];
+  /**
+   * The other events and links that would go with an annotation.
+   * @param {Annotation} annotation
+   */
+  removedWith(annotation) {
+    const others = (annotation.removes ?? []).map((key) => this.model.get(key));
+    return others.filter((other) => other?.arguments).sort((a, b) => this.model.depth(a) - this.model.depth(b));
   }
 
-  /** What is kept when an annotation is accepted. A trigger stands for its events. */
-  acceptance(annotation) {
-    const { model } = this;
-    const parts = [annotation, ...model.eventsOn(annotation)].flatMap((each) => [...model.parts(each)]).filter(isOpen);
-    return [
-      ...parts,
-      ...parts.flatMap((part) =>
-        model.badges(part).filter((each) => each.kind === "attribute" && each.status === part.status),
-      ),
-    ];
+  /** @param {Annotation} annotation */
+  attributesFor({ type }) {
+    return Object.hasOwn(this.paper.attributes, type) ? this.paper.attributes[type] : [];
   }
 
+  /** @param {Message | null} notice */
   tell(notice) {
     this.notice = notice;
     this.emit("notice");
   }
 
-  dismiss() {
-    this.lost = [];
-    this.tell(null);
-  }
-
-  /** Sends an edit whose effect is known, so that the curator need not wait for it. */
-  decide(edit, guess) {
-    const about = this.selected.phrase ?? this.model.quote(this.selected);
-    const answered = this.outbox.post(edit, this.snapshot, guess);
-    answered.then(({ refused, message }) => {
-      if (!refused) return;
-      this.lost.push({ about, message });
-      this.emit("notice");
-    });
-    this.tell(null);
-    this.rebuild();
-    return answered;
-  }
-
-  /** Sends an edit and waits. With `select`, what it made or touched becomes the selection. */
-  async edit(edit, { select = true, revision = this.snapshot.revision } = {}) {
-    const answered = this.outbox.post(edit, { name: this.snapshot.name, revision });
-    this.tell(null);
-    const answer = await answered;
-    const found = answer.ids.find((id) => this.model.get(id));
-    if (select && found) this.select(found, { reveal: true });
-    else this.selectWords(null);
-    if (answer.refused) this.emit("refusal");
-    this.tell(answer);
-    return answer;
+  /**
+   * Says why something was not done. The keys typed ahead counted on it, so they are dropped.
+   * @param {string} message
+   */
+  refuse(message) {
+    this.emit("interruption");
+    this.tell({ message, refused: true });
   }
 }

@@ -1,11 +1,14 @@
 // The bar above the text: the document's name, how much is left, whether all is saved, and the main commands.
 
 import { count, html } from "../../../display/js/dom.js";
+import { heldUp } from "./courier.js";
+
+/** @import { Editor } from "./editor.js" */
 
 export class Toolbar {
+  /** @param {Editor} editor */
   constructor(editor) {
-    const { review } = editor;
-    this.review = review;
+    this.editor = editor;
     this.name = html("h1");
     this.progress = html("span", { class: "rv-progress" });
     this.saved = html("span", { class: "rv-saved", role: "status" });
@@ -14,42 +17,55 @@ export class Toolbar {
       redo: editor.button("redo", "Redo"),
       nearMisses: editor.button("nearMisses", "Near misses"),
       refresh: editor.button("refresh", "Refresh"),
+      pdf: editor.button("pdf", "PDF", { showKey: true }),
       help: editor.button("help", "Keys", { showKey: true }),
       reopen: editor.button("reopen", "Reopen"),
       finish: editor.button("finish", "Finish", { primary: true }),
     };
-    const about = html("div", { class: "rv-about" }, this.name, this.progress, this.saved);
+    const offline = html("span", { class: "rv-offline" }, "No connection. Edits will wait for it.");
+    const about = html("div", { class: "rv-about" }, this.name, this.progress, this.saved, offline);
     this.element = html("header", { class: "rv-toolbar" }, about, html("nav", {}, Object.values(this.buttons)));
-    review.listen((what) => (what === "document" || what === "notice") && this.show());
+
+    editor.review.listen((news) => {
+      if (news === "document") this.showDocument();
+      if (news === "document" || news === "notice" || news === "saving") this.showSaving();
+    });
   }
 
-  show() {
-    const { snapshot, model, nearMisses, outbox, notice, lost } = this.review;
-    const { undo, redo, finish, reopen } = this.buttons;
-    this.name.textContent = this.name.title = snapshot.name;
-    const { left } = model;
-    const todo = snapshot.settling
-      ? `Settling: ${count(left, "difference")} left`
-      : left
-        ? `${count(left, "suggestion")} left`
-        : "No suggestions left";
-    this.progress.textContent = snapshot.finished ? "Finished" : todo;
-    undo.disabled = !snapshot.canUndo && !outbox.waiting.length;
-    redo.disabled = !snapshot.canRedo;
-    reopen.hidden = !snapshot.finished;
-    finish.firstChild.textContent = snapshot.finished ? "Next document" : "Finish";
-    const misses = snapshot.annotations.filter((each) => each.status === "near" && each.kind === "event").length;
-    this.buttons.nearMisses.firstChild.textContent = `Near misses (${misses})`;
-    this.buttons.nearMisses.setAttribute("aria-pressed", nearMisses);
+  showDocument() {
+    const { snapshot, paper, annotations, nearMisses, left } = this.editor.review;
+    const { buttons } = this;
+    this.name.textContent = snapshot.name;
+    this.name.title = paper.title || snapshot.name;
 
-    let [state, text] = ["saved", "Saved"];
-    if (notice?.unsaved) [state, text] = ["refused", "Last edit not saved"];
-    if (outbox.waiting.length) [state, text] = ["saving", "Saving…"];
-    if (lost.length) [state, text] = ["refused", `${count(lost.length, "edit")} not saved`];
-    if (outbox.late)
-      [state, text] = ["late", `${count(outbox.waiting.length, "edit")} not saved yet: waiting for the server`];
-    if (outbox.waiting[0]?.edit.kind === "Refresh") [state, text] = ["saving", "Extracting again…"];
-    this.saved.dataset.state = state;
-    this.saved.textContent = text;
+    let progress = left ? `${count(left, "suggestion")} left` : "No suggestions left";
+    if (snapshot.settling) progress = `Settling: ${count(left, "difference")} left`;
+    if (snapshot.finished) progress = snapshot.unread.length ? "Finished, with Methods unread" : "Finished";
+    this.progress.textContent = progress;
+
+    const misses = [...annotations.values()].filter(({ status, kind }) => status === "near" && kind === "event");
+    buttons.nearMisses.firstChild.textContent = `Near misses (${misses.length})`;
+    buttons.nearMisses.setAttribute("aria-pressed", String(nearMisses));
+    buttons.pdf.hidden = !paper.hasPdf;
+    buttons.reopen.hidden = !snapshot.finished;
+    buttons.finish.firstChild.textContent = snapshot.finished ? "Next document" : "Finish";
+  }
+
+  showSaving() {
+    const { review, saving, navigation } = this.editor;
+    this.buttons.undo.disabled = !review.snapshot.canUndo && !saving.waiting.length && !navigation.finished;
+    this.buttons.redo.disabled = !review.snapshot.canRedo;
+    [this.saved.dataset.state, this.saved.textContent] = this.savingState();
+  }
+
+  savingState() {
+    const { review, saving, turns } = this.editor;
+    const { outbox } = saving;
+    if (outbox.trouble && outbox.waiting.length) return ["late", heldUp(outbox)];
+    if (outbox.lost.length) return ["refused", `${count(outbox.lost.length, "edit")} not saved`];
+    if (saving.extracting) return ["saving", "Extracting again…"];
+    if (outbox.waiting.length) return ["saving", "Saving…"];
+    if (turns.busy) return ["saving", "Working…"];
+    return review.notice?.unsaved ? ["refused", "Last edit not saved"] : ["saved", "Saved"];
   }
 }

@@ -2,10 +2,16 @@
 // meets the page as the one before it left it.
 
 export class Turns {
-  constructor() {
-    Object.assign(this, { queue: [], busy: false });
+  /** @type {(() => unknown)[]} */
+  queue = [];
+  busy = false;
+
+  /** @param {() => void} onChange hears when input begins and ceases to wait */
+  constructor(onChange) {
+    this.onChange = onChange;
   }
 
+  /** @param {() => unknown} action */
   take(action) {
     this.queue.push(action);
     this.run();
@@ -16,9 +22,11 @@ export class Turns {
       const result = this.queue.shift()();
       if (!(result instanceof Promise)) continue;
       this.busy = true;
+      this.onChange();
       result.finally(() => {
         this.busy = false;
         this.run();
+        this.onChange();
       });
     }
   }

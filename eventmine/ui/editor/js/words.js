@@ -2,12 +2,20 @@
 
 import { isBlank } from "../../../display/js/lines.js";
 
+/** @import { Words } from "./review.js" */
+
 const WORD = /[\p{L}\p{N}\p{M}]/u;
 
 /** Whether `offset` falls inside a word. */
 const splitsWord = (letters, offset) => WORD.test(letters[offset - 1] ?? "") && WORD.test(letters[offset] ?? "");
 
-/** The range that covers two letters, without blanks at its ends. Null if it holds nothing else. */
+/**
+ * The range that covers two letters, without blanks at its ends. Null if it holds nothing else.
+ * @param {string[]} letters
+ * @param {number} one
+ * @param {number} other
+ * @param {boolean} exact
+ */
 export function between(letters, one, other, exact) {
   let [start, end] = [Math.min(one, other), Math.max(one, other) + 1];
   while (start < end && isBlank(letters[start])) start++;
@@ -18,14 +26,26 @@ export function between(letters, one, other, exact) {
   return { start, end };
 }
 
-/** The nearest word, or letter, that starts at or after `offset`; going back, that ends at or before it. */
+/**
+ * The nearest word, or letter, that starts at or after `offset`; going back, that ends at or before it.
+ * @param {string[]} letters
+ * @param {number} offset
+ * @param {number} direction
+ * @param {boolean} exact
+ */
 export function wordFrom(letters, offset, direction, exact) {
   let at = direction > 0 ? offset : offset - 1;
   while (letters[at] && isBlank(letters[at])) at += direction;
   return letters[at] ? between(letters, at, at, exact) : null;
 }
 
-/** An arrow moves the range along, or the start of a span being reshaped. With `extend` it moves the end. */
+/**
+ * An arrow moves the range along, or the start of a span being reshaped. With `extend` it moves the end.
+ * @param {string[]} letters
+ * @param {Words} words
+ * @param {number} direction
+ * @param {{extend: boolean, exact: boolean}} keys
+ */
 export function moved(letters, words, direction, { extend, exact }) {
   const { start, end, moving } = words;
   if (!extend && !moving) return wordFrom(letters, direction > 0 ? end : start, direction, exact) ?? words;

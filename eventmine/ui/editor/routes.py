@@ -1,0 +1,94 @@
+"""The review page's own HTTP routes. An edit needs no Streamlit session, so it outlives a reload and a restart."""
+
+from collections.abc import Callable
+from hashlib import sha256
+from typing import Any
+
+import streamlit as st
+from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Mount, Route
+from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
+from streamlit.web.server.starlette.starlette_websocket import (
+    _get_signed_cookie_with_chunks,
+    _parse_decoded_user_cookie,
+)
+
+from eventmine.curation.workspace import Workspace
+from eventmine.display.embedding import script_json
+from eventmine.errors import EventMineError
+from eventmine.ui.access import team
+from eventmine.ui.editor import exchange, scripts
+
+_MOST_BYTES = 1_000_000  # of one request; an edit takes a few hundred
+
+
+def account(workspace: Workspace, curator: str) -> str:
+    """Names whose waiting edits these are, since one address may serve another workspace or another person later."""
+    return sha256(f"{workspace.place}\n{curator.lower() if team() else ''}".encode(errors="replace")).hexdigest()[:16]
+
+
+def editor_routes(workspace: Callable[[], Workspace]) -> Mount:
+    def route(path: str, kind: type[exchange.PageRequest], answer: Callable[[Workspace, Any], object]) -> Route:
+        async def endpoint(request: Request) -> Response:
+            body = await _body(request)
+            if body is None:
+                return PlainTextResponse("That edit is too long to be saved.", 413)
+            return await run_in_threadpool(_respond, workspace(), request, body, kind, answer)
+
+        return Route(path, endpoint, methods=["POST"])
+
+    routes = [
+        route("/snapshot", exchange.SnapshotRequest, exchange.read_snapshot),
+        route("/edit", exchange.EditRequest, exchange.make_edit),
+        route("/choices", exchange.ChoicesRequest, exchange.list_choices),
+        route("/history", exchange.HistoryRequest, exchange.list_history),
+        route("/page", exchange.PdfRequest, exchange.render_page),
+        Route("/code/{version}/{name:path}", scripts.serve),
+    ]
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return Mount(f"/{base}/eventmine" if base else "/eventmine", routes=routes)
+
+
+async def _body(request: Request) -> bytes | None:
+    """None if it is too long."""
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > _MOST_BYTES:
+            return None
+    return body
+
+
+def _respond(
+    workspace: Workspace,
+    request: Request,
+    body: bytes,
+    kind: type[exchange.PageRequest],
+    answer: Callable[[Workspace, Any], object],
+) -> Response:
+    """The page sends an edit again after any status but 200, 413 and 422."""
+    try:
+        asked = kind.model_validate_json(body)
+    except ValidationError as error:
+        return PlainTextResponse(f"The request cannot be read: {error.errors()[0]['msg']}.", 422)
+
+    if team() and _signed_in(request) != asked.curator.lower():
+        return PlainTextResponse("Reload the page and sign in again", 403)
+    if request.headers.get("eventmine-account") != account(workspace, asked.curator):
+        return PlainTextResponse("This address now serves another workspace", 409)
+
+    try:
+        return Response(script_json(answer(workspace, asked)), media_type="application/json")
+    except EventMineError as error:
+        return PlainTextResponse(str(error), 503 if exchange.is_passing(error) else 422)
+
+
+def _signed_in(request: Request) -> str | None:
+    """Who sent a request, by the cookie from which Streamlit makes `st.user`. It has no public way to ask."""
+    settings = team()
+    cookie = _get_signed_cookie_with_chunks(request.cookies, USER_COOKIE_NAME)
+    claims = _parse_decoded_user_cookie(cookie, request.headers.get("origin", "")) if cookie else {}
+    return settings.admit(claims) if settings and claims.get("is_logged_in") else None
