@@ -5,8 +5,9 @@ from concurrent.futures import CancelledError
 from functools import partial
 from uuid import uuid4
 
-from eventmine.batch.job import BatchJob, Results
-from eventmine.batch.workers import Chunks, in_order
+from eventmine.batch.job import BatchJob, Results, out_of_memory
+from eventmine.batch.workers import Chunks, Pending, Recovering, in_order
+from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.progress import Progress
 
@@ -22,15 +23,21 @@ def on_cluster(job: BatchJob, chunks: Chunks, scheduler: str, progress: Progress
     except (OSError, ValueError) as error:
         raise EventMineError(f"No Dask scheduler answers at {scheduler}: {error}") from error
 
+    def submit(chunk: list[Document]) -> Pending:
+        future = client.submit(partial(job, chunk, 1), key=f"eventmine-{uuid4().hex}")
+        return Recovering(future.result, KilledWorker, partial(one_by_one, chunk))
+
+    def one_by_one(chunk: list[Document]) -> Results:
+        """Dask gives a chunk up once it has killed several workers."""
+        if len(chunk) == 1:
+            return [out_of_memory(chunk[0])]
+        return [result for document in chunk for result in submit([document]).result()]
+
     with client:
         if not client.nthreads():
             progress(f"Waiting for a worker to join {scheduler}", 0.0)
         try:
             # The scheduler keeps each chunk until its result is fetched, so a dead worker's chunks are done again.
-            yield from in_order(
-                lambda chunk: client.submit(partial(job, chunk, 1), key=f"eventmine-{uuid4().hex}"),
-                chunks,
-                lambda: sum(client.nthreads().values()),
-            )
-        except (KilledWorker, CancelledError, OSError) as error:
+            yield from in_order(submit, chunks, lambda: sum(client.nthreads().values()))
+        except (CancelledError, OSError) as error:
             raise EventMineError(f"The cluster failed; run the command again to resume. {error}") from error

@@ -1,6 +1,7 @@
 """The work that is sent to a worker: annotate a few documents and hand back the bytes of their files."""
 
 import json
+import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,13 @@ Output = dict[str, bytes | None] | bytes
 Results = list[Output | InputError]
 
 _LOADING = threading.Lock()
+# ONNX Runtime reports a failed allocation as an error of its own.
+_ALLOCATION = re.compile("bad_alloc|bad allocation|failed to allocate", re.I)
+
+
+def out_of_memory(document: Document) -> InputError:
+    cause = f"ran out of memory, at {len(document.text):,} characters; split it, or run with fewer --jobs"
+    return InputError(document.name, None, cause)
 
 
 @dataclass(frozen=True)
@@ -36,9 +44,15 @@ class BatchJob:
         try:
             return [self._render(each) for each in annotate(documents)]
         except InputError as error:
-            if len(documents) == 1:
-                return [error]
-            return [result for each in documents for result in self([each], threads)]
+            failure: InputError = error
+        except Exception as error:
+            if not isinstance(error, MemoryError) and not _ALLOCATION.search(str(error)):
+                raise
+            failure = out_of_memory(documents[0])
+        # Outside the handler, whose traceback would hold on to all that was allocated.
+        if len(documents) == 1:
+            return [failure]
+        return [result for document in documents for result in self([document], threads)]
 
     def _render(self, document: Document) -> Output:
         if self.format == SHARDED:

@@ -3,15 +3,16 @@
 import hashlib
 import json
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
+from functools import cached_property
+from itertools import count, starmap
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eventmine.batch.units import Unit, shard_name
 from eventmine.errors import InputError
-from eventmine.formats.files.output import OutputFolder
+from eventmine.formats.files.output import OutputFolder, append_line
 
 
 class _JournalLine(NamedTuple):
@@ -21,6 +22,23 @@ class _JournalLine(NamedTuple):
     seal: str
     ends_group: bool
     documents: int
+    key: str = ""
+    fingerprint: str = ""
+
+
+def _json_lines(path: Path) -> Iterator[Any]:
+    if path.exists():
+        with path.open("rb") as lines:
+            for line in lines:
+                with suppress(ValueError):  # a kill can cut a line short
+                    yield json.loads(line)
+
+
+def _seal(fingerprint: str, key: str, files: Mapping[str, bytes | None]) -> str:
+    digest = hashlib.sha256(f"{fingerprint} {key}".encode())
+    for content in files.values():
+        digest.update(b"absent" if content is None else hashlib.sha256(content).digest())
+    return digest.hexdigest()[:24]
 
 
 class Journal:
@@ -29,31 +47,24 @@ class Journal:
     So a unit counts as done only while none of the three has changed. `kept` counts the documents of such units.
     """
 
-    def __init__(self, out: Path, format: str, fingerprint: str) -> None:
+    def __init__(self, folder: OutputFolder, format: str, fingerprint: str) -> None:
         self.kept = 0
-        self._folder = OutputFolder(out)
-        self._path = out / f".eventmine-done-{format}"
-        self._fingerprint = fingerprint
+        self._folder = folder
+        self._path = folder.path / f".eventmine-done-{format}"
+        self._deletions = folder.path / ".eventmine-deleted"
+        self._fingerprint = fingerprint[:24]
         self._started = time.time()
-        self._earlier: dict[str, _JournalLine] = {}
-        if self._path.exists():
-            with self._path.open("rb") as lines:
-                for line in lines:
-                    with suppress(ValueError, TypeError):  # a kill can cut a line short
-                        entry = _JournalLine(*json.loads(line))
-                        self._earlier[entry.name] = entry
+        self._earlier = self._read()  # less the units that this run has dealt with
 
-    def _seal(self, key: str, files: Mapping[str, bytes | None]) -> str:
-        digest = hashlib.sha256(f"{self._fingerprint} {key}".encode())
-        for content in files.values():
-            digest.update(b"absent" if content is None else hashlib.sha256(content).digest())
-        return digest.hexdigest()[:24]
+    def _read(self) -> dict[str, _JournalLine]:
+        lines = (line for line in _json_lines(self._path) if 6 <= len(line) <= len(_JournalLine._fields))
+        return {entry.name: entry for entry in starmap(_JournalLine, lines)}
 
     def _intact(self, name: str, key: str) -> _JournalLine | None:
         if entry := self._earlier.get(name):
             paths = {each: self._folder.path / each for each in entry.paths}
             files = {each: path.read_bytes() if path.is_file() else None for each, path in paths.items()}
-            if self._seal(key, files) == entry.seal:
+            if _seal(self._fingerprint, key, files) == entry.seal:
                 return entry
         return None
 
@@ -64,9 +75,6 @@ class Journal:
     def is_done(self, unit: Unit) -> bool:
         if entry := self._intact(unit.name, unit.key):
             self._keep(entry)
-        elif stale := self._earlier.get(unit.name):
-            # Its files are about to change, so a later unit of this name, such as an updated citation, is not done.
-            self._earlier[unit.name] = stale._replace(seal="")
         return bool(entry)
 
     def is_finished(self, group: str, key: str) -> bool:
@@ -85,10 +93,34 @@ class Journal:
         """Write a unit's files. One that is not `whole` is done again by the next run, which names its faults again."""
         self._earlier.pop(unit.name, None)
         self._folder.write(files)
-        seal = self._seal(unit.key, files) if whole else ""
+        seal = _seal(self._fingerprint, unit.key, files) if whole else ""
         entry = _JournalLine(unit.group, unit.name, list(files), seal, unit.ends_group, len(unit.documents))
-        with self._path.open("a", encoding="ascii") as lines:
-            lines.write("\n" + json.dumps(entry))
+        if unit.name in files:  # a shard, which may be shortened later
+            entry = entry._replace(key=unit.key, fingerprint=self._fingerprint)
+        append_line(self._path, json.dumps(entry))
+
+    @cached_property
+    def _finished(self) -> dict[str, _JournalLine]:
+        """Every unit's last line, once this run has written its own."""
+        return self._read()
+
+    def knows(self, name: str) -> bool:
+        return name in self._finished
+
+    def shorten(self, name: str, lines: Sequence[bytes]) -> None:
+        """Leave only these lines in a shard, which still counts as done."""
+        files = {name: b"".join(lines) or None}
+        self._folder.write(files)
+        if (entry := self._finished.get(name)) and entry.seal:
+            seal = _seal(entry.fingerprint, entry.key, files)
+            append_line(self._path, json.dumps(entry._replace(seal=seal, documents=len(lines))))
+
+    def record_deletions(self, group: str, citations: list[str]) -> None:
+        append_line(self._deletions, json.dumps([group, citations]))
+
+    def deletions(self) -> dict[str, list[str]]:
+        """The citations that each group's input deletes."""
+        return dict(_json_lines(self._deletions))
 
     def sweep(self, groups: Collection[str]) -> None:
         """Remove what these inputs gave in an earlier run and no longer give, and what a killed run left half done."""

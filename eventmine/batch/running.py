@@ -8,22 +8,32 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from eventmine.batch import units
 from eventmine.batch.cluster import on_cluster
 from eventmine.batch.job import SHARDED, BatchJob, Output
 from eventmine.batch.journal import Journal
+from eventmine.batch.pruning import prune
 from eventmine.batch.tasks import Task
 from eventmine.batch.units import Unit
 from eventmine.batch.workers import on_this_machine
 from eventmine.document import Document, in_batches
 from eventmine.errors import InputError
 from eventmine.formats import Source, guard_output, sources, write
-from eventmine.formats.files.listing import OnError, stop
-from eventmine.formats.reading import read_sources
-from eventmine.formats.serialization import document_from_json
+from eventmine.formats.annotations.manifest import describe_paper
+from eventmine.formats.files.notices import OnError, Withdrawal, stop
+from eventmine.formats.files.output import OutputFolder, safe_path
+from eventmine.formats.placing import OutputNames, origin
+from eventmine.formats.reading import read_with_origins
+from eventmine.formats.serialization import Json, document_from_json
 from eventmine.formats.table import find_writer
+from eventmine.formats.writing import manifest_file, read_manifest
+from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from eventmine.statements import Meanings
 
 # Enough sentences to batch by length, and few enough that the workers finish together.
 CHUNK_DOCUMENTS, CHUNK_CHARACTERS = 64, 30_000
@@ -40,16 +50,44 @@ class Summary:
     notes: tuple[str, ...] = ()
 
 
-def _units(found: list[Source], format: str, journal: Journal, on_error: OnError) -> tuple[Iterable[Unit], set[str]]:
-    """The units of the input, and the groups of output that this run answers for."""
-    bulk = [source for source in found if format == SHARDED and units.is_baseline(source)]
-    others = [source for source in found if format != SHARDED or not units.is_baseline(source)]
-    documents = read_sources(others, on_error, answers=False)
-    if not find_writer(format).needs_all:
-        return units.single(documents), {source.name for source in found}
-    own = (unit for source in bulk for unit in units.baseline_shards(source, on_error, journal.is_finished))
-    groups = set(map(units.baseline_group, bulk)) | ({units.OTHERS} if others else set())
-    return chain(units.shards(documents), own), groups
+class _Input:
+    """The units of a run's input, and the groups of output that the run answers for."""
+
+    def __init__(self, found: list[Source], format: str, journal: Journal, names: OutputNames) -> None:
+        self._journal, self._names, self._writer = journal, names, find_writer(format)
+        # One compressed file of PubMed's makes the others part of its series.
+        in_shards = format == SHARDED and any(map(units.is_baseline, found))
+        self._bulk, self._others = list[Source](), list[Source]()
+        for source in found:
+            is_bulk = in_shards and (units.is_baseline(source) or source.revises())
+            (self._bulk if is_bulk else self._others).append(source)
+        self.has_pubmed = bool(self._bulk) or any(source.revises() for source in self._others)
+        self.has_bulk, self.has_others = bool(self._bulk), bool(self._others)
+
+    def groups(self) -> set[str]:
+        if not self._writer.needs_all:
+            return {origin(source.file, source.name) for source in self._others}
+        return {*map(units.baseline_group, self._bulk), *([units.OTHERS] if self._others else [])}
+
+    def __iter__(self) -> Iterator[Unit]:
+        deleted = []
+
+        def report(error: InputError) -> None:
+            if isinstance(error, Withdrawal):
+                deleted.append(error.name)
+            self._names.report(error)
+
+        found = read_with_origins(self._others, report, answers=False)
+        if not self._writer.needs_all:
+            for result in found:
+                yield units.single(origin(result.file, result.document.name), self._names.place(result))
+            return
+        yield from units.shards(map(self._names.place, found))
+        if self._others and (deleted or self._journal.deletions().get(units.OTHERS)):
+            self._journal.record_deletions(units.OTHERS, deleted)
+        for source in self._bulk:
+            journal = self._journal
+            yield from units.baseline_shards(source, self._names.report, journal.is_finished, journal.record_deletions)
 
 
 def _store(journal: Journal, unit: Unit, results: Iterable[Output | InputError], on_error: OnError) -> int:
@@ -72,6 +110,13 @@ def _store(journal: Journal, unit: Unit, results: Iterable[Output | InputError],
     return len(outputs)
 
 
+def _describe(document: Document, entries: dict[str, Json]) -> None:
+    """Put a paper's sections and citation in the manifest. A model changes neither."""
+    entries.pop(safe_path(document.name), None)
+    if entry := describe_paper(document):
+        entries[safe_path(document.name)] = entry
+
+
 def _read_back(folder: Path) -> Iterator[Document]:
     for path in sorted(folder.glob("*.jsonl")):
         with path.open("rb") as lines:
@@ -87,27 +132,38 @@ def run(
     scheduler: str | None = None,
     on_error: OnError = stop,
     progress: Progress = silent,
+    replacing: bool = False,
+    meanings: "Meanings | None" = None,
 ) -> Summary:
     """Do the task for each document that `out` does not hold the result of yet.
 
     The format is standoff unless one is given, or a cluster reads PubMed's bulk files, which go to sharded JSON Lines.
+    With `replacing`, a document takes its name from a different text in `out`. `meanings` are for statements.
     """
     guard_output(out, inputs)
     fingerprint = task.fingerprint()
     found = sources(*inputs, on_error=on_error, out=out)
     format = format or (SHARDED if scheduler and any(map(units.is_baseline, found)) else "standoff")
-    staged = find_writer(format).needs_all and format != SHARDED
-    folder = out / _UNFINISHED if staged else out
+    writer = find_writer(format)
+    staged = writer.needs_all and format != SHARDED
+    output = OutputFolder(out)
     job = BatchJob(task, fingerprint, SHARDED if staged else format, remote=bool(scheduler))
-    journal = Journal(folder, job.format, fingerprint)
-    everything, groups = _units(found, format, journal, on_error)
+    journal = Journal(OutputFolder(out / _UNFINISHED) if staged else output, job.format, fingerprint)
+    names = OutputNames(output, format, on_error, replacing)
+    given = _Input(found, format, journal, names)
+    if format == SHARDED and given.has_others:
+        names.make_room(f"{units.OTHERS}?????.jsonl", inputs)
 
     started: deque[Unit] = deque()
     entity_types: set[str] = set()
+    papers = read_manifest(out) if writer.describe and not staged else None
+    described = dict(papers or {})
 
     def unfinished() -> Iterator[Document]:
-        for unit in everything:
+        for unit in given:
             entity_types.update(span.type for document in unit.documents for span in document.entities)
+            if papers is not None:
+                _describe(unit.documents[0], papers)
             if not journal.is_done(unit):
                 started.append(unit)
                 yield from unit.documents
@@ -123,11 +179,18 @@ def run(
             unit = started.popleft()
             written += _store(journal, unit, [first, *islice(results, len(unit.documents) - 1)], on_error)
             progress("Annotating", min((written + journal.kept) / expected, 1.0))
-    journal.sweep(groups)
+    journal.sweep(given.groups())
+    if papers is not None and papers != described:
+        output.write(manifest_file(papers))
 
-    schema = task.schema()
+    schema = task.schema(entity_types)
     notes = [note] if schema and (note := schema.unused_note(entity_types)) else []
+    if format == SHARDED and given.has_pubmed and (pruned := prune(out, journal, not given.has_bulk, on_error)):
+        notes.append(f"Took out {counted(pruned, 'citation')} that later files revise or delete.")
     if staged and written + journal.kept:
-        notes += write(_read_back(folder), out, format, schema, on_error=on_error, author="model").notes()
-        shutil.rmtree(folder)
+        if writer.file:
+            names.make_room(writer.file, inputs)
+        documents = _read_back(out / _UNFINISHED)
+        notes += write(documents, out, format, names.widened(schema), None, on_error, "model", meanings).notes()
+        shutil.rmtree(out / _UNFINISHED)
     return Summary(written, journal.kept, tuple(notes))

@@ -15,15 +15,17 @@ Annotator = Callable[[list[Document]], Iterable[Document]]
 
 _PACKAGE = Path(__file__).parents[1]
 # The code and data that results depend on, besides the model.
-_CODE = ("batch", "coreference", "encoder", "extraction", "formats", "learning", "syntax", "document.py", "schema.py")
-_PARTS = (*_CODE, "models/parser", "models/lexicon", "models/encoder")
+_CODE = ("batch", "coreference", "encoder", "entities", "extraction", "formats", "learning", "statements", "syntax")
+_VALUES = ("annotations.py", "document.py", "schema.py")
+_PARTS = (*_CODE, *_VALUES, *(f"models/{part}" for part in ("parser", "lexicon", "encoder", "names", "tagger")))
 
 
 class Task(Protocol):
     def fingerprint(self) -> str:
         """Changes whenever the results could: with the options, the model's files or the code."""
 
-    def schema(self) -> Schema | None: ...
+    def schema(self, entity_types: Iterable[str] = ()) -> Schema | None:
+        """With those of these given types that the model takes."""
 
     def load(self, threads: int | None) -> Annotator: ...
 
@@ -40,19 +42,23 @@ def _fingerprint(model: str, *options: object) -> str:
 
 @dataclass(frozen=True)
 class Extraction:
+    """`names` is a file with a list of names of one's own."""
+
     model: str
     threshold: float | None = None
+    names: Path | None = None
 
     def fingerprint(self) -> str:
-        return _fingerprint(self.model, "events", self.threshold)
+        return _fingerprint(self.model, "events", self.threshold, self.names and self.names.read_bytes())
 
-    def schema(self) -> Schema:
-        return read_manifest(self.model).schema
+    def schema(self, entity_types: Iterable[str] = ()) -> Schema:
+        return read_manifest(self.model).schema_for(entity_types)
 
     def load(self, threads: int | None) -> Annotator:
         from eventmine.extraction.model import load
 
-        return partial(load(self.model, threads=threads).pipe, threshold=self.threshold)
+        model = load(self.model, threads=threads)
+        return partial((model.with_names(self.names) if self.names else model).pipe, threshold=self.threshold)
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,7 @@ class Resolution:
     def fingerprint(self) -> str:
         return _fingerprint(self.model, "coreference", self.method)
 
-    def schema(self) -> None:
+    def schema(self, entity_types: Iterable[str] = ()) -> None:
         return None
 
     def load(self, threads: int | None) -> Annotator:

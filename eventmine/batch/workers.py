@@ -10,10 +10,12 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import closing
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Protocol
 
-from eventmine.batch.job import BatchJob, Results
+from eventmine.batch.job import BatchJob, Results, out_of_memory
 from eventmine.document import Document
 from eventmine.errors import EventMineError
 
@@ -21,10 +23,27 @@ Chunks = Iterable[list[Document]]
 
 # The default leaves a shared machine some cores, and keeps a laptop's memory free.
 MOST_BY_DEFAULT = 8
+# A longer document is never done in the process that writes the output, which must outlive it.
+LONG_CHARACTERS = 200_000
 
 
 class Pending(Protocol):
     def result(self) -> Results: ...
+
+
+@dataclass(frozen=True)
+class Recovering:
+    """A chunk's results, or what `recover` gives if waiting for them ends in a worker's `death`."""
+
+    wait: Callable[[], Results]
+    death: type[Exception]
+    recover: Callable[[], Results]
+
+    def result(self) -> Results:
+        try:
+            return self.wait()
+        except self.death:
+            return self.recover()
 
 
 def in_order(
@@ -75,15 +94,53 @@ def on_this_machine(job: BatchJob, chunks: Chunks, jobs: int | None) -> Generato
     if workers > 1 and not jobs:
         workers = min(workers, _cores())
     if workers <= 1:
-        yield from (job(chunk, jobs) for chunk in chain(first, chunks))
+        with closing(_Workers(job, 1)) as aside:
+            for chunk in chain(first, chunks):
+                is_long = any(len(document.text) > LONG_CHARACTERS for document in chunk)
+                yield aside.submit(chunk).result() if is_long else job(chunk, jobs)
         return
+    with closing(_Workers(job, workers)) as pool:
+        yield from in_order(pool.submit, chain(first, chunks), lambda: workers)
 
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
-    try:
-        yield from in_order(lambda chunk: pool.submit(job, chunk, 1), chain(first, chunks), lambda: workers)
-    except BrokenProcessPool as error:
-        raise EventMineError(
-            "A worker process died, perhaps for lack of memory. Run the command again, with fewer --jobs, to resume"
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
+
+class _Workers:
+    """Processes that outlast the death of one: the system kills a process that takes too much memory."""
+
+    def __init__(self, job: BatchJob, count: int) -> None:
+        self._job, self._count = job, count
+        self._pool: ProcessPoolExecutor | None = None
+
+    def submit(self, chunk: list[Document]) -> Pending:
+        self._pool = self._pool or _pool(self._count)
+        try:
+            future = self._pool.submit(self._job, chunk, 1)
+        except BrokenProcessPool:
+            self.close()
+            return self.submit(chunk)
+        return Recovering(future.result, BrokenProcessPool, lambda: self._one_by_one(chunk))
+
+    def _one_by_one(self, chunk: list[Document]) -> Results:
+        """Do a dead worker's chunk again in a process of its own, to find the document that kills it, if any does."""
+        results: Results = []
+        while len(results) < len(chunk):
+            with _pool(1) as alone:
+                try:
+                    alone.submit(self._job, [], 1).result()
+                except BrokenProcessPool as error:
+                    cause = "A worker process dies before it is given any document, perhaps for lack of memory"
+                    raise EventMineError(f"{cause}. Run the command again, with fewer --jobs, to resume") from error
+                try:
+                    for document in chunk[len(results) :]:
+                        results += alone.submit(self._job, [document], 1).result()
+                except BrokenProcessPool:
+                    results.append(out_of_memory(chunk[len(results)]))
+        return results
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+        self._pool = None
+
+
+def _pool(count: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)

@@ -10,6 +10,7 @@ import typer
 
 from eventmine.cli._console import say
 from eventmine.errors import EventMineError
+from eventmine.formats.files.output import plain_cause
 
 
 def build() -> typer.Typer:
@@ -34,6 +35,14 @@ def build() -> typer.Typer:
 def main() -> None:
     try:
         build()(prog_name="eventmine")
-    except (EventMineError, OSError) as error:
-        say(f"Error: {error}")
+    except (EventMineError, OSError, MemoryError) as error:
+        say(f"Error: {_plain(error)}")
         raise SystemExit(1) from None
+
+
+def _plain(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs, or give fewer files at once."
+    if isinstance(error, OSError):
+        return f"{error.filename}: {plain_cause(error)}." if error.filename else f"{plain_cause(error).capitalize()}."
+    return str(error)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from eventmine.cli._batch import JobsOption, OutOption, run_batch
+from eventmine.cli._batch import JobsOption, OutOption, ReplaceOption, run_batch
 from eventmine.cli._console import Inputs, ModelOption, WorkspaceOption, say
 
 
@@ -17,6 +17,7 @@ def command(
     ] = "learned",
     model: ModelOption = None,
     jobs: JobsOption = None,
+    replace: ReplaceOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Link pronouns and phrases to what they refer to, in the COREF task's format.
@@ -28,4 +29,4 @@ def command(
 
     if method == "learned":
         say("The learned ranker is for non-profit research only; --method rules has no such limit.")
-    run_batch(Resolution(chosen_model(workspace, model), method), inputs, out, "coref", jobs)
+    run_batch(Resolution(chosen_model(workspace, model), method), inputs, out, "coref", jobs, replace=replace)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eventmine.cli._batch import JobsOption, OutOption, run_batch
+from eventmine.cli._batch import JobsOption, MeaningsOption, OutOption, ReplaceOption, run_batch
 from eventmine.cli._console import Inputs, ModelOption, WorkspaceOption
 
 
@@ -28,6 +28,11 @@ def command(
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
     ] = None,
+    names: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A CSV or TSV file of your own names and their identifiers.")
+    ] = None,
+    meanings: MeaningsOption = None,
+    replace: ReplaceOption = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Extract events, tagging entities where a document brings none."""
@@ -40,4 +45,9 @@ def command(
     model = chosen_model(workspace, model)
     if scheduler and model not in BUNDLED:
         model = str(Path(model).absolute())  # workers have other working folders
-    run_batch(Extraction(model, threshold), inputs, out, format, jobs, scheduler)
+    if names:
+        from eventmine.entities.own_names import read_names
+
+        read_names(names)  # so that a fault in it is told once, and at once
+    task = Extraction(model, threshold, names and names.absolute())
+    run_batch(task, inputs, out, format, jobs, scheduler, replace, meanings)

@@ -1,5 +1,6 @@
 """What a user's inputs hold, before any document is opened, and reading one of those things."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -194,7 +195,7 @@ def _sources(root: Root, on_error: OnError) -> list[Source]:
         try:
             if name == manifest.NAME and (described := manifest.load(file)):
                 entries.update((path.removesuffix(name) + own, entry) for own, entry in described.items())
-            elif name in _REPORTS and path not in root.named:
+            elif re.sub(r"\.earlier-[0-9]+", "", name) in _REPORTS and path not in root.named:
                 on_error(Aside(file.label, None, "passed over: by its name it is one of EventMine's reports"))
             elif not suffix or name.lower() in (*_OWN_FILES, *_SETTINGS):
                 _pass_over(file, name, path in root.named, on_error)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
@@ -7,10 +8,12 @@ from itertools import count, islice
 
 import pytest
 
-from eventmine.batch import Summary, run, units
+from eventmine.batch import Summary, run, units, workers
 from eventmine.batch.workers import in_order
 from eventmine.errors import EventMineError, InputError
 from eventmine.formats import read, write
+from eventmine.formats.files.notices import Notice
+from tests.formats.examples import as_paper, example, pubmed_series
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Suffixing:
     def fingerprint(self):
         return self.suffix
 
-    def schema(self):
+    def schema(self, entity_types=()):
         return None
 
     def load(self, threads):
@@ -31,6 +34,10 @@ class Suffixing:
             for each in documents:
                 if each.text.startswith("Refused"):
                     raise InputError(each.name, None, "is refused")
+                if each.text.startswith("Hungry"):
+                    raise MemoryError
+                if each.text.startswith("Deadly"):
+                    os._exit(137)
                 if each.name == self.stop_at:
                     raise KeyboardInterrupt
                 yield replace(each, text=each.text + self.suffix)
@@ -99,7 +106,7 @@ def test_a_document_that_has_gone_bad_keeps_no_old_output(corpus, out):
     for _ in range(2):
         errors = []
         assert run(Suffixing(), [corpus], out, jobs=1, on_error=errors.append).kept == 148
-        assert len(errors) == 2
+        assert len([error for error in errors if not isinstance(error, Notice)]) == 2
     assert not [*out.glob("d001*"), *out.glob("d002*")]
 
 
@@ -188,3 +195,84 @@ def test_few_chunks_are_in_flight():
 
     assert list(islice(in_order(submit, count(), lambda: 2), 100)) == list(range(100))
     assert len(submitted) <= 106
+
+
+def texts(folder):
+    return {document.name: document.text.strip().rstrip("!").strip() for document in read(folder)}
+
+
+def saved(folder, text):
+    folder.mkdir(exist_ok=True)
+    (folder / "abstract.txt").write_text(text)
+    return folder / "abstract.txt"
+
+
+@pytest.mark.parametrize("format", ["standoff", "brat", "pubannotation", "bioc-xml", "pubtator"])
+def test_a_different_text_of_the_same_name_is_kept_beside_the_first(tmp_path, out, format):
+    first, second = saved(tmp_path / "first", "First."), saved(tmp_path / "second", "Second.")
+    said = []
+    for given in (first, second, first, second):
+        run(Suffixing(), [given], out, format, jobs=1, on_error=said.append)
+    assert texts(out) == {"abstract": "First.", "abstract-2": "Second."}
+    assert "is written as 'abstract-2'" in str(said[0])
+
+
+def test_a_folder_from_before_the_register_is_safe_too(tmp_path, out):
+    run(Suffixing(""), [saved(tmp_path / "first", "First.")], out, jobs=1)
+    (out / ".eventmine-texts").unlink()
+    for given in (saved(tmp_path / "second", "Second."), tmp_path / "first"):
+        run(Suffixing(""), [given], out, jobs=1)
+    assert texts(out) == {"abstract": "First.", "abstract-2": "Second."}
+
+
+@pytest.mark.parametrize(("folder", "replacing"), [("first", False), ("second", True)])
+def test_an_edited_input_or_one_asked_to_replace_leaves_the_old_output_restorable(tmp_path, out, folder, replacing):
+    run(Suffixing(), [saved(tmp_path / "first", "First.")], out, jobs=1)
+    said = []
+    run(Suffixing(), [saved(tmp_path / folder, "Second.")], out, jobs=1, on_error=said.append, replacing=replacing)
+    kept = out / ".eventmine-replaced" / "1"
+    assert (texts(out), texts(kept)) == ({"abstract": "Second."}, {"abstract": "First."})
+    assert str(kept) in str(*said)
+
+
+def test_the_shards_of_other_inputs_are_set_aside_but_not_those_of_a_part(tmp_path, out):
+    first, second = saved(tmp_path / "first", "First."), saved(tmp_path / "second", "Second.")
+    for given in (first, first.parent, second, second):
+        run(Suffixing(), [given], out, "documents", jobs=1)
+    assert sorted(contents(out)) == ["documents-00000.earlier-1.jsonl", "documents-00000.jsonl"]
+    assert sorted(texts(out).values()) == ["First.", "Second."]
+
+
+@pytest.mark.parametrize("format", ["standoff", "documents", "brat", "bioc-json"])
+@pytest.mark.parametrize("suffix", [".xml", ".xml.gz"])
+@pytest.mark.parametrize("together", [True, False])
+def test_pubmeds_updates_revise_and_delete(tmp_path, out, format, suffix, together):
+    series = pubmed_series(tmp_path, suffix)
+    for _ in range(2):
+        for inputs in [series[::-1]] if together else [series[:1], series[1:]]:
+            run(Suffixing(), inputs, out, format, jobs=1)
+        assert texts(out) == {"PMID-101": "Revised.", "PMID-103": "Stays."}
+
+
+def test_an_update_does_not_have_the_baseline_done_again(tmp_path, out):
+    series = pubmed_series(tmp_path, ".xml.gz")
+    run(Suffixing(), series[:1], out, "documents", jobs=1)
+    assert run(Suffixing(), series, out, "documents", jobs=1).written == 1
+    assert run(Suffixing(), series, out, "documents", jobs=1) == Summary(written=0, kept=2)
+
+
+def test_a_papers_sections_and_citation_reach_the_output(tmp_path, out):
+    paper = as_paper(example())
+    write([paper], tmp_path / "in", "documents")
+    run(Suffixing(""), [tmp_path / "in"], out, jobs=1)
+    [back] = read(out)
+    assert (back.sections, back.citation) == (paper.sections, paper.citation)
+
+
+@pytest.mark.parametrize(("text", "jobs"), [("Hungry.", 1), ("Deadly.", 2), ("Deadly, and long.", 1)])
+def test_a_document_that_runs_out_of_memory_is_named_and_the_rest_are_done(corpus, out, monkeypatch, text, jobs):
+    monkeypatch.setattr(workers, "LONG_CHARACTERS", 10)
+    (corpus / "d070.txt").write_text(text)
+    errors = []
+    assert run(Suffixing(), [corpus], out, jobs=jobs, on_error=errors.append).written == 149
+    assert str(*errors).startswith("d070: ran out of memory")

@@ -1,5 +1,6 @@
 """Invented documents for the format tests."""
 
+import gzip
 import io
 import tarfile
 import zipfile
@@ -7,7 +8,20 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
-from eventmine.document import Argument, Attribute, Document, Equivalence, Event, Layer, Link, Normalization, Note, Span
+from eventmine.document import (
+    Argument,
+    Attribute,
+    Citation,
+    Document,
+    Equivalence,
+    Event,
+    Layer,
+    Link,
+    Normalization,
+    Note,
+    Section,
+    Span,
+)
 from eventmine.formats import read
 from eventmine.formats.files.notices import Notice
 
@@ -103,6 +117,33 @@ def with_coreference(document):
     )
     scored = (replace(each, confidence=0.5) if isinstance(each, Event) else each for each in document.annotations)
     return document.with_annotations((*scored, *added))
+
+
+def as_paper(document):
+    """With sections, a citation, and an identifier that has alternatives."""
+    citation = Citation("123", "PMC45", "10.1000/x", "Interferon-γ induces STAT1", "2020", "J Examples")
+    sections = (Section("", "title", 0, 36), Section("Results & γ", "results", 37, 76))
+    doubtful = (replace(each, alternatives=("HGNC:1",)) if each.id == "N1" else each for each in document.annotations)
+    return replace(document.with_annotations(doubtful), sections=sections, citation=citation)
+
+
+def pubmed_series(folder, suffix=".xml"):
+    """A baseline file, and an update that revises 101 and deletes 102. By the alphabet the update comes first."""
+    article = (
+        "<PubmedArticle><MedlineCitation><PMID Version='1'>{}</PMID>"
+        "<Article><ArticleTitle>{}</ArticleTitle></Article></MedlineCitation></PubmedArticle>"
+    ).format
+    records = {
+        "pubmed9": article(101, "First.") + article(102, "Deleted.") + article(103, "Stays."),
+        "pubmed10": article(101, "Draft.")
+        + article(101, "Revised.")
+        + "<DeleteCitation><PMID>102</PMID></DeleteCitation>",
+    }
+    pack = gzip.compress if suffix.endswith(".gz") else bytes
+    contents = {
+        name + suffix: pack(f"<PubmedArticleSet>{xml}</PubmedArticleSet>".encode()) for name, xml in records.items()
+    }
+    return [save(folder, contents) / name for name in contents]
 
 
 @st.composite

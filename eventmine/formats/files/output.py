@@ -42,9 +42,13 @@ def writing_to(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        cause = "the disk is full; free some space and try again" if is_full else error.strerror or str(error)
-        raise WriteFailed(f"Cannot write {path}: {cause}.") from error
+        raise WriteFailed(f"Cannot write {path}: {plain_cause(error)}.") from error
+
+
+def plain_cause(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "the disk is full; free some space and try again"
+    return error.strerror or str(error)
 
 
 @contextmanager
@@ -60,6 +64,14 @@ def atomic(path: Path) -> Iterator[IO[bytes]]:
         with suppress(OSError):
             temporary.unlink()
         raise
+
+
+def append_line(path: Path, line: str) -> None:
+    """Add to a hidden record. The line break comes first, so a line that a kill cut short spoils no other."""
+    with writing_to(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a", encoding="ascii") as lines:
+            lines.write(f"\n{line}")
 
 
 def guard_output(out: Path, inputs: Iterable[str | os.PathLike[str]]) -> None:
@@ -106,8 +118,7 @@ class OutputFolder:
         for name in changed:
             self._make_folder((self.path / name).parent)
         digests = [self._digest(name, content) for name, content in changed.items() if content is not None]
-        with (self.path / LEDGER).open("a") as ledger:
-            ledger.write("".join(f"\n{digest}" for digest in digests))
+        append_line(self.path / LEDGER, "\n".join(digests))
         vars(self).get("_ours", set()).update(digests)
         for name, content in changed.items():
             if content is None:
