@@ -22,7 +22,7 @@ from eventmine.document import (
     Section,
     Span,
 )
-from eventmine.formats import read
+from eventmine.formats import document_files, read
 from eventmine.formats.files.notices import Notice
 
 TEXT = "Interferon-γ (IFN-γ) 🧬 induces STAT1\nIt does not bind JAK1 and -2 at Tyr701.\n"
@@ -174,3 +174,32 @@ def documents(draw, alphabet="ab1 \t\nγ🧬\u2028\u00a0<&\"'|:;"):
     ]
     kept = [each for each in others if draw(st.booleans())]
     return Document("generated", text, (*entities, *triggers, *events, *kept), entities_given=True)
+
+
+def meaning(document):
+    """What its annotations say, whatever their ids and order."""
+
+    def said(id):
+        annotation = document[id]
+        if isinstance(annotation, Span):
+            return f"{annotation.type}{annotation.fragments}"
+        parts = sorted(f"{role}:{said(target)}" for role, target in annotation.arguments)
+        return f"{annotation.type}{document.anchor(id).fragments}{parts}"
+
+    found = set()
+    for annotation in document.annotations:
+        if isinstance(annotation, Span | Event | Link):
+            found.add((said(annotation.id), annotation.layer))
+        elif isinstance(annotation, Equivalence):
+            found.add(frozenset(map(said, annotation.members)))
+        elif value := getattr(annotation, "identifier", None) or getattr(annotation, "text", "").strip():
+            found.add((said(annotation.target), value))
+        elif isinstance(annotation, Attribute):
+            found.add((said(annotation.target), annotation.type, annotation.value))
+    return found
+
+
+def standoff(document):
+    """The lines of its .a1 and of its .a2."""
+    written = document_files(document)
+    return [(written[document.name + suffix] or b"").decode().splitlines() for suffix in (".a1", ".a2")]

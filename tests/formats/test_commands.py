@@ -1,5 +1,11 @@
+import os
+import sys
+from functools import partial
+
+import pytest
+
 from eventmine.formats import FORMATS, read
-from tests.formats.examples import A1, A2, example, files, save
+from tests.formats.examples import A1, A2, example, files, pubmed_series, save
 
 
 def test_check_reports_every_problem(cli, tmp_path):
@@ -47,3 +53,40 @@ def test_convert_there_and_back_but_never_in_place(cli, tmp_path):
 def test_the_help_names_every_format(cli):
     help = cli("convert", "--help").stdout
     assert [name for name in FORMATS if name not in help] == []
+
+
+def test_check_names_what_is_passed_over_and_fails_unless_it_is_paperwork(cli, tmp_path):
+    result = cli("check", save(tmp_path, {**files(), "README": b"About", ".DS_Store": b"\0"}))
+    assert (result.returncode, "README: passed over" in result.stderr, "DS_Store" in result.stderr) == (0, True, False)
+    result = cli("check", save(tmp_path, {"figure.png": b"PNG"}))
+    assert (result.returncode, "figure.png: passed over" in result.stderr) == (1, True)
+
+
+def test_convert_keeps_both_texts_of_one_name_and_both_tables(cli, tmp_path):
+    save(tmp_path, {**files("first/a"), **files("second/a", txt="Another text.", a1=None, a2=None)})
+    for format in ("standoff", "csv"):
+        for folder in ("first", "second"):
+            result = cli("convert", tmp_path / folder, "--out", tmp_path / "out", "--format", format)
+            assert result.returncode == 0
+    assert [(each.name, len(each.events)) for each in read(tmp_path / "out")] == [("a", 3), ("a-2", 0)]
+    assert "now in events.earlier-1.csv" in result.stderr
+    assert "STAT1" in (tmp_path / "out" / "events.earlier-1.csv").read_text("utf-8")
+
+
+def test_convert_applies_pubmeds_update_to_its_earlier_output(cli, tmp_path):
+    for file in pubmed_series(tmp_path):
+        assert cli("convert", file, "--out", tmp_path / "out").returncode == 0
+    assert [each.text.strip() for each in read(tmp_path / "out")] == ["Revised.", "Stays."]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+def test_a_failed_write_gets_a_plain_message_and_leaves_no_part(cli, tmp_path):
+    import resource
+
+    save(tmp_path / "in", {"a.txt": b"Long. " * 1000})
+    limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (1000, 1000))
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "1"}
+    result = cli("convert", tmp_path / "in", "--out", tmp_path / "out", preexec_fn=limit, env=environment)
+    assert result.returncode == 1
+    assert result.stderr.endswith(f"Error: Cannot write {tmp_path / 'out' / 'a.txt'}: File too large.\n")
+    assert not [*(tmp_path / "out").glob("*.part"), *(tmp_path / "out").glob("a.*")]

@@ -1,20 +1,35 @@
 """What every format promises: it comes back as it went, or says what it lost; and damage gets a message."""
 
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from eventmine.document import Coverage, Layer
-from eventmine.formats import FORMATS, document_files, read, validate, write, write_zip
+from eventmine.document import Coverage, Document, Layer
+from eventmine.formats import FORMATS, brings_answers, document_files, read, validate, write, write_zip
 from eventmine.formats.serialization import document_from_json, document_to_json
-from tests.formats.examples import documents, example, files, read_all, tarred, with_coreference, zipped
+from eventmine.formats.table import TABLE, function
+from tests.formats.examples import (
+    as_paper,
+    documents,
+    example,
+    files,
+    meaning,
+    read_all,
+    tarred,
+    with_coreference,
+    zipped,
+)
 
-WHOLE = ["standoff", "brat", "pubannotation", "bioc-xml", "bioc-json", "documents"]
-READABLE = [*WHOLE, "coref", "pubtator"]
-JSON = ["pubannotation", "bioc-json", "documents"]
+# A format that is written is read back, by its own reader or as standoff, unless it is a report.
+READABLE = [name for name, format in FORMATS.items() if format.reader or not format.writer.file]
+RENUMBERED = ["pubtator", "uima-xmi", "uima-json"]
+WHOLE = [name for name in READABLE if name not in (*RENUMBERED, "coref")]
+JSON = [name for name in READABLE if FORMATS[name].reader and FORMATS[name].reader.keys]
 
 
 def through(document, format):
@@ -41,13 +56,47 @@ def test_a_collection_comes_back_with_its_names_ids_and_layers(tmp_path, format)
 @pytest.mark.parametrize("format", READABLE)
 @given(document=documents() | st.just(with_coreference(example())))
 def test_whatever_does_not_come_back_is_reported(format, document):
+    assume(document.text.strip())
     back, written = through(document, format)
-    if not written.losses and format != "pubtator":  # which numbers its mentions anew
+    if not written.losses:
+        assert meaning(back) == meaning(document)
+    if not written.losses and format not in RENUMBERED:
         assert (back.text, set(back.annotations)) == (document.text, set(document.annotations))
     assert back.text.split() == document.text.split()
     assert len(back.entities) == len(document.entities)
     if format in WHOLE and not any("role" in what for what in written.losses):
         assert [each.arguments for each in back.events] == [each.arguments for each in document.events]
+
+
+@pytest.mark.parametrize("format", [*WHOLE, "coref"])
+def test_a_papers_sections_citation_and_alternatives_come_back(format):
+    paper = as_paper(example())
+    back, _ = through(paper, format)
+    assert (back.sections, back.citation) == (paper.sections, paper.citation)
+    assert back["N1"].alternatives == ("HGNC:1",) or format == "coref"
+
+
+@pytest.mark.parametrize("format", WHOLE)
+@pytest.mark.parametrize("answered", [True, False])
+def test_having_no_events_is_not_confused_with_not_having_been_looked_at(format, answered):
+    back, _ = through(Document("a", "Nothing here.", entities_given=answered, answers_given=answered), format)
+    assert brings_answers(back) == answered
+
+
+@pytest.mark.parametrize("name", [name for name, format in TABLE.items() if format.reader])
+@pytest.mark.parametrize("content", [b"", b" \n", b"\x89\x81\0PK junk", b"<a>", b"[1]"])
+def test_every_reader_names_a_file_that_is_not_its_kind(name, content):
+    reader = TABLE[name].reader
+    assert callable(function(reader.read))
+    documents, errors = read_all((f"a{reader.suffixes[0]}", content))
+    assert not documents
+    assert errors[0].startswith(f"a{reader.suffixes[0]}")
+
+
+def test_the_table_imports_no_reader_or_writer():
+    script = "import sys, eventmine.formats; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"lxml", "bs4", "cassis", "numpy", "pandas", "pypdfium2", "eventmine.statements"}.intersection(loaded)
 
 
 @pytest.mark.parametrize("format", WHOLE[1:])

@@ -68,6 +68,10 @@ def _from_xmi(name: str, xmi: bytes, types: bytes | None, leave_out: LeaveOut) -
 
 def from_json(name: str, data: Json, leave_out: LeaveOut) -> Document:
     with _explained():
+        structures = data["%FEATURE_STRUCTURES"]
+        for structure in structures.values() if isinstance(structures, dict) else structures:
+            if structure["%TYPE"].endswith(("FSArray", "[]")):
+                structure.setdefault("%ELEMENTS", [])  # cassis cannot read an empty array without it
         if data.get("%TYPES"):
             cas = cassis.load_cas_from_json(json.dumps(data))
         else:

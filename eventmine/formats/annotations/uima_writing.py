@@ -72,7 +72,7 @@ class _CasBuilder:
     def fill_arguments(self, event: Event) -> None:
         link, array = type_system().get_type(ARGUMENT), type_system().get_type("uima.cas.FSArray")
         links = [link(role=role, target=self._structure(target)) for role, target in event.arguments]
-        self._structures[event.id].arguments = array(elements=links)
+        self._structures[event.id].arguments = array(elements=links) if links else None
 
     def relate(self, link: Link, source: str, target: str, **others: Any) -> None:
         """A relation layer joins the spans of one layer, so a link that ends on an event has no place."""

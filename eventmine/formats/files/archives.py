@@ -10,9 +10,10 @@ from typing import IO
 
 from eventmine.errors import InputError
 from eventmine.formats.files import limits
-from eventmine.formats.files.inputs import File, decode
+from eventmine.formats.files.inputs import File
 from eventmine.formats.files.listing import NOT_A_FILE, member_path
 from eventmine.formats.files.notices import OnError, PassedOver
+from eventmine.saved_text import decode
 
 ARCHIVES = (".zip", ".tar.gz", ".tgz", ".tar", ".tar.bz2", ".tar.xz")
 _UTF8_NAME = 0x800  # a zip member's flag

@@ -13,24 +13,12 @@ from typing import IO, cast
 
 from eventmine.errors import InputError
 from eventmine.formats.files.limits import COLLECTION_BYTES, LINE_BYTES, MB, STREAM_BYTES
+from eventmine.saved_text import decode
 
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _BLOCK = 1 << 16
 _WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _MARKS = (codecs.BOM_UTF8, *_WIDE_MARKS)
-
-
-def decode(content: bytes, legacy: str = "cp1252") -> str:
-    """Text as people save it: UTF-8, UTF-16 with its byte-order mark, or else `legacy`. Raises UnicodeError."""
-    from bs4 import UnicodeDammit
-
-    if content in (b"", *_MARKS):
-        return ""
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", legacy])
-    encoding = decoded.original_encoding or ""
-    if decoded.contains_replacement_characters or not encoding.startswith(("utf-", legacy)):
-        raise UnicodeError  # any other answer is a guess
-    return decoded.unicode_markup or ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@ import brat_parser
 import pytest
 
 from eventmine.errors import InputError
-from eventmine.formats import read, read_schema, write
+from eventmine.formats import document_files, read, read_schema, write
 from eventmine.schema import Role, Schema
 from tests.formats.examples import example, files, one, with_coreference
 
@@ -114,3 +114,49 @@ def test_independent_readers_agree(tmp_path):
     assert [(each.id, each.type, each.trigger_id, each.arguments) for each in theirs.events] == [
         (each.id, each.type, each.trigger, dict(each.arguments)) for each in document.events
     ]
+
+
+def test_inherit_takes_the_arguments_of_the_type_above():
+    conf = (
+        "[entities]\nProtein\nEntity\n[events]\n!Modification\tTheme:Protein\n"
+        "\tPhosphorylation\t<INHERIT>, Site?:Entity\n"
+        "\t\tAutophosphorylation\t<INHERIT>\n\tCleavage\t<INHERIT>\n"
+    )
+    events = read_schema(("annotation.conf", conf.encode())).events
+    assert {type: list(roles) for type, roles in events.items()} == {
+        "Phosphorylation": ["Theme", "Site"],
+        "Autophosphorylation": ["Theme", "Site"],
+        "Cleavage": ["Theme"],
+    }
+    with pytest.raises(InputError, match="indented under no other"):
+        read_schema(("annotation.conf", b"[events]\nBinding\t<INHERIT>\n"))
+
+
+def test_what_brat_would_refuse_is_written_as_it_accepts_it():
+    """The rules are those of `_sanity` and the `_parse_*` methods in brat's server/src/annotation.py."""
+    text = "A\u2028B binds C."
+    a1 = "T1\tProtein 0 3\tA\u2028B\nT2\tProtein 10 11\tC\n"
+    a2 = (
+        "T3\tBinding 4 9\tbinds\nE1\tBinding:T3 Theme:T1 Theme:T2\nE2\tRegulation:T3 Theme:E1\nM1\tLevel E1 high\n"
+        "R1\tNear Arg:T3 Arg:T2\n#1\tAnnotatorNotes T3\tsure\x85?\n"
+    )
+    written = document_files(one(files(txt=text, a1=a1, a2=a2)), "brat")["a.ann"].decode()
+    assert written.splitlines() == [
+        "T1\tProtein 0 1;2 3\tA B",
+        "T2\tProtein 10 11\tC",
+        "T3\tBinding 4 9\tbinds",
+        "T4\tRegulation 4 9\tbinds",
+        "E1\tBinding:T3 Theme:T1 Theme2:T2",
+        "E2\tRegulation:T4 Theme:E1",
+        "A1\tLevel E1 high",
+        "R1\tNear Arg:E1 Arg2:T2",
+        "#1\tAnnotatorNotes E1\tsure ?",
+    ]
+
+
+@pytest.mark.corpora
+@pytest.mark.parametrize("corpus", ["ge11", "epi11"])
+def test_a_corpus_in_one_file_a_document_gives_its_own_entities(shared, corpus):
+    for document in read(shared / "corpora" / corpus / "devel"):
+        back = one(document_files(document, "brat"))  # with no manifest
+        assert {span.id for span in back.entities} == {span.id for span in document.entities} or not document.events

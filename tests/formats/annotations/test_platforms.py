@@ -9,12 +9,7 @@ from bioc import biocjson, biocxml, pubtator
 
 from eventmine.document import Normalization
 from eventmine.formats import document_files
-from tests.formats.examples import example, files, notices, one, read_all
-
-
-def standoff(document):
-    written = document_files(document)
-    return [(written[document.name + suffix] or b"").decode().splitlines() for suffix in (".a1", ".a2")]
+from tests.formats.examples import example, files, notices, one, read_all, standoff
 
 
 def denotation(id, begin, end, type):

@@ -7,7 +7,7 @@ import pytest
 
 from eventmine.formats import events_frame, write
 from eventmine.formats.reports.graph import GraphEdge, event_graph
-from tests.formats.examples import example, files, one, with_coreference
+from tests.formats.examples import as_paper, example, files, one, with_coreference
 
 SENTENCES = ((0, 36), (37, 76))
 
@@ -67,3 +67,9 @@ def test_graphml_joins_documents_at_their_entities(tmp_path):
         (document, id, 0.5) for document in ("a", "b< ") for id in ("E2", "E3")
     ]
     assert {edge["interaction"] for *_, edge in graph.in_edges(stat1, data=True)} == {"Theme"}
+
+
+def test_a_row_says_which_paper_and_section_it_is_from():
+    table = events_frame([replace(as_paper(example()), sentences=((0, 36), (37, 76)))])
+    assert list(table["section"]) == ["title", "results", "results"]
+    assert set(zip(table["pmid"], table["doi"], table["year"], strict=True)) == {("123", "10.1000/x", "2020")}
