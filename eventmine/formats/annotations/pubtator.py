@@ -70,10 +70,9 @@ def _from_lines(label: str, record: Sequence[Line], leave_out: LeaveOut) -> Docu
             cause = "a field is missing or malformed; a mention has id, start, end, text and type, separated by tabs"
             raise InputError(label, number, cause)
 
-    # The quotes tell whether the spaces at the end of a passage count.
-    while len(passages) > 1 and not passages[-1]:
-        passages.pop()
-    texts = ["\n".join(passages), "\n".join([*map(str.rstrip, passages[:-1]), passages[-1]])]
+    # The quotes tell whether the spaces at the end of a passage count, and the line break before an empty last one.
+    whole = "\n".join(passages)
+    texts = [whole.rstrip("\n"), whole, "\n".join([*map(str.rstrip, passages[:-1]), passages[-1]])]
     text = min(texts, key=lambda text: sum(bool(_fault(mention, text)) for mention in mentions.values()))
 
     annotations: list[Annotation] = []
