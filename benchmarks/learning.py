@@ -1,11 +1,13 @@
 """What retraining gains from a curator, simulated from gold annotations.
 
-python -m benchmarks.learning [--parts PART ...] [--data ../shared] [--work build/paper]
+python -m benchmarks.learning [--base MODEL] [--fields CORPUS ...] [--parts PART ...] [--draws N]
 
-The base is the linear model of ge11/train, since the bundled encoder has learned from id11 and ge13.
+The base is a bundled model, a model's folder, or `linear`: the paper's pipeline trained on ge11/train.
+The ablation reads training sets only. The other parts score development sets, and chose nothing.
 """
 
 import argparse
+import os
 import random
 import shutil
 import subprocess
@@ -13,6 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Collection, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
@@ -20,17 +23,27 @@ from pathlib import Path
 from statistics import mean
 
 import eventmine
-from benchmarks.paper import BOTH, Runs, header, row, total
+from benchmarks.paper import BOTH, Runs, header, row
+from eventmine.curation.editing.annotation_set import reach
 from eventmine.curation.queries.uncertainty import uncertainty
+from eventmine.curation.store.location import DEFAULT_MODEL
 from eventmine.document import Coverage, Document, Event, Layer, without_dangling
+from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
 from eventmine.extraction.training.adaptation import BaseCorpus, adapt
 from eventmine.extraction.training.from_corpus import train
-from eventmine.scoring import matches
+from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
+from eventmine.scoring import Score, evaluate, matches
 
 REVIEWED = 40
-DRAWS = range(3)  # seeds for the choice of documents
+PARTS = ("curve", "rivals", "adding", "drift", "conventions", "holding", "queue", "ablation", "time")
+ABLATIONS = {
+    "nothing": DEFAULT_SETTINGS,
+    "without the positives' extra weight": CorrectionSettings(positive_weight=1),
+    "with three folds": CorrectionSettings(folds=3),
+    "without treating a new field apart": CorrectionSettings(new_field_share=1),
+}
 
 
 def shuffled(documents: Sequence[Document], seed: int = 0) -> list[Document]:
@@ -39,177 +52,205 @@ def shuffled(documents: Sequence[Document], seed: int = 0) -> list[Document]:
 
 def rejecting(suggested: Document, wrong: Collection[Event]) -> Document:
     """The work of a curator who rejects these events and looks at nothing else."""
-    others = tuple(each for each in suggested.annotations if each.layer is Layer.ANSWERS and each not in wrong)
-    return replace(
-        suggested, annotations=suggested.entities, near_misses=(), coverage=Coverage((), tuple(wrong), others)
-    )
+    answers = (annotation for annotation in suggested.annotations if annotation.layer is Layer.ANSWERS)
+    coverage = Coverage((), tuple(wrong), tuple(answer for answer in answers if answer not in wrong))
+    return replace(suggested, annotations=suggested.entities, near_misses=(), coverage=coverage)
 
 
-def only_rejecting(gold: Document, suggested: Document) -> Document:
-    _, right = matches(gold, suggested)
-    return rejecting(suggested, [event for event in suggested.events if event.id not in right])
+def only_adding(gold: Document, suggested: Document) -> Document:
+    """The work of a curator who adds the events that were missed, and judges no suggestion."""
+    found, _ = matches(gold, suggested)
+    added = reach((event.id for event in gold.events if event.id not in found), lambda id: gold[id].references)
+    added |= {entity.id for entity in gold.entities}
+    kept = tuple(annotation for annotation in gold.annotations if annotation.id in added)
+    return replace(gold, annotations=kept, coverage=Coverage())
 
 
 def banned(document: Document, ban: str) -> list[Event]:
     """The events of this type, or with a trigger that starts so."""
-    return [
-        each for each in document.events if each.type == ban or document.quote(document[each.trigger]).startswith(ban)
-    ]
+    return [event for event in document.events if event.type == ban or event.text.startswith(ban)]
 
 
 def without(document: Document, events: Collection[Event]) -> Document:
-    return document.with_annotations(without_dangling(each for each in document.annotations if each not in events))
+    kept = (annotation for annotation in document.annotations if annotation not in events)
+    return document.with_annotations(without_dangling(kept))
 
 
-def corrections_held(gold: Document, before: Document, after: Document) -> list[list[bool]]:
+def corrections_held(gold: Document, before: Document, after: Document) -> list[bool]:
     """For each event that the curator added and each one rejected, whether extracting again agrees."""
     found, right = matches(gold, before)
     found_now, repeated = matches(gold, after)[0], matches(before, after, strict=True)[0]
     added = [event.id in found_now for event in gold.events if event.id not in found]
-    return [added, [event.id not in repeated for event in before.events if event.id not in right]]
+    rejected = [event.id not in repeated for event in before.events if event.id not in right]
+    return added + rejected
 
 
 class Simulation(Runs):
-    fields = ("id11", "cg13")
-
-    @cached_property
-    def base(self) -> Model:
-        return self.model("ge11", "+PR+FE", BOTH)
+    def __init__(self, options: argparse.Namespace) -> None:
+        super().__init__(options.data, options.work)
+        self.base_name, self.fields, self.draws = options.base, options.fields, range(options.draws)
+        self.corpus_name = options.base_corpus
+        base = self.model("ge11", "+PR+FE", BOTH) if options.base == "linear" else eventmine.load(options.base)
+        # Every part but the timing gives the entities.
+        self.base = replace(base, config=replace(base.config, tag_entities=False))
 
     @cached_property
     def base_corpus(self) -> BaseCorpus:
-        return BaseCorpus.prepare(self.base, self.read("ge11", "train"), self.cache)
+        return BaseCorpus.prepare(self.base, self.read(self.corpus_name, "train"), self.cache)
 
     def reviewed(self, corpus: str, seed: int = 0) -> list[Document]:
         """Of ge13, only the five papers that ge11 lacks."""
         documents = self.read(corpus, "train")
         if corpus == "ge13":
-            known = {each.name.split("-")[1] for each in self.read("ge11", "train")}
-            documents = [each for each in documents if each.name.split("-")[1] not in known]
+            known = {document.name.split("-")[1] for document in self.read("ge11", "train")}
+            documents = [document for document in documents if document.name.split("-")[1] not in known]
         return shuffled(documents, seed)[:REVIEWED]
 
-    def f(self, corpus: str, model: Model) -> float:
-        return total(self.scores(corpus, model)).total.f
+    def retrained(self, corrections: Sequence[Document], corpus: BaseCorpus | None = None) -> Model:
+        return adapt(self.base, corrections, corpus, self.cache)
 
-    def retrained(self, documents: Sequence[Document]) -> list[Model]:
-        """Without the base corpus, and with it."""
-        return [adapt(self.base, documents, corpus, self.cache) for corpus in (None, self.base_corpus)]
+    def suggested(self, documents: Sequence[Document], model: Model | None = None) -> list[Document]:
+        return list((model or self.base).pipe(documents, cache=self.cache))
+
+    def score(self, gold: Sequence[Document], model: Model) -> Score:
+        return evaluate(gold, self.suggested(gold, model)).total
+
+    def f(self, corpus: str, model: Model) -> float:
+        return self.score(self.read(corpus, "devel"), model).f
+
+    def seen(self, corpus: str) -> str:
+        """The share of a training set's texts that the base has learned from."""
+        return f"{mean(fingerprint(document.text) in self.base.texts for document in self.read(corpus, 'train')):.0%}"
 
     def part_curve(self) -> None:
-        sizes = (1, 5, 10, 20, REVIEWED)
-        header(f"Core F on devel by reviewed documents, mean of {len(DRAWS)}", "Corpus", "Base", "0", *map(str, sizes))
-        for name, title, base in (
-            *((name, "linear", self.base) for name in self.fields),
-            ("cg13", "`ge`", eventmine.load("ge")),
-        ):
-            draws = [self.reviewed(name, seed) for seed in DRAWS]
-            curve = [mean(self.f(name, adapt(base, each[:n], cache=self.cache)) for each in draws) for n in sizes]
-            row(name, title, self.f(name, base), *curve)
+        sizes = (5, 10, 20, REVIEWED)
+        header("Core F on devel, by reviewed documents", "Corpus", "Training texts seen", "0", *map(str, sizes))
+        for name in self.fields:
+            draws = [self.reviewed(name, seed) for seed in self.draws]
+            curve = [mean(self.f(name, self.retrained(draw[:size])) for draw in draws) for size in sizes]
+            row(name, self.seen(name), self.f(name, self.base), *curve)
 
     def part_rivals(self) -> None:
-        ways = ("Retrained", "Retrained with ge11/train", "Corrections alone", "Concatenated with ge11/train")
+        ways = ("Retrained", f"Retrained with {self.corpus_name}/train", "Trained on the corrections alone")
         header(f"Core F on devel after {REVIEWED} documents", "Corpus", "Draw", *ways)
         for name in self.fields:
-            table = []
-            for seed in DRAWS:
+            for seed in self.draws:
                 reviewed = self.reviewed(name, seed)
                 alone = train(reviewed, BOTH, cache=self.cache)
-                both = self.kept(f"ge11 and draw {seed} of {name}", [*self.read("ge11", "train"), *reviewed], BOTH)
-                table.append([self.f(name, model) for model in (*self.retrained(reviewed), alone, both)])
-                row(name, seed + 1, *table[-1])
-            row(name, "mean", *map(mean, zip(*table, strict=True)))
+                models = self.retrained(reviewed), self.retrained(reviewed, self.base_corpus), alone
+                row(name, seed + 1, *(self.f(name, model) for model in models))
+
+    def part_adding(self) -> None:
+        header(f"On devel, after {REVIEWED} documents", "Corpus", "Review", "Suggestions", "Precision", "Recall")
+        for name in self.fields:
+            gold = self.reviewed(name)
+            added = list(map(only_adding, gold, self.suggested(gold)))
+            models = {"none": self.base, "only adding": self.retrained(added), "finished": self.retrained(gold)}
+            for review, model in models.items():
+                score = self.score(self.read(name, "devel"), model)
+                row(name, review, score.answers, score.precision, score.recall)
 
     def part_drift(self) -> None:
-        title = f"Core F on ge11/devel after {REVIEWED} sections of ge13's new papers"
-        header(title, "Draw", "Base", "Retrained", "Retrained with ge11/train")
-        for seed in DRAWS:
-            row(seed + 1, *(self.f("ge11", each) for each in (self.base, *self.retrained(self.reviewed("ge13", seed)))))
+        header(f"Core F on ge11/devel after {REVIEWED} sections of ge13's new papers", "Draw", "Base", "Retrained")
+        before = self.f("ge11", self.base)
+        for seed in self.draws:
+            row(seed + 1, before, self.f("ge11", self.retrained(self.reviewed("ge13", seed))))
 
     def part_conventions(self) -> None:
-        title = f"The bundled ge after a curator refuses something in {REVIEWED} documents of ge11/train"
+        title = f"After a curator refuses something in {REVIEWED} documents of ge11/train"
         header(title, "Refused", "Rejections", "Left on devel: before", "Finished documents", "Rejections only")
-        base, gold, unseen = eventmine.load("ge"), self.reviewed("ge11"), self.read("ge11", "devel")
-        suggested = list(base.pipe(gold, cache=self.cache))
+        gold, unseen = self.reviewed("ge11"), self.read("ge11", "devel")
+        suggested, before = self.suggested(gold), self.suggested(unseen)
         for ban in ("Binding", "expression", "induc"):
-            finished = [without(each, banned(each, ban)) for each in gold]
-            rejections = [rejecting(each, banned(each, ban)) for each in suggested]
-            models = base, *(adapt(base, lessons, cache=self.cache) for lessons in (finished, rejections))
-            left = (sum(len(banned(each, ban)) for each in model.pipe(unseen, cache=self.cache)) for model in models)
-            row(ban, sum(len(banned(each, ban)) for each in suggested), *left)
+            finished = [without(document, banned(document, ban)) for document in gold]
+            rejections = [rejecting(document, banned(document, ban)) for document in suggested]
+            after = [self.suggested(unseen, self.retrained(lessons)) for lessons in (finished, rejections)]
+            counts = []
+            for documents in (suggested, before, *after):
+                counts.append(sum(len(banned(document, ban)) for document in documents))
+            row(ban, *counts)
 
     def part_holding(self) -> None:
-        header("Corrections that hold on the same text", "Corpus", "Review", "Added", "Rejected", "All")
-        for name in ("ge13", "id11", "cg13"):
-            base, gold = self.base, self.reviewed(name)
-            before = list(base.pipe(gold, cache=self.cache))
-            retrained = adapt(base, gold, cache=self.cache)
-            models = {"finished": retrained, "finished, weights alone": replace(retrained, memory=Memory())}
-            if name == "ge13":
-                models["rejections only"] = adapt(base, list(map(only_rejecting, gold, before)), cache=self.cache)
-            for review, model in models.items():
-                each = map(corrections_held, gold, before, model.pipe(gold, cache=self.cache))
-                added, rejected = ([held for part in parts for held in part] for parts in zip(*each, strict=True))
-                added = [] if review == "rejections only" else added
-                shares = (
-                    f"{mean(held):.0%} of {len(held)}" if held else "" for held in (added, rejected, added + rejected)
-                )
-                row(name, review, *shares)
+        header("Corrections that hold on the same text", "Corpus", "Corrections", "Hold", "By the weights alone")
+        for name in ("ge13", *self.fields):
+            gold = self.reviewed(name)
+            before, retrained = self.suggested(gold), self.retrained(gold)
+            shares = []
+            for model in (retrained, replace(retrained, memory=Memory())):
+                held = []
+                for documents in zip(gold, before, self.suggested(gold, model), strict=True):
+                    held += corrections_held(*documents)
+                shares.append(f"{mean(held):.0%}")
+            row(name, len(held), *shares)
 
     def part_queue(self) -> None:
-        header(
-            "Core F on devel, by reviewed sentences", "Corpus", "Sentences", "Uncertainty first", "Random, mean of 3"
-        )
-        base = self.base
-        for name in ("id11", "epi11"):
+        header("Core F on devel, by reviewed sentences", "Corpus", "Sentences", "Most uncertain first", "Random")
+        for name in self.fields:
             gold = self.read(name, "train")
-            suggested = {each.name: each for each in base.pipe(gold, cache=self.cache)}
-            queue = sorted(gold, key=lambda each: -uncertainty(suggested[each.name]))
+            suggested = {document.name: document for document in self.suggested(gold)}
+            queue = sorted(gold, key=lambda document: -uncertainty(suggested[document.name]))
             for budget in (200, 500):
                 figures = []
-                for order in (queue, *(shuffled(gold, seed) for seed in DRAWS)):
-                    spent = accumulate(len(suggested[each.name].sentences) for each in order)
-                    reviewed = [each for each, sentences in zip(order, spent, strict=True) if sentences <= budget]
-                    figures.append(self.f(name, adapt(base, reviewed, cache=self.cache)))
+                for order in (queue, *(shuffled(gold, seed) for seed in self.draws)):
+                    spent = accumulate(len(suggested[document.name].sentences) for document in order)
+                    affordable = sum(sentences <= budget for sentences in spent)
+                    figures.append(self.f(name, self.retrained(order[:affordable])))
                 row(name, budget, figures[0], mean(figures[1:]))
 
+    def part_ablation(self) -> None:
+        header("Core F on 50 training documents, after 20 others", "Changed", *self.fields)
+        splits = [shuffled(self.read(name, "train")) for name in self.fields]
+        for title, settings in ABLATIONS.items():
+            models = (adapt(self.base, split[:20], cache=self.cache, settings=settings) for split in splits)
+            row(title, *(self.score(split[20:70], model).f for split, model in zip(splits, models, strict=True)))
+
     def part_time(self) -> None:
-        header(
-            "`eventmine retrain` of the bundled ge on 40 documents, with the comparison",
-            "Corpus",
-            "Base corpus",
-            "Seconds",
-        )
+        title = f"`eventmine retrain` on {REVIEWED} documents, with the comparison"
+        header(title, "Corpus", "Base corpus", "Seconds", "CPU seconds")
+        corpus = self.data / "corpora" / self.corpus_name / "train"
         for name in self.fields:
             with tempfile.TemporaryDirectory() as scratch:
-                folder = Path(scratch, "reviewed")
-                folder.mkdir()
-                for each in self.reviewed(name):
-                    for path in (self.data / "corpora" / name / "train").glob(f"{each.name}.*"):
-                        shutil.copy(path, folder)
+                # With a changed text, the base has not learned from a document, so that it can be held out.
+                documents = [replace(document, text=f"{document.text} End.") for document in self.reviewed(name)]
+                eventmine.write(documents, Path(scratch, "reviewed"))
+                workspace = Path(scratch, "workspace")
+                timed(workspace, "models", "use", self.base_name)
+                timed(workspace, "import", Path(scratch, "reviewed"), "--reviewed")
+                copy = shutil.copytree(workspace, Path(scratch, "copy"))
+                row(name, "none", *timed(workspace, "retrain"))
+                row(name, f"{self.corpus_name}/train", *timed(copy, "retrain", "--base-corpus", corpus))
 
-                def timed(*arguments: object, workspace: Path = Path(scratch, "workspace")) -> int:
-                    start = time.perf_counter()
-                    command = [sys.executable, "-m", "eventmine", *map(str, arguments), "--workspace", str(workspace)]
-                    subprocess.run(command, check=True, capture_output=True)
-                    return round(time.perf_counter() - start)
 
-                timed("import", folder, "--reviewed")
-                with_corpus = ("retrain", "--base-corpus", self.data / "corpora" / "ge11" / "train")
-                for title, arguments in (("none", ("retrain",)), ("ge11/train, parsing included", with_corpus)):
-                    copy = shutil.copytree(Path(scratch, "workspace"), Path(scratch, title[:4]))
-                    row(name, title, timed(*arguments, workspace=copy))
+def timed(workspace: Path, *arguments: object) -> tuple[int, int]:
+    """Run a command, and return the seconds that it took on the clock and on the processor."""
+
+    def now() -> tuple[float, float]:
+        times = os.times()
+        return time.perf_counter(), times.children_user + times.children_system
+
+    start = now()
+    command = [sys.executable, "-m", "eventmine", *map(str, arguments), "--workspace", str(workspace)]
+    subprocess.run(command, check=True, capture_output=True)
+    end = now()
+    return round(end[0] - start[0]), round(end[1] - start[1])
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parts = ["curve", "rivals", "drift", "conventions", "holding", "queue", "time"]
-    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--base", default=DEFAULT_MODEL)
+    parser.add_argument("--base-corpus", default="ge09", help="a corpus that the base has learned from")
+    parser.add_argument("--fields", nargs="+", default=["cg13", "id11"], help="the corpora that the curator works on")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--draws", type=int, default=3, help="random choices of the reviewed documents")
     parser.add_argument("--data", type=Path, default=Path("../shared"))
     parser.add_argument("--work", type=Path, default=Path("build/paper"))
     options = parser.parse_args()
-    simulation = Simulation(options.data, options.work)
-    for part in options.parts:
-        getattr(simulation, f"part_{part}")()
+
+    simulation = Simulation(options)
+    heads = simulation.base.encoder
+    with heads.encoder.remembering() if heads else nullcontext():
+        for part in options.parts:
+            getattr(simulation, f"part_{part}")()
 
 
 if __name__ == "__main__":

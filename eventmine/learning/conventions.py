@@ -5,35 +5,50 @@ from scipy.sparse import csr_matrix
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.problem import NO, YES, Truth
+from eventmine.learning.settings import CorrectionSettings
 from eventmine.learning.solvers import USUAL_SLOPE, MixedMatrix, fit_bounded, hinges, no_worse
 
-_FEWEST, _FEWEST_FOLDS, _NEARLY_ALWAYS = 12, 3, 0.9
-_COST = 30.0  # high, since a convention may rest on one of an instance's hundreds of features
 
+def convention_weights(
+    features: csr_matrix, truth: Truth, counts: Floats, logits: Floats, folds: Indices, settings: CorrectionSettings
+) -> Floats:
+    """Weights to add to one label's log-odds. They are zero but on the features that mark a convention.
 
-def _overruled(features: csr_matrix, claims: Floats, wrong: Mask, folds: Indices) -> Mask:
-    """The features with which a claim is nearly always wrong, often, and in several parts of the text."""
-
-    def counts(weights: Floats) -> Floats:
-        return weights[weights > 0] @ (features[weights > 0] > 0)
-
-    errors = np.array([counts(claims * wrong * (folds == fold)) for fold in range(folds.max() + 1)])
-    often = errors.sum(axis=0) >= np.maximum(_NEARLY_ALWAYS * counts(claims), _FEWEST)
-    return often & (np.count_nonzero(errors, axis=0) >= _FEWEST_FOLDS)
-
-
-def conventions(features: csr_matrix, truth: Truth, heard: Floats, logits: Floats, folds: Indices) -> Floats:
-    """Weights to add to one label's log-odds, on those features alone. Each instance counts as far as it is `heard`.
-
-    What the model says of an unreviewed instance stands.
+    `counts` says how much each instance counts. What the model says of an unreviewed one is taken to be right.
     """
-    says_yes, weights = logits > 0, np.zeros(features.shape[1], np.float32)
-    wrong = truth == np.where(says_yes, NO, YES)
-    if wrong.sum() < _FEWEST:
+    weights = np.zeros(features.shape[1], np.float32)
+    says_yes = logits > 0
+    overruled = truth == np.where(says_yes, NO, YES)
+    if overruled.sum() < settings.convention_count:
         return weights
-    chosen = np.any([_overruled(features, heard * side, wrong, folds) for side in (says_yes, ~says_yes)], axis=0)
-    if chosen.any():
-        bounds = hinges(says_yes ^ wrong, logits / USUAL_SLOPE)
-        bounds = np.where(wrong, bounds, no_worse(bounds))
-        weights[chosen] = USUAL_SLOPE * fit_bounded(MixedMatrix.of(features[:, chosen]), bounds, _COST * heard)
+
+    always_refused = _nearly_always_overruled(features, counts * says_yes, overruled, folds, settings)
+    always_added = _nearly_always_overruled(features, counts * ~says_yes, overruled, folds, settings)
+    chosen = always_refused | always_added
+    if not chosen.any():
+        return weights
+
+    # An SVM on those features alone turns the overruled instances round, and leaves the others no worse.
+    wanted = hinges(says_yes ^ overruled, logits / USUAL_SLOPE)
+    wanted = np.where(overruled, wanted, no_worse(wanted))
+    costs = settings.convention_cost * counts
+    weights[chosen] = USUAL_SLOPE * fit_bounded(MixedMatrix.of(features[:, chosen]), wanted, costs)
     return weights
+
+
+def _nearly_always_overruled(
+    features: csr_matrix, counts: Floats, overruled: Mask, folds: Indices, settings: CorrectionSettings
+) -> Mask:
+    """The features whose instances are overruled nearly always, often, and in several parts of the text."""
+
+    def by_feature(amounts: Floats) -> Floats:
+        rows = amounts > 0
+        return amounts[rows] @ (features[rows] > 0)
+
+    errors_by_fold = np.array([by_feature(counts * overruled * (folds == fold)) for fold in range(folds.max() + 1)])
+    errors = errors_by_fold.sum(axis=0)
+
+    nearly_always = errors >= settings.convention_share * by_feature(counts)
+    often = errors >= settings.convention_count
+    widely = np.count_nonzero(errors_by_fold, axis=0) >= settings.convention_folds
+    return nearly_always & often & widely

@@ -1,136 +1,230 @@
-"""Fits a `Linear` model to add to another model's log-odds, so that they agree with a curator's decisions."""
+"""Fits a `Linear` model whose log-odds are added to a base model's, so that the sum agrees with a curator.
+
+Each label is learned alone. For an instance with the features x and the base's log-odds b, the corrected log-odds are
+
+    b + c·x + trust × (slope × w·x + intercept)
+
+1. `c` holds the curator's conventions, which count in full (see `conventions`). It is zero on all but a few features.
+2. `w` is an SVM that starts from the base's margins, m = (b + c·x) / USUAL_SLOPE. It minimises
+
+       ½‖w‖² + cost × Σ weight(i) × distance(w·x(i), wanted(i))²
+
+   where wanted(i) is the range of changes that would suit the instance:
+
+       right                      at least 1 - m
+       wrong, or presumed wrong   at most -1 - m
+       presumed right             any change that leaves it no worse
+       unreviewed                 0 or, if m is beyond the margin, any change that leaves it there
+
+   The penalty is on the change, so scores move only where the corrections give reason to. That is how the base
+   model stands in for the corpus that it learned from.
+3. `slope` and `intercept` come from a logistic regression on the SVM's out-of-fold margins (Platt scaling), so a change
+   counts as far as it holds on text that it was not learned from. The labels that the base has share one pair,
+   and the new labels another.
+4. `trust` is the caller's, and is 1 for a new label.
+
+With the base's corpus there is a second SVM (see `instance_weighting`), and step 3 finds a slope for each of the two.
+The numbers are all in `settings`.
+"""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from eventmine.learning.conventions import conventions
+from eventmine.learning.conventions import convention_weights
 from eventmine.learning.hashing import Floats, Indices, Mask
-from eventmine.learning.instance_weighting import Target
+from eventmine.learning.instance_weighting import TargetCorpus
 from eventmine.learning.linear import Linear
 from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem, Truth
-from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded, fit_logistic, hinges
+from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
+from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded, fit_logistic, hinges, no_worse
 from eventmine.progress import Progress, silent
 
 _THREADS = 2
-_COST, _POSITIVE_WEIGHT = 1.5, 2.0
-_SINGLE_DECISION = 0.3  # its weight, against an instance from a wholly reviewed sentence
-_OWN_EVIDENCE = 0.3  # the weight of a label's own instances, in moving its scales from those that labels share
-_NEW_LABEL = -USUAL_SLOPE  # log-odds of a label that the corrected model does not have
-_NEW_SLOPE, _NEW_INTERCEPT = 5.0, -2.0  # its scaling before any evidence, which leaves it far under any cutoff
+_NEW_LABEL = -USUAL_SLOPE  # stands in for the base's log-odds of a label that it lacks: a margin of -1
 
 
 @dataclass(frozen=True)
 class ReviewedInstances:
-    """What is known of a problem's instances beyond their truth.
+    """What is known of a problem's instances beyond their truth."""
 
-    `offsets` are the log-odds to correct, and `new` marks the labels that have none. `complete` marks the instances
-    of wholly reviewed sentences. The first `held_out` of the `folds` are each predicted from the others.
-    `trust` is the share of a known label's correction to apply, conventions aside.
-    """
-
-    offsets: Floats
-    new: Mask
-    complete: Mask
-    folds: Indices
-    held_out: int
-    trust: float
-
-
-def _heard(truth: Truth, complete: Mask) -> Floats:
-    """How far each instance counts for one label.
-
-    Single decisions are a biased sample: a curator may only ever reject, or only add. So the unreviewed instances
-    are held at the scores that they have, as far as the label's evidence is of that kind. That teaches nothing,
-    but stops a general drift.
-    """
-    single = np.sum((truth >= NO) & ~complete)
-    return np.select([truth >= NO, truth == UNREVIEWED], [1, single / max(single + np.sum(truth[complete] == YES), 1)])
-
-
-class _Corrector:
-    def __init__(self, problem: Problem, review: ReviewedInstances, target: Target | None) -> None:
-        self._problem, self._review, self._target = problem, review, target
-        self.columns = problem.columns()
-        self._design = problem.design(self.columns)
-        self._design.dense[~review.complete] = 0  # these move every score at once, which a single decision must not
-        self.offsets = np.where(review.new, _NEW_LABEL, review.offsets)
-        self.conventions = np.zeros((self._design.width, len(problem.labels)), np.float32)
-        if review.trust < 1:
-            hashed = self._design.sparse
-            for label in np.flatnonzero(~review.new):
-                truth = problem.truth[:, label]
-                found = conventions(hashed, truth, _heard(truth, review.complete), self.offsets[:, label], review.folds)
-                self.conventions[: len(found), label] = found
-                self.offsets[:, label] += hashed @ found
-        self._subsets = [review.folds >= 0, *(review.folds != fold for fold in range(review.held_out))]
-
-    def _alone(self, label: int, bounds: Floats) -> list[Floats]:
-        """An SVM on top of the offsets, from each subset of the instances."""
-        truth = self._problem.truth[:, label]
-        single = (truth >= NO) & ~self._review.complete
-        weights = np.where(truth == YES, _POSITIVE_WEIGHT, 1) * np.where(single, _SINGLE_DECISION, 1)
-        weights *= _COST * _heard(truth, self._review.complete)
-        rows = np.flatnonzero(weights)
-        design = self._design if len(rows) == len(truth) else self._design[rows]
-        # An unreviewed instance keeps its score or, beyond the margin, stays beyond it.
-        margins = self.offsets[:, label] / USUAL_SLOPE
-        held = np.where(abs(margins) < 1, 0, hinges(margins > 0, margins))
-        bounds = np.where(truth == UNREVIEWED, held, bounds)[:, rows]
-        return [fit_bounded(design, bounds, (weights * subset)[rows]) for subset in self._subsets]
-
-    def _weighted(self, label: int, bounds: Floats, target: Target) -> list[Floats]:
-        """The same beside the target corpus, which has only the hashed features."""
-        problem = self._problem
-        rows = np.flatnonzero((problem.truth[:, label] >= NO) & self._review.complete)
-        subsets = [subset[rows] for subset in self._subsets]
-        fitted = target.fit(problem.labels[label], problem.hashed[rows], bounds[:, rows], self.columns, subsets)
-        return [np.pad(each, (0, self._design.width - len(each))) for each in fitted]
-
-    def solve(self, label: int) -> tuple[Floats, Floats]:
-        """The label's weights and its instances' out-of-fold margins, with a column for each way of learning."""
-        bounds = hinges(self._problem.truth[:, label] == YES, self.offsets[:, label] / USUAL_SLOPE)
-        ways = [self._alone(label, bounds), *([self._weighted(label, bounds, self._target)] if self._target else [])]
-        whole, *others = (np.column_stack(each) for each in zip(*ways, strict=True))
-        margins = self._design @ whole
-        for subset, weights in zip(self._subsets[1:], others, strict=True):
-            margins[~subset] = (self._design @ weights)[~subset]
-        return whole, margins
-
-
-def _scales(moves: Floats, offsets: Floats, positive: Mask, judged: Mask, labels: Mask, prior: Floats) -> Floats:
-    """Platt scaling for these labels, with a slope for each way of learning: shared first, then each label's own."""
-    cells, ways = judged & labels, len(prior) - 1
-    shared = fit_logistic(moves[cells], positive[cells], prior, 1, offsets[cells], ways)
-    each = [
-        fit_logistic(moves[rows, label], positive[rows, label], shared, _OWN_EVIDENCE, offsets[rows, label], ways)
-        for label, rows in zip(np.flatnonzero(labels), judged.T[labels], strict=True)
-    ]
-    return np.reshape(each, (-1, len(prior)))
+    base_logits: Floats  # for each instance and label
+    new_labels: Mask  # the labels that the base lacks
+    complete: Mask  # the instances of wholly reviewed sentences
+    presumed: Truth  # a guess at the truth, for the unreviewed instances of some sentences
+    folds: Indices  # of each instance
+    held_out: int  # so many folds, from the first, are each predicted from the others
+    trust: float  # the share of the SVM's change to apply to a label that the base has
 
 
 def fit(
-    problem: Problem, review: ReviewedInstances, target: Target | None = None, progress: Progress = silent
+    problem: Problem,
+    review: ReviewedInstances,
+    corpus: TargetCorpus | None = None,
+    settings: CorrectionSettings = DEFAULT_SETTINGS,
+    progress: Progress = silent,
 ) -> tuple[Linear, Floats]:
-    """The correction, and the training instances' corrected log-odds out of fold."""
-    corrector, ways = _Corrector(problem, review, target), 1 + bool(target)
-    (size, width), offsets, new = problem.truth.shape, corrector.offsets, review.new
-    # The last way is a constant, which only the bias carries.
-    weights = np.zeros((len(corrector.columns) + problem.dense.shape[1] + 1, width, ways + 1), np.float32)
-    moves = np.ones((size, width, ways + 1))
-    weights[-1, :, -1] = 1
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for label, solved in enumerate(pool.map(corrector.solve, range(width))):
-            progress("", label / width)
-            weights[:, label, :-1], moves[:, label, :-1] = solved
+    """The correction, and the instances' corrected log-odds, each from the folds that it is not in."""
+    corrector = _Corrector(problem, review, corpus, settings)
+    labels = range(len(problem.labels))
 
-    judged = (problem.truth >= NO) & (review.complete & (review.folds < review.held_out))[:, None]
-    positive, scales = problem.truth == YES, np.zeros((width, ways + 1))
-    first, constant = np.eye(ways + 1)[[0, -1]]
-    shares = (1 - constant) / ways if judged.any() else first
-    scales[new] = _scales(moves, offsets, positive, judged, new, _NEW_SLOPE * first + _NEW_INTERCEPT * constant)
-    scales[~new] = review.trust * _scales(moves, offsets, positive, judged, ~new, USUAL_SLOPE * shares)
-    fitted = corrector.conventions + np.einsum("clw,lw->cl", weights, scales.astype(np.float32))
-    fitted[-1, new] += _NEW_LABEL
-    return problem.linear(corrector.columns, fitted), offsets + (moves * scales).sum(axis=2)
+    solutions = []
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for label, solution in zip(labels, pool.map(corrector.solve, labels), strict=True):
+            progress("", label / len(labels))
+            solutions.append(solution)
+
+    weights = np.zeros((corrector.design.width, len(labels)), np.float32)
+    logits = np.zeros(problem.truth.shape)
+    for is_new in (False, True):
+        group = np.flatnonzero(review.new_labels == is_new).tolist()
+        if not group:
+            continue
+
+        # Steps 3 and 4.
+        scaling = corrector.scaling({label: solutions[label] for label in group}, is_new)
+        *slopes, intercept = scaling if is_new else review.trust * scaling
+        for label in group:
+            solution = solutions[label]
+            logits[:, label] = solution.start + solution.margins @ slopes + intercept
+            weights[:, label] = solution.conventions + solution.weights @ slopes
+            weights[-1, label] += intercept + (_NEW_LABEL if is_new else 0)  # the last feature is the constant
+    return problem.linear(corrector.columns, weights), logits
+
+
+@dataclass(frozen=True)
+class _Solution:
+    """What was learned for one label, before scaling. `weights` and `margins` have a column for each SVM."""
+
+    conventions: Floats  # c
+    start: Floats  # b + c·x
+    weights: Floats  # w
+    margins: Floats  # w·x, out of fold
+
+
+class _Corrector:
+    def __init__(
+        self, problem: Problem, review: ReviewedInstances, corpus: TargetCorpus | None, settings: CorrectionSettings
+    ) -> None:
+        self._problem, self._review, self._corpus, self._settings = problem, review, corpus, settings
+        self.columns = problem.columns()
+        self.design = problem.design(self.columns)
+        # A dense feature moves every score at once, which only whole sentences give reason to.
+        self.design.dense[~review.complete] = 0
+
+        self._is_presumed = (problem.truth == UNREVIEWED) & (review.presumed != UNREVIEWED)
+        self._truth = np.where(self._is_presumed, review.presumed, problem.truth)
+        # Where both the right and the wrong instances are known, they are a fair sample. Single decisions are not.
+        self._fair = review.complete | (review.presumed != UNREVIEWED).any(axis=1)
+
+        # Each SVM is fitted on all the instances, and then without each fold that is held out.
+        everything = np.ones(len(review.folds), bool)
+        self._subsets = [everything, *(review.folds != fold for fold in range(review.held_out))]
+
+    def solve(self, label: int) -> _Solution:
+        """Steps 1 and 2."""
+        review = self._review
+        is_new = review.new_labels[label]
+        start = np.full(len(review.folds), _NEW_LABEL) if is_new else review.base_logits[:, label]
+
+        conventions = np.zeros(self.design.width, np.float32)
+        if review.trust < 1 and not is_new:  # with full trust, the SVM learns a convention in full anyway
+            found = self._conventions(label, start)
+            conventions[: len(found)] = found
+            start = start + self.design.sparse @ found
+
+        margins = start / USUAL_SLOPE
+        svms = [self._svm(label, margins)]
+        if self._corpus:
+            svms.append(self._svm_with_corpus(label, margins, self._corpus))
+
+        weights, *without_folds = (np.column_stack(of_subset) for of_subset in zip(*svms, strict=True))
+        out_of_fold = self.design @ weights
+        for subset, without_fold in zip(self._subsets[1:], without_folds, strict=True):
+            out_of_fold[~subset] = (self.design @ without_fold)[~subset]
+        return _Solution(conventions, start, weights, out_of_fold)
+
+    def _conventions(self, label: int, logits: Floats) -> Floats:
+        """Only what a curator really decided can overrule the base: a presumed instance counts as unreviewed."""
+        truth = self._problem.truth[:, label]
+        counts = np.select([truth >= NO, truth == UNREVIEWED], [1, self._unreviewed_weight(label)])
+        return convention_weights(self.design.sparse, truth, counts, logits, self._review.folds, self._settings)
+
+    def _unreviewed_weight(self, label: int) -> float:
+        """The share of the label's evidence that comes from unfinished sentences.
+
+        That evidence may be one-sided, as when a curator only rejects. Holding the unreviewed instances at their
+        scores teaches nothing, but stops all scores from drifting that way.
+        """
+        truth, complete = self._problem.truth[:, label], self._review.complete
+        if not complete.any():
+            return 1.0
+        unfinished = np.sum(((truth >= NO) | (self._truth[:, label] == YES)) & ~complete)
+        finished = np.sum((truth == YES) & complete)
+        return unfinished / max(unfinished + finished, 1)
+
+    def _svm(self, label: int, margins: Floats) -> list[Floats]:
+        """Step 2's weights from each subset of the instances."""
+        truth, settings = self._truth[:, label], self._settings
+        known, unreviewed = truth >= NO, truth == UNREVIEWED
+
+        weights = np.zeros(len(truth))
+        weights[known] = np.where(self._fair[known], 1, settings.single_weight)
+        weights[truth == YES] *= settings.positive_weight
+        weights[unreviewed] = self._unreviewed_weight(label)
+
+        wanted = hinges(truth == YES, margins)
+        wanted = np.where(self._is_presumed[:, label] & (truth == YES), no_worse(wanted), wanted)
+        unmoved = np.where(abs(margins) < 1, 0, hinges(margins > 0, margins))
+        wanted = np.where(unreviewed, unmoved, wanted)
+
+        rows = np.flatnonzero(weights)
+        design = self.design if len(rows) == len(truth) else self.design[rows]
+        costs = settings.cost * weights
+        return [fit_bounded(design, wanted[:, rows], (costs * subset)[rows]) for subset in self._subsets]
+
+    def _svm_with_corpus(self, label: int, margins: Floats, corpus: TargetCorpus) -> list[Floats]:
+        """The same from the wholly reviewed sentences and the base's corpus, which has only the hashed features."""
+        problem = self._problem
+        truth = problem.truth[:, label]
+        rows = np.flatnonzero((truth >= NO) & self._review.complete)
+        wanted = hinges(truth[rows] == YES, margins[rows])
+        subsets = [subset[rows] for subset in self._subsets]
+        fitted = corpus.fit(problem.labels[label], problem.hashed[rows], wanted, self.columns, subsets)
+        return [np.pad(weights, (0, self.design.width - len(weights))) for weights in fitted]
+
+    def scaling(self, solutions: dict[int, _Solution], is_new: bool) -> Floats:
+        """Step 3 for some labels together: a slope for each SVM, then the intercept."""
+        held_out = self._review.folds < self._review.held_out
+        margins, starts, right, weights = [], [], [], []
+        for label, solution in solutions.items():
+            truth = self._truth[:, label]
+            weight = (self._fair & (truth >= NO)).astype(float)
+            if is_new and self._is_presumed.any():
+                # The sentences in which a curator added the label are far richer in it than all the others.
+                weight[truth == UNREVIEWED] = self._unreviewed_weight(label)
+
+            rows = held_out & (weight > 0)
+            margins.append(solution.margins[rows])
+            starts.append(solution.start[rows])
+            right.append(truth[rows] == YES)
+            weights.append(weight[rows])
+
+        features = np.vstack(margins)
+        features = np.column_stack([features, np.ones(len(features))])
+        prior = self._prior_scaling(is_new)
+        return fit_logistic(
+            features, np.concatenate(right), prior, np.concatenate(weights), np.concatenate(starts), len(prior) - 1
+        )
+
+    def _prior_scaling(self, is_new: bool) -> Floats:
+        """The scaling before any evidence. The second SVM knows nothing of new labels or of unfinished sentences."""
+        prior = np.zeros(3 if self._corpus else 2)
+        if is_new:
+            prior[0], prior[-1] = self._settings.new_slope, self._settings.new_intercept
+        elif self._corpus and self._review.complete.any():
+            prior[:2] = USUAL_SLOPE / 2
+        else:
+            prior[0] = USUAL_SLOPE
+        return prior

@@ -7,10 +7,8 @@ from scipy.sparse import csr_matrix, vstack
 
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.problem import NO, YES, Problem
+from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
 from eventmine.learning.solvers import USUAL_SLOPE, MixedMatrix, fit_bounded, hinges, no_worse
-
-_COST = 0.15
-_NEAR = 1.3  # a little beyond the SVM's margin of 1
 
 
 def instance_weights(positive: Mask, source: Mask) -> Floats:
@@ -19,27 +17,34 @@ def instance_weights(positive: Mask, source: Mask) -> Floats:
     Corrections can break the equation's assumptions. A source without positives keeps its negatives at weight 1,
     so that a curator who only rejects is heard. If the target lacks either class, the source takes its place.
     """
-    target = ~source
-    if not (positive & target).any() or not (~positive & target).any():
+    target, negative = ~source, ~positive
+    if not (positive & target).any() or not (negative & target).any():
         target, source = np.ones_like(source), np.zeros_like(source)
-    of_positives = max((~positive & target).sum(), 1) / max((positive & target).sum(), 1)
-    source_positives, source_negatives = (positive & source).sum(), (~positive & source).sum()
+
+    # The target's negatives weigh 1 each, and its positives as much in all.
+    of_positives = max((negative & target).sum(), 1) / max((positive & target).sum(), 1)
+
+    # The source's negatives weigh as much in all as its positives.
+    source_positives, source_negatives = (positive & source).sum(), (negative & source).sum()
     of_source_negatives = of_positives * source_positives / max(source_negatives, 1) if source_positives else 1.0
-    return np.where(positive, of_positives, np.where(source, of_source_negatives, 1.0))
+
+    return np.select([positive, source], [of_positives, of_source_negatives], 1.0)
 
 
-class Target:
+class TargetCorpus:
     """A target corpus's instances for one detector, with the log-odds that the model of that corpus gives them.
 
-    Only those near the margin are kept: the others are too far off to resist a change.
+    All of them count in Equation 1, but only those near the margin keep their features.
     """
 
-    def __init__(self, problem: Problem, logits: Floats) -> None:
-        margins = logits / USUAL_SLOPE
-        near = (problem.truth >= NO) & (np.where(problem.truth == YES, margins, -margins) < _NEAR)
-        kept = near.any(axis=1)
-        self._labels, self._truth, self._near = problem.labels, problem.truth, near
-        self._hashed, self._margins, self._kept = problem.hashed[kept], margins, kept
+    def __init__(self, problem: Problem, logits: Floats, settings: CorrectionSettings = DEFAULT_SETTINGS) -> None:
+        self._labels, self._truth, self._cost = problem.labels, problem.truth, settings.corpus_cost
+        self._margins = logits / USUAL_SLOPE
+
+        toward_truth = np.where(problem.truth == YES, self._margins, -self._margins)
+        self._near = (problem.truth >= NO) & (toward_truth < settings.corpus_margin)
+        self._kept = self._near.any(axis=1)
+        self._hashed = problem.hashed[self._kept]
 
     def fit(
         self, label: str, source: csr_matrix, bounds: Floats, columns: Indices, subsets: Sequence[Mask]
@@ -53,13 +58,22 @@ class Target:
             return [np.zeros(len(columns), np.float32)] * len(subsets)
         column = self._labels.index(label)
         truth, near = self._truth[:, column], self._near[:, column]
-        own = no_worse(hinges(truth[near] == YES, self._margins[near, column]))
-        both = MixedMatrix.of(vstack([self._hashed[near[self._kept]], source], format="csr")[:, columns])
+
+        # The SVM reads the target's instances near the margin, then the source's.
+        rows = vstack([self._hashed[near[self._kept]], source], format="csr")
+        features = MixedMatrix.of(rows[:, columns])
+        target_bounds = no_worse(hinges(truth[near] == YES, self._margins[near, column]))
+        all_bounds = np.hstack([target_bounds, bounds])
+
+        # Equation 1 counts all the target's instances, then the source's. Only a positive has a lower bound.
         positive = np.r_[truth == YES, np.isfinite(bounds[0])]
-        is_source, read = np.arange(len(positive)) >= len(truth), np.r_[near, np.ones(source.shape[0], bool)]
-        bounds, fitted = np.hstack([own, bounds]), []
+        in_source = np.arange(len(positive)) >= len(truth)
+        in_svm = np.r_[near, np.ones(source.shape[0], bool)]
+
+        fitted = []
         for subset in subsets:
-            counted, weights = np.r_[truth >= NO, subset], np.zeros(len(positive))
-            weights[counted] = instance_weights(positive[counted], is_source[counted])
-            fitted.append(fit_bounded(both, bounds, _COST * weights[read]))
+            counted = np.r_[truth >= NO, subset]
+            weights = np.zeros(len(positive))
+            weights[counted] = instance_weights(positive[counted], in_source[counted])
+            fitted.append(fit_bounded(features, all_bounds, self._cost * weights[in_svm]))
         return fitted

@@ -116,7 +116,12 @@ def fit_bounded(features: MixedMatrix, bounds: Floats, weights: Floats) -> Float
 
 
 def fit_logistic(
-    features: Floats, positive: Mask, prior: Floats, weight: float = 1.0, offsets: Floats | float = 0.0, slopes: int = 0
+    features: Floats,
+    positive: Mask,
+    prior: Floats,
+    weight: Floats | float = 1.0,
+    offsets: Floats | float = 0.0,
+    slopes: int = 0,
 ) -> Floats:
     """Logistic regression on top of fixed log-odds, moving from the prior as far as instances of this weight allow.
 
@@ -128,7 +133,7 @@ def fit_logistic(
 
     def objective(move: Floats) -> tuple[float, Floats]:
         logits = start + features @ move
-        loss = weight * (np.logaddexp(0, logits) - positive * logits).sum() + move @ move / 2
+        loss = (weight * (np.logaddexp(0, logits) - positive * logits)).sum() + move @ move / 2
         return loss, move + features.T @ (weight * (sigmoid(logits) - positive))
 
     bounds = [(-each if number < slopes else None, None) for number, each in enumerate(prior)]

@@ -7,7 +7,7 @@ from sklearn.svm import LinearSVC
 from eventmine.learning import correction, one_versus_rest
 from eventmine.learning.correction import ReviewedInstances
 from eventmine.learning.hashing import COLUMNS, Bag, codes, joined, normalised
-from eventmine.learning.instance_weighting import Target, instance_weights
+from eventmine.learning.instance_weighting import TargetCorpus, instance_weights
 from eventmine.learning.linear import Linear
 from eventmine.learning.one_versus_rest import Options
 from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Problem
@@ -96,7 +96,13 @@ def corrected(rows, truth, trust=1.0, complete=True, target=None):
     """A correction to a model that gives every instance log-odds of 4, and its log-odds for other words."""
     size = len(rows)
     review = ReviewedInstances(
-        np.full((size, 1), 4.0), np.array([False]), np.full(size, complete), folds(size), 3, trust
+        np.full((size, 1), 4.0),
+        np.array([False]),
+        np.full(size, complete),
+        np.full((size, 1), UNREVIEWED),
+        folds(size),
+        3,
+        trust,
     )
     linear, _ = correction.fit(problem(rows, truth), review, target)
     return linear, lambda *words: 4 + (bag_of([words]) @ linear.hashed).sum() + linear.bias[0]
@@ -127,7 +133,7 @@ def test_rejections_in_one_passage_are_no_convention():
 
 def test_a_target_corpus_defends_the_features_that_it_relies_on():
     truth = [YES] * 100 + [NO] * 100
-    target = Target(problem([["shared"]] * 100 + [["other"]] * 100, truth), np.repeat([3.0, -3.0], 100)[:, None])
+    target = TargetCorpus(problem([["shared"]] * 100 + [["other"]] * 100, truth), np.repeat([3.0, -3.0], 100)[:, None])
     source = bag_of([["shared", "own"]] * 20)
     columns = np.array([bag_of([[word]]).indices[0] for word in ("shared", "own")])
     [(shared, own)] = target.fit("x", source, hinges(np.zeros(20, bool), 1.0), columns, [np.ones(20, bool)])

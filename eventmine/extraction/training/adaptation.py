@@ -1,7 +1,14 @@
-"""Retraining: a correction to a base model, learned from what curators reviewed.
+"""Retraining: a model that adds linear weights to a base model's log-odds, learned from what curators reviewed.
 
-The new model adds linear weights to the base's log-odds, encoder included, so it can overrule anything and moves
-only where the corrections give it reason to. It also stacks on the base's scores, which is how it learns new types.
+`adapt` leads the corrections through the detectors, and fits each one's weights by `learning.correction`, which states
+the objective. The base's scores and its encoder's vectors are among the features, so new types are learned by stacking.
+What is decided here is how far to trust the corrections:
+
+- In the base's own field they mostly show the habits of a few papers, for which other text would pay. So they count
+  for a share, which grows with their number.
+- In a new field they count in full, every word may be a trigger, and the confidences are fitted again.
+
+The numbers are all in `learning.settings`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,36 +18,36 @@ from pathlib import Path
 import numpy as np
 
 from eventmine.document import Document, in_batches
+from eventmine.entities.choices import chosen_names
 from eventmine.errors import EventMineError
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates
 from eventmine.extraction.gold import EventGold
+from eventmine.extraction.kinds import with_kinds
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory, ReviewedText
 from eventmine.extraction.model import Model
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
 from eventmine.extraction.training.from_corpus import require_events
+from eventmine.extraction.training.presumption import Presumption
 from eventmine.learning import correction
 from eventmine.learning.correction import ReviewedInstances
 from eventmine.learning.hashing import Floats, Indices
-from eventmine.learning.instance_weighting import Target
+from eventmine.learning.instance_weighting import TargetCorpus
 from eventmine.learning.linear import Linear, logit, sigmoid
+from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
 from eventmine.learning.solvers import one_blas_thread
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
-
-_FOLDS = 5
-_FOREIGN, _FEWEST_FOREIGN = 0.2, 5  # the share and the number of new types' uses that mark another field
-_LEAST_TRUST, _TRIGGERS_FOR_HALF = 0.2, 2000
 
 
 @dataclass(frozen=True)
 class BaseCorpus:
     """The base model's training corpus as each event detector's instances, made once for any number of runs."""
 
-    targets: Mapping[str, Target]
+    by_stage: Mapping[str, TargetCorpus]
     texts: frozenset[str]
 
     @classmethod
@@ -49,39 +56,23 @@ class BaseCorpus:
     ) -> "BaseCorpus":
         """The base's linear detectors choose the candidates: its encoder would take longer than all the rest."""
         require_events(documents, "base")
-        linear, schema, targets = replace(base, encoder=None), Schema.learn(documents), {}
+        annotated = Schema.learn(documents)
+        schema = with_kinds(base.schema, annotated.entities) if base.config.entity_kinds else base.schema
+        linear = replace(base, schema=schema, encoder=None)
+        by_stage = {}
 
         def keep(stage: Stage) -> Floats:
             stage.progress(progress)
-            chances = np.vstack([linear.probabilities(each) for each in stage.sets])
-            dense = [np.zeros((len(each), 0)) for each in stage.sets]
-            targets[stage.name] = Target(stage.problem(dense, [schema] * len(dense)), logit(chances))
-            return chances
+            probabilities = np.vstack([linear.probabilities(candidates) for candidates in stage.sets])
+            no_dense = [np.zeros((len(candidates), 0)) for candidates in stage.sets]
+            # The corpus gives no evidence on a label that it never uses.
+            problem = stage.problem(no_dense, [annotated] * len(stage.sets))
+            by_stage[stage.name] = TargetCorpus(problem, logit(probabilities))
+            return probabilities
 
         with one_blas_thread():
-            cascade(linear, parsed(list(in_batches(documents)), base.schema, base.config, cache, progress), keep)
-        return cls(targets, frozenset(fingerprint(each.text) for each in documents))
-
-
-def _is_foreign(base: Model, golds: Sequence[EventGold]) -> bool:
-    """Whether the corrections are from another field: many of their arguments involve a type that the base lacks."""
-    known = {*base.labels(TriggerCandidates.stage), *base.schema.entities}
-    new = [not {a.type, b.type} <= known for gold in golds for a, b in gold.facts[ArgumentCandidates.stage].true]
-    triggers = [node.type not in known for gold in golds for node in gold.triggers]
-    return any(sum(each) > max(_FOREIGN * len(each), _FEWEST_FOREIGN) for each in (new, triggers))
-
-
-def _trust(golds: Sequence[EventGold]) -> float:
-    """In the base's own field, the corrections count for more as they grow to the size of a corpus."""
-    triggers = sum(len(gold.triggers) for gold in golds)
-    return max(triggers / (triggers + _TRIGGERS_FOR_HALF), _LEAST_TRUST)
-
-
-def _folds(stage: Stage) -> Indices:
-    """Each fold is a run of neighbouring sentences, so that the parts of one paper seldom vouch for each other."""
-    starts = np.cumsum([0, *(len(each.batch.sentences) for each in stage.sets)])
-    sentences = np.concatenate([each.batch.sentence_of[each.tokens] for each in stage.sets])
-    return (stage.spread(starts[:-1].tolist()) + sentences) * _FOLDS // max(starts[-1], 1)
+            cascade(linear, parsed(list(in_batches(documents)), schema, base.config, cache, progress), keep)
+        return cls(by_stage, frozenset(fingerprint(document.text) for document in documents))
 
 
 def adapt(
@@ -90,48 +81,122 @@ def adapt(
     base_corpus: BaseCorpus | None = None,
     cache: Path | None = None,
     progress: Progress = silent,
+    settings: CorrectionSettings = DEFAULT_SETTINGS,
 ) -> Model:
-    """With `base_corpus`, it is the target of Equation 1 and the corrections are the source.
+    """A model that keeps the base whole and agrees with the corrections.
 
-    Without it, the base model's own scores stand in for it.
+    With `base_corpus`, that is the target of the paper's Equation 1 and the corrections are the source.
+    Without it, the base's own scores stand in for it. `cache` is a folder in which to keep parses.
     """
     if not corrections:
         raise EventMineError("There is nothing to learn from yet: review a document first")
     schema = base.schema | Schema.learn(corrections)
-    groups = list(in_batches(sorted(corrections, key=lambda document: (document.name, document.text))))
-    golds = parsed(groups, schema, base.config, cache, progress)
-    foreign = _is_foreign(base, golds)
-    # A few documents hold too few of a new field's trigger words to filter by.
-    config = replace(base.config, trigger_filtering=base.config.trigger_filtering and not foreign)
-    own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
-    dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
-    texts = base.texts.union((fingerprint(each.text) for each in corrections), base_corpus.texts if base_corpus else ())
-    model = Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora, texts=texts)
-    detectors: dict[str, Linear] = {}
-    reviewed: list[ReviewedText] = []
+    if base.config.entity_kinds:
+        schema = with_kinds(schema)
+    batches = list(in_batches(sorted(corrections, key=lambda document: (document.name, document.text))))
+    golds = parsed(batches, schema, base.config, cache, progress)
 
-    def fit(stage: Stage) -> Floats:
-        report, labels = stage.progress(progress), stage.sets[0].labels
-        dense, offsets = zip(*(model.evidence(each, labels) for each in stage.sets), strict=True)
-        review = ReviewedInstances(
-            np.vstack(offsets),
-            ~np.isin(labels, base.labels(stage.name)),
-            np.concatenate([gold.complete[each.tokens] for each, gold in zip(stage.sets, stage.golds, strict=True)]),
-            _folds(stage),
-            1 if stage.name == EntityCandidates.stage else _FOLDS,
-            1 if foreign else _trust(golds),
-        )
-        target = base_corpus.targets.get(stage.name) if base_corpus else None
-        detectors[stage.name], logits = correction.fit(
-            stage.problem(dense, [schema] * len(dense)), review, target, report
-        )
-        for each, gold in zip(stage.sets, stage.golds, strict=True):
-            reviewed.append(ReviewedText(each.batch, stage.name, gold.facts[stage.name], gold.complete))
-        return sigmoid(logits)
+    new_field = _is_new_field(base, golds, settings)
+    model = _without_weights(base, schema, golds, new_field)
+    trust = 1.0 if new_field else _trust(golds, settings)
 
     with one_blas_thread():
-        findings = cascade(model, golds, fit)
-        calibration = calibrate(findings, base.calibration, cautious=True) if foreign else base.calibration
-        if config.tag_entities:
-            fit(entity_stage(groups, schema))
-    return replace(model, detectors=detectors, calibration=calibration, memory=Memory.learn(reviewed))
+        presumptions = [Presumption(base, gold) for gold in golds]
+        learner = _Learner(model, base, base_corpus, presumptions, trust, settings, progress)
+        out_of_fold = cascade(model, golds, learner.fit)
+        if new_field:
+            model = replace(model, calibration=calibrate(out_of_fold, base.calibration, cautious=True))
+        if base.config.tag_entities and not base.tagger:
+            learner.fit(entity_stage(batches, schema))
+
+    texts = base.texts.union(fingerprint(document.text) for document in corrections)
+    if base_corpus:
+        texts |= base_corpus.texts
+    memory, names = Memory.learn(learner.reviewed), chosen_names(corrections, base.names)
+    return replace(model, detectors=learner.detectors, memory=memory, names=names, texts=texts)
+
+
+def _is_new_field(base: Model, golds: Sequence[EventGold], settings: CorrectionSettings) -> bool:
+    """Whether many of the corrections' triggers, or of their arguments, involve a type that the base lacks."""
+    known = {*base.labels(TriggerCandidates.stage), *base.schema.entities}
+    triggers_are_new, arguments_are_new = [], []
+    for gold in golds:
+        triggers_are_new += [trigger.type not in known for trigger in gold.triggers]
+        arguments = gold.facts[ArgumentCandidates.stage].true
+        arguments_are_new += [not {trigger.type, target.type} <= known for trigger, target in arguments]
+
+    def many(are_new: list[bool]) -> bool:
+        return sum(are_new) > max(settings.new_field_share * len(are_new), settings.new_field_count)
+
+    return many(triggers_are_new) or many(arguments_are_new)
+
+
+def _trust(golds: Sequence[EventGold], settings: CorrectionSettings) -> float:
+    """In the base's own field, the corrections count for more as they grow to the size of a corpus."""
+    triggers = sum(len(gold.triggers) for gold in golds)
+    return max(triggers / (triggers + settings.triggers_for_half_trust), settings.least_trust)
+
+
+def _without_weights(base: Model, schema: Schema, golds: Sequence[EventGold], new_field: bool) -> Model:
+    """The new model as far as it decides which candidates there are."""
+    # A few documents hold too few of a new field's trigger words to filter by.
+    config = replace(base.config, trigger_filtering=False) if new_field else base.config
+    own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
+    dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
+    return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora, tagger=base.tagger)
+
+
+class _Learner:
+    """Fits one stage after another, and collects their weights and what curators said of their items."""
+
+    def __init__(
+        self,
+        model: Model,
+        base: Model,
+        base_corpus: BaseCorpus | None,
+        presumptions: Sequence[Presumption],
+        trust: float,
+        settings: CorrectionSettings,
+        progress: Progress,
+    ) -> None:
+        self._model, self._base, self._presumptions = model, base, presumptions
+        self._corpus_by_stage = base_corpus.by_stage if base_corpus else {}
+        self._trust, self._settings, self._progress = trust, settings, progress
+        self.detectors: dict[str, Linear] = {}
+        self.reviewed: list[ReviewedText] = []
+
+    def fit(self, stage: Stage) -> Floats:
+        """Returns the candidates' probabilities out of fold, from which the next stage's candidates are made."""
+        report, labels = stage.progress(self._progress), stage.sets[0].labels
+        dense, base_logits, complete, presumed = [], [], [], []
+        for candidates, gold, presumption in zip(stage.sets, stage.golds, self._presumptions, strict=True):
+            features, logits = self._model.evidence(candidates, labels)
+            dense.append(features)
+            base_logits.append(logits)
+            complete.append(gold.complete[candidates.tokens])
+            presumed.append(presumption.truth(candidates))
+            self.reviewed.append(ReviewedText(candidates.batch, stage.name, gold.facts[stage.name], gold.complete))
+
+        problem = stage.problem(dense, [self._model.schema] * len(stage.sets))
+        review = ReviewedInstances(
+            base_logits=np.vstack(base_logits),
+            new_labels=~np.isin(labels, self._base.labels(stage.name)),
+            complete=np.concatenate(complete),
+            presumed=np.vstack(presumed),
+            folds=_folds(stage, self._settings.folds),
+            # No later stage learns from the tagger's scores, and one fold is enough for its scaling.
+            held_out=1 if stage.name == EntityCandidates.stage else self._settings.folds,
+            trust=self._trust,
+        )
+        corpus = self._corpus_by_stage.get(stage.name)
+        self.detectors[stage.name], corrected = correction.fit(problem, review, corpus, self._settings, report)
+        return sigmoid(corrected)
+
+
+def _folds(stage: Stage, count: int) -> Indices:
+    """Each fold is a run of neighbouring sentences, so that the parts of one paper seldom vouch for each other."""
+    sentences, total = [], 0
+    for candidates in stage.sets:
+        sentences.append(total + candidates.batch.sentence_of[candidates.tokens])
+        total += len(candidates.batch.sentences)
+    return np.concatenate(sentences) * count // max(total, 1)
