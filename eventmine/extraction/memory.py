@@ -87,8 +87,10 @@ def _digest(value: object) -> str:
 
 def _sentence_digest(text: Text, number: int) -> str:
     """Of its words and the types of the entities on them."""
-    tokens = text.sentences[number]
-    return _digest([(text.words[token], [span.type for span in text.entities.get(token, ())]) for token in tokens])
+    words = []
+    for token in text.sentences[number]:
+        words.append((text.printed(token), [span.type for span in text.entities.get(token, ())]))
+    return _digest(words)
 
 
 def _item_digest(text: Text, stage: str, item: Hashable) -> str:

@@ -17,9 +17,8 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from sqlalchemy import Connection, Row, select
 
-import eventmine
 from eventmine.curation.retraining.corrections import reviewed_amount
-from eventmine.curation.reviews import signature
+from eventmine.curation.store.curators import signature
 from eventmine.curation.store.tables import jobs, now
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
@@ -70,7 +69,7 @@ def start(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path | st
 
 
 def _spawn(workspace: Workspace, job: Job) -> "subprocess.Popen[bytes]":
-    package_root = str(Path(eventmine.__file__).parent.parent)  # a checkout need not be installed
+    package_root = str(Path(__file__).parents[3])  # a checkout need not be installed
     search_path = os.pathsep.join(filter(None, (package_root, os.environ.get("PYTHONPATH"))))
     environment = os.environ | {"PYTHONPATH": search_path, "EVENTMINE_DATABASE_URL": workspace.url or ""}
 

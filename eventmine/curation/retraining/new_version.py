@@ -1,10 +1,10 @@
 """Makes a new version from the base model and all corrections so far, so that rounds do not drift."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import eventmine
 from eventmine.curation.retraining.comparison import FEWEST_EVENTS, Comparison, compare, hold_out, question
 from eventmine.curation.retraining.corrections import corrections, unreviewed
 from eventmine.curation.retraining.plausibility import objection
@@ -15,8 +15,9 @@ from eventmine.curation.store.tables import now
 from eventmine.curation.workspace import Workspace, widen_schema
 from eventmine.document import Document
 from eventmine.extraction.manifest import fingerprint
-from eventmine.extraction.model import Model
+from eventmine.extraction.model import Model, load
 from eventmine.extraction.training.adaptation import BaseCorpus, adapt
+from eventmine.formats import read
 from eventmine.progress import Progress, part
 
 
@@ -41,14 +42,15 @@ def retrain(workspace: Workspace, curator: str, base_corpus: str | None, progres
     if base_corpus:
         progress = part(progress, 0.4, 1)
 
-    comparison = _trial(run, lessons, part(progress, 0.02, 0.45))
-    final = _staged("Final run", part(progress, 0.45 if comparison else 0.02, 0.9))
-    model = adapt(run.base, lessons, run.base_corpus, run.cache, final)
+    with _encoding_once(run.base):
+        comparison = _trial(run, lessons, part(progress, 0.02, 0.45))
+        final = _staged("Final run", part(progress, 0.45 if comparison else 0.02, 0.9))
+        model = adapt(run.base, lessons, run.base_corpus, run.cache, final)
 
-    fault = None
-    if comparison is None or comparison.new_f == comparison.old_f == 0:
-        progress("Comparing on unreviewed text", 0.9)
-        fault = objection(run.old_name, run.old, model, unreviewed(workspace), lessons, run.cache)
+        fault = None
+        if comparison is None or comparison.new_f == comparison.old_f == 0:
+            progress("Comparing on unreviewed text", 0.9)
+            fault = objection(run.old_name, run.old, model, unreviewed(workspace), lessons, run.cache)
 
     progress("Saving", 0.97)
     name = save_version(workspace.folder, model, lessons, known)
@@ -62,10 +64,15 @@ def retrain(workspace: Workspace, curator: str, base_corpus: str | None, progres
 def _begin(workspace: Workspace, known: dict[str, Version], base_corpus: str | None, progress: Progress) -> _Run:
     old_name, cache = workspace.active_model, workspace.folder / "cache"
     base_name = known[old_name].base if old_name in known else old_name
-    base = eventmine.load(resolve_model(workspace.folder, base_name))
-    old = base if old_name == base_name else eventmine.load(resolve_model(workspace.folder, old_name))
-    corpus = BaseCorpus.prepare(base, list(eventmine.read(base_corpus)), cache, progress) if base_corpus else None
+    base = load(resolve_model(workspace.folder, base_name))
+    old = base if old_name == base_name else load(resolve_model(workspace.folder, old_name))
+    corpus = BaseCorpus.prepare(base, list(read(base_corpus)), cache, progress) if base_corpus else None
     return _Run(base_name, base, old_name, old, corpus, cache)
+
+
+def _encoding_once(model: Model) -> AbstractContextManager[None]:
+    """The trial, the comparison and the final run read the same sentences."""
+    return model.encoder.encoder.remembering() if model.encoder else nullcontext()
 
 
 def _trial(run: _Run, lessons: Sequence[Document], progress: Progress) -> Comparison | None:

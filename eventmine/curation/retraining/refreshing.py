@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, select
 
-import eventmine
 from eventmine.curation.editing.annotation_set import StaleEdit
 from eventmine.curation.editing.rules import Edited
 from eventmine.curation.editing.suggestions import merged, model_input
+from eventmine.curation.own_tables import own_names
 from eventmine.curation.queries.collection import TO_REVIEW
 from eventmine.curation.queries.index import current, reindex
 from eventmine.curation.reviews import Outcome, ReviewTransaction, view
@@ -28,16 +28,19 @@ _BATCH = 20
 
 
 def load_model(workspace: Workspace, name: str) -> "Model":
-    """Load a model once in this process, and let curators use its types."""
+    """Load a model once in this process, and let curators use its types. It gets the workspace's list of names."""
     model = _load(resolve_model(workspace.folder, name))
     with workspace.writing() as connection:
         widen_schema(connection, model.schema)
-    return model
+    names = own_names(workspace.folder)
+    return model.with_names(names) if names else model
 
 
 @lru_cache(maxsize=2)
 def _load(source: str) -> "Model":
-    return eventmine.load(source)
+    from eventmine.extraction.model import load  # here, so that browsing loads no parser
+
+    return load(source)
 
 
 def refresh(workspace: Workspace, name: str, curator: str, model: str | None = None) -> Outcome:

@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eventmine import formats
 from eventmine.curation.store.location import version_folder
 from eventmine.document import Document
+from eventmine.formats import write
 
 if TYPE_CHECKING:
     from eventmine.extraction.model import Model
@@ -29,7 +29,7 @@ def save_version(workspace: Path, model: "Model", corrections: Sequence[Document
         shutil.rmtree(leftover, ignore_errors=True)
 
     model.save(unfinished)
-    formats.write(corrections, texts, "documents")
+    write(corrections, texts, "documents")
     for folder in (texts, unfinished):
         _flush(folder)
     link_duplicates(unfinished)

@@ -11,7 +11,7 @@ from eventmine.curation.queries.index import current
 from eventmine.curation.retraining.comparison import Comparison
 from eventmine.curation.retraining.jobs import withdraw_messages
 from eventmine.curation.store import tables
-from eventmine.curation.store.location import DEFAULT_MODEL, resolve_model, version_folder
+from eventmine.curation.store.location import resolve_model, version_folder
 from eventmine.curation.workspace import ACTIVE_MODEL, Workspace, read_setting, widen_schema, write_setting
 from eventmine.extraction.manifest import BUNDLED, read_manifest
 
@@ -81,7 +81,7 @@ def roll_back(workspace: Workspace, active: str) -> None:
     """
     with workspace.writing() as connection:
         history = _history(connection)
-        if not history or read_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL) != active:
+        if not history or read_setting(connection, ACTIVE_MODEL) != active:
             return
         name = history.pop()
         read_manifest(resolve_model(workspace.folder, name))  # refuses a model that is gone
@@ -119,7 +119,7 @@ def acceptance(workspace: Workspace) -> dict[str, Acceptance]:
 
 def _switch(connection: Connection, name: str) -> bool:
     """Make a model active, unless it is already."""
-    old = read_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL)
+    old = read_setting(connection, ACTIVE_MODEL)
     if old != name:
         _store(connection, name, [*_history(connection), old])
     return old != name
