@@ -31,10 +31,11 @@ def retrain(workspace):
 
 
 @pytest.mark.parametrize("entities_given", [True, False])
-def test_texts_imported_as_reviewed_without_answers_do_not_replace_a_working_model(local, samples, entities_given):
-    texts = [
-        Document(each.name, each.text, each.entities if entities_given else (), entities_given) for each in samples
-    ]
+def test_texts_finished_without_their_annotations_do_not_replace_a_working_model(local, samples, entities_given):
+    texts = []
+    for sample in samples:
+        entities = sample.entities if entities_given else ()
+        texts.append(Document(sample.name, sample.text, entities, entities_given, answers_given=True))
     add_documents(local, texts, "Ana", True)
     assert "v1 looks wrong, so ge stays active" in retrain(local)
     assert local.active_model == "ge"
