@@ -1,4 +1,4 @@
-"""Bring documents in: files, a folder, pasted text, PubMed ids or the samples."""
+"""Bring documents in: files, a folder, pasted text, papers from PubMed or the samples."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ import streamlit as st
 from eventmine.curation.importing import load_ahead
 from eventmine.formats.files.listing import Input
 from eventmine.progress import Progress
+from eventmine.remote.pubmed import MOST_IDS
 from eventmine.ui import intake
 from eventmine.ui.frame import enter
 from eventmine.ui.import_report import dismiss_report, saved_report, show_report
@@ -19,10 +20,16 @@ visit = enter()
 importing = task(visit.curator, "import")
 heading("Import", "Documents that bring no events get suggestions from the active model.")
 
+
+def start(work: Callable[[Progress], None]) -> None:
+    dismiss_report(visit)
+    importing.start(work)
+
+
 with st.container(key="report"), explained():
     importing.outcome()
     if not importing.running and (report := saved_report(visit)):
-        show_report(visit, report)
+        show_report(visit, report, lambda ids: start(partial(intake.by_ids, visit, ids, False)))
 
 TREATMENTS = {
     "suggested": "Review them as suggestions",
@@ -42,8 +49,7 @@ def ask_options(key: str) -> tuple[str, bool]:
 def submit(label: str, work: Callable[[Progress], None], given: object, missing: str = "") -> None:
     if st.form_submit_button(label, type="primary", disabled=importing.running):
         if given:
-            dismiss_report(visit)
-            importing.start(work)
+            start(work)
         st.warning(missing)
 
 
@@ -76,10 +82,20 @@ with text, st.form("text", border=False):
     name = st.text_input("Name", placeholder="Optional")
     submit("Import text", partial(intake.pasted, visit, body, name), body.strip(), "Paste some text first.")
 
-with pubmed, st.form("pubmed", border=False):
-    ids = st.text_area("PubMed ids", placeholder="Ids or PubMed links, with spaces, commas or new lines between them")
-    st.caption("This sends the ids to NCBI and fetches each title and abstract.")
-    submit("Fetch and import", partial(intake.from_pubmed, visit, ids), ids.strip(), "Give some ids first.")
+with pubmed:
+    full_text = st.checkbox("Take the open-access full text for PMIDs and queries too, where there is one")
+    by_id, by_query = st.columns(2, gap="large")
+    with by_id, st.form("pubmed-ids", border=False):
+        ids = st.text_area(
+            "PMIDs, PMC ids or DOIs", placeholder="Ids or links, with spaces, commas or new lines between"
+        )
+        st.caption("A PMC id or a DOI gives the open-access full text, else the abstract. The ids go to NCBI.")
+        submit("Fetch and import", partial(intake.by_ids, visit, ids, full_text), ids.strip(), "Give some ids first.")
+    with by_query, st.form("pubmed-query", border=False):
+        query = st.text_input("Or a PubMed query", placeholder="STAT3[Title] AND phosphorylation")
+        most = st.number_input("The best matches, at most", 1, MOST_IDS, 50, step=50)
+        work = partial(intake.by_query, visit, query, most, full_text)
+        submit("Search and import", work, query.strip(), "Give a query first.")
 
 with samples, st.form("samples", border=False):
     st.write("Ten invented abstracts that show nested events, binding, negation, speculation and coreference.")

@@ -15,6 +15,7 @@ from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.resources import resource
 from eventmine.ui.access import Team, team
+from eventmine.ui.editor.component import deliver_waiting_edits
 from eventmine.ui.text import plain
 
 _HERE = Path(__file__).parent
@@ -91,11 +92,15 @@ def show() -> None:
     alias = st.Page(lambda: st.switch_page(pages[0]), title="Documents", url_path="documents", visibility="hidden")
     page = st.navigation([*pages, alias], position="top")
     st.set_page_config(page_title=f"{page.title} · EventMine")
-    if settings := team():
-        _sign_out_corner(_signed_in(settings))
-    else:
-        _name_corner()
-    st.components.v2.component("join_history_steps", js=_JOIN_HISTORY_STEPS)(key="history-steps")
+    settings = team()
+    curator = _as_known(_signed_in(settings)) if settings else _local_curator()
+    with st.container(key="curator-corner"):
+        if settings:
+            _sign_out_menu(curator)
+        else:
+            _name_menu()
+        deliver_waiting_edits(workspace(), curator)
+        st.components.v2.component("join_history_steps", js=_JOIN_HISTORY_STEPS)(key="history-steps")
     st.session_state["framed"] = True
     with st.container(key="wide-page" if page.url_path == "review" else "page"):
         page.run()
@@ -140,25 +145,29 @@ def _turn_away(signed_in: bool) -> NoReturn:
     st.stop()
 
 
-def _sign_out_corner(curator: str) -> None:
-    with st.container(key="curator-corner"), st.popover(plain(curator), icon=":material/person:", type="tertiary"):
+def _sign_out_menu(curator: str) -> None:
+    with st.popover(plain(curator), icon=":material/person:", type="tertiary"):
         st.button("Sign out", on_click=st.logout)
 
 
-def _name_corner() -> None:
+def _local_curator() -> str:
     state = st.session_state
-    if "curator" not in state:
-        state["curator"] = unquote(st.context.cookies.get(_COOKIE, "")).strip() or system_user()
+    name = state.get("curator") or unquote(st.context.cookies.get(_COOKIE, "")).strip() or system_user()
+    state["curator"] = _as_known(name)
+    return state["curator"]
+
+
+def _name_menu() -> None:
+    state = st.session_state
 
     def rename() -> None:
         state["curator"] = state["curator-name"].strip() or state["curator"]
         state["curator-chosen"] = True
 
-    state["curator-name"] = state["curator"] = _as_known(state["curator"])
-    with st.container(key="curator-corner"):
-        with st.popover(plain(state["curator"]), icon=":material/person:", type="tertiary", key="curator-menu"):
-            st.text_input("Curator", key="curator-name", max_chars=100, on_change=rename)
-            st.caption(f"Your edits carry this name. The workspace is {plain(workspace().place)}")
-        if state.get("curator-chosen"):
-            remember = st.components.v2.component("remember_curator", js=_REMEMBER)
-            remember(data={"cookie": _COOKIE, "name": state["curator"]}, key="curator-cookie")
+    state["curator-name"] = state["curator"]
+    with st.popover(plain(state["curator"]), icon=":material/person:", type="tertiary", key="curator-menu"):
+        st.text_input("Curator", key="curator-name", max_chars=100, on_change=rename)
+        st.caption(f"Your edits carry this name. The workspace is {plain(workspace().place)}")
+    if state.get("curator-chosen"):
+        remember = st.components.v2.component("remember_curator", js=_REMEMBER)
+        remember(data={"cookie": _COOKIE, "name": state["curator"]}, key="curator-cookie")

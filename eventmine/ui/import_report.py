@@ -1,6 +1,6 @@
 """The report on a curator's last import. The workspace keeps it until they dismiss it or import again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 
 import streamlit as st
@@ -8,6 +8,7 @@ import streamlit as st
 from eventmine.curation.importing import Imported
 from eventmine.errors import InputError
 from eventmine.formats.files.notices import Aside, Notice
+from eventmine.formats.papers.records import Unfetched
 from eventmine.phrasing import counted
 from eventmine.ui.frame import Visit
 from eventmine.ui.text import plain
@@ -25,6 +26,7 @@ class ImportReport:
     problems: list[str] = field(default_factory=list)
     passed_over: list[str] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)
+    fetchable: list[str] = field(default_factory=list)  # the ids of references that came without their abstracts
 
 
 def save_report(visit: Visit, imported: Imported, remarks: Sequence[InputError | str] = (), detail: str = "") -> None:
@@ -40,6 +42,8 @@ def save_report(visit: Visit, imported: Imported, remarks: Sequence[InputError |
     present = [*imported.added, *imported.replaced, *imported.updated, *imported.unchanged]
     report = ImportReport(" ".join([*sentences, detail]).strip(), next(iter(present), None), imported.notes)
     for remark in remarks:
+        if isinstance(remark, Unfetched):
+            report.fetchable += remark.identifiers
         if isinstance(remark, Aside):
             report.asides.append(str(remark))
         elif isinstance(remark, Notice):
@@ -58,13 +62,15 @@ def dismiss_report(visit: Visit) -> None:
     visit.workspace.set_setting(_setting(visit), {})
 
 
-def show_report(visit: Visit, report: ImportReport) -> None:
+def show_report(visit: Visit, report: ImportReport, fetch: Callable[[Sequence[str]], None]) -> None:
     if report.summary:
         st.success(plain(report.summary), icon=":material/check_circle:")
     elif not report.problems and not report.passed_over:
         st.warning("No documents were found there.", icon=":material/warning:")
 
     with st.container(horizontal=True, vertical_alignment="center"):
+        if report.fetchable and st.button(f"Fetch {counted(len(report.fetchable), 'listed paper')}", type="primary"):
+            fetch(report.fetchable)
         if report.first:
             opening = {"doc": report.first}
             st.page_link("pages/review.py", label="Start reviewing", icon=":material/edit_note:", query_params=opening)

@@ -1,13 +1,15 @@
 """Each way of bringing documents in, as work for a task. Each ends by saving its report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from eventmine import formats
 from eventmine.curation.importing import add_documents, import_files
-from eventmine.errors import InputError
+from eventmine.document import Document
+from eventmine.errors import EventMineError, InputError
 from eventmine.formats.files.listing import Input
+from eventmine.phrasing import counted
 from eventmine.progress import Progress, part
 from eventmine.remote import pubmed
 from eventmine.ui.frame import Visit
@@ -43,12 +45,43 @@ def pasted(visit: Visit, text: str, name: str, progress: Progress) -> None:
     save_report(visit, add_documents(visit.workspace, documents, visit.curator, progress=progress))
 
 
-def from_pubmed(visit: Visit, ids: str, progress: Progress) -> None:
-    documents, missing = pubmed.fetch(ids, part(progress, 0, 0.3))
-    remarks: list[InputError | str] = [f"{id}: not found in PubMed" for id in missing]
-    importing = part(progress, 0.3, 1)
-    imported = add_documents(visit.workspace, documents, visit.curator, on_error=remarks.append, progress=importing)
-    save_report(visit, imported, remarks)
+def by_query(visit: Visit, query: str, most: int, full_text: bool, progress: Progress) -> None:
+    ids, total = pubmed.search(query, most, part(progress, 0, 0.05))
+    if not ids:
+        raise EventMineError("No paper in PubMed matches that query.")
+    matches = f"These are the best {len(ids):,} of {total:,} matches." if total > len(ids) else ""
+    by_ids(visit, ids, full_text, part(progress, 0.05, 1), matches)
+
+
+def by_ids(visit: Visit, ids: str | Sequence[str], full_text: bool, progress: Progress, detail: str = "") -> None:
+    """Each batch is stored as it comes, so a failure at NCBI keeps what was fetched before it."""
+    wanted = pubmed.parse_ids(ids)
+    remarks: list[InputError | str] = []
+    fetched: list[Document] = []
+
+    def documents() -> Iterator[Document]:
+        try:
+            for batch, missing in pubmed.fetch_batches(wanted, full_text=full_text):
+                remarks.extend(map(pubmed.not_found, missing))
+                fetched.extend(Document(paper.name, "", sections=paper.sections) for paper in batch)
+                yield from batch
+        except EventMineError as error:
+            remarks.append(f"Fetching stopped after {counted(len(fetched), 'paper')}: {error}")
+
+    def report(stage: str, fraction: float) -> None:
+        progress("Fetching from NCBI" if stage == "Reading" else stage, fraction)
+
+    imported = add_documents(
+        visit.workspace,
+        documents(),
+        visit.curator,
+        on_error=remarks.append,
+        progress=report,
+        total=len(wanted),
+        from_pubmed=True,
+    )
+    extent = f"Fetched {pubmed.describe(fetched)}." if fetched else ""
+    save_report(visit, imported, remarks, f"{extent} {detail}")
 
 
 def samples(visit: Visit, progress: Progress) -> None:

@@ -96,3 +96,24 @@ def after(*edits, view=START):
 
 def ids(view, state):
     return {id for id, each in view.states.items() if each is State(state)}
+
+
+def small_pdf(*lines):
+    """One page of plain lines. It has no table of offsets, which PDFium makes for itself."""
+    drawn = " ".join(f"({line}) Tj T*" for line in lines)
+    content = f"BT /F1 11 Tf 14 TL 72 700 Td {drawn} ET"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F1 5 0 R>>>>>>",
+        f"<</Length {len(content)}>>stream\n{content}\nendstream",
+        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    body = "".join(f"{number} 0 obj{part}\nendobj\n" for number, part in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer<</Root 1 0 R>>\n%%EOF\n".encode()
+
+
+PDF = small_pdf(
+    "We asked which proteins meet at the receptor in resting cells of the blood.",
+    "TRAF2 binds to CD40. IL-4 induced the phosphorylation of STAT6 in all of them.",
+)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from eventmine.curation import backup, papers
 from eventmine.curation import edits as e
-from eventmine.curation import papers
 from eventmine.curation.exporting import export, settled_document
 from eventmine.curation.importing import import_files
 from eventmine.curation.papers import SectionStart
@@ -14,7 +14,7 @@ from eventmine.curation.queries.search import search
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Citation, Document, Section
 from eventmine.errors import EventMineError
-from tests.curation.examples import PAPER, TEXT, add_paper
+from tests.curation.examples import PAPER, PDF, TEXT, add_paper
 
 CITATION = Citation("11", "PMC22", "10.1000/x", "Über NF‑κB", "2020", "J Sig")
 SECTIONS = (Section("Results", "results", 0, 114), Section("Figure 1", "caption", 114, len(TEXT)))
@@ -83,3 +83,12 @@ def test_the_same_paper_twice_is_noticed_by_any_one_id(workspace):
     assert [row.twins for row in collection.list_documents(workspace).rows] == [["scan"], ["paper"]]
     collection.delete(workspace, ["scan"])
     assert not collection.list_documents(workspace).rows[0].twins
+
+
+def test_a_pdf_is_kept_with_its_document_and_in_backups(workspace, ana, tmp_path, new_url):
+    import_files(workspace, [("scan.pdf", PDF)], "Ana")
+    papers.edit_details(workspace, "scan", "renamed")
+    assert "TRAF2 binds to CD40." in papers.paper(workspace, "renamed").text
+    with backup.restore(backup.backup(workspace), tmp_path / "restored", new_url()) as restored:
+        assert papers.original(restored, "renamed") == PDF
+        assert papers.has_original(restored, "renamed") and not papers.has_original(restored, "paper")

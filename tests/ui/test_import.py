@@ -4,6 +4,8 @@ import shutil
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from itertools import product
 from threading import Thread
+from types import SimpleNamespace
+from urllib.parse import parse_qsl
 from zipfile import ZipFile
 
 import pytest
@@ -16,25 +18,23 @@ from eventmine.curation.retraining import jobs
 from eventmine.curation.workspace import Workspace
 from eventmine.formats import read
 from eventmine.resources import resource
+from tests.curation.examples import PDF
+from tests.remote.test_pubmed import answer as ncbi_answer
 from tests.ui.running import App
 from tests.ui.steps import choose, eventually, upload, visit
 
 pytestmark = pytest.mark.browser
-
-ARTICLE = b"""<PubmedArticleSet><PubmedArticle><MedlineCitation><PMID>11</PMID><Article>
-<ArticleTitle>IL-4 induces the expression of CD23.</ArticleTitle>
-<Abstract><AbstractText>STAT6 was phosphorylated.</AbstractText></Abstract>
-</Article></MedlineCitation></PubmedArticle></PubmedArticleSet>"""
 
 
 class Remote(BaseHTTPRequestHandler):
     """PubMed, and the host of the corpora."""
 
     def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.send_response(200)
+        form = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
+        status, body, _ = ncbi_answer(SimpleNamespace(path=self.path, form=form))
+        self.send_response(status)
         self.end_headers()
-        self.wfile.write(ARTICLE)
+        self.wfile.write(body)
 
     def do_GET(self):
         self.send_response(200)
@@ -151,13 +151,42 @@ def test_pasted_text_is_extracted_even_if_the_curator_leaves_the_page(app, page,
     assert "Phosphorylation" in [event.type for event in settled_document(workspace, "my note").events]
 
 
-def test_pubmed_ids_are_fetched_and_the_missing_ones_named(app, page, workspace):
-    panel = open_tab(page, app, "PubMed")
-    panel.get_by_role("textbox").fill("11, 12")
+def test_papers_are_fetched_by_any_id_or_a_query_and_the_report_says_how_much_came(app, page, workspace):
+    panel, report = open_tab(page, app, "PubMed"), page.locator(".st-key-report")
+    panel.get_by_role("textbox", name="PMIDs").fill("PMC10, https://doi.org/10.5555/P3 PMC99")
     panel.get_by_role("button", name="Fetch and import").click()
-    expect(page.get_by_text("12: not found in PubMed")).to_be_visible()
-    (row,) = list_documents(workspace, name="IL-4 induces the expression of CD23").rows
-    assert row.events
+    expect(report).to_contain_text("1 with the full text, 1 with only the abstract (PMID-3)")
+    expect(report).to_contain_text("PMC99 was not found")
+    assert [row.title for row in list_documents(workspace, name="10.5555/p1").rows] == ["Paper 1."]
+
+    panel.get_by_role("textbox", name="query").fill("STAT3")
+    panel.get_by_role("spinbutton").fill("3")
+    panel.get_by_role("button", name="Search and import").click()
+    expect(report).to_contain_text("the best 3 of 30 matches")
+    expect(report).to_contain_text("the same paper as PMC10")
+
+
+def test_a_pdf_is_read_and_a_reference_lists_papers_can_be_fetched(app, page, workspace, tmp_path):
+    (tmp_path / "scan.pdf").write_bytes(PDF)
+    (tmp_path / "list.csv").write_text("PMID,Title\n7,Paper 7.\n8,\n")
+    visit(page, app, "import")
+    upload(page, [tmp_path / "scan.pdf", tmp_path / "list.csv"])
+    page.get_by_role("button", name="Fetch 2 listed papers").click()
+    expect(page.get_by_text("Added 1 document. Replaced 1 document.")).to_be_visible()
+    assert "Binding" in [event.type for event in settled_document(workspace, "scan").events]
+    (row,) = list_documents(workspace, name="Paper 7.").rows
+    assert "TRAF2" in settled_document(workspace, row.name).text
+
+
+def test_a_list_of_names_is_uploaded(app, page, workspace, tmp_path):
+    (tmp_path / "mine.csv").write_text("name,identifier\nmy kinase,HGNC:391\n")
+    panel = open_tab(page, app, "Names")
+    panel.locator("input[type=file]").set_input_files(tmp_path / "mine.csv")
+    expect(panel.get_by_test_id("stFileChip")).to_be_visible()
+    panel.get_by_role("button", name="Use this list").click()
+    expect(panel).to_contain_text("has 1 name.")
+    panel.get_by_role("button", name="Stop using it").click()
+    eventually(lambda: not (workspace.folder / "names.csv").exists())
 
 
 def test_the_base_corpus_is_downloaded_and_given_to_the_job(app, page, workspace, sample_docs):

@@ -64,13 +64,16 @@ def add_documents(
     progress: Progress = silent,
     total: int | None = None,
     replace: bool = False,
+    from_pubmed: bool = False,
 ) -> Imported:
     """Their annotations become suggestions, or with `reviewed` the curator's finished work.
 
     The active model makes suggestions for those that have at most entities, which are never taken as reviewed.
     A document whose name is in use gets a number. With `replace` it takes the name, and the other is deleted.
+    `from_pubmed` says that they were just fetched, so that an abstract takes the place of its earlier wording.
     """
     total = total or (len(documents) if isinstance(documents, Sequence) else 0)
     importer = Importer(workspace, Policy(curator, reviewed, replace), schema, on_error or stop, progress)
-    importer.add((Arrival(document, formats.brings_answers(document)) for document in documents), total)
+    arrivals = (Arrival(document, formats.brings_answers(document), from_pubmed) for document in documents)
+    importer.add(arrivals, total)
     return importer.finish()

@@ -71,7 +71,7 @@ class Importer:
             report("Importing", done + len(batch) * 3 / 4)
             self._store(batch, prepared)
             done += len(batch)
-            report("Importing", done)
+            report("Reading", done)
 
     def withdraw(self, names: Sequence[str]) -> None:
         """Delete the records that PubMed has deleted, but for those that someone has worked on."""

@@ -8,7 +8,7 @@ from eventmine.curation.queries import collection
 from eventmine.curation.retraining.corrections import corrections
 from eventmine.curation.team import agreement
 from eventmine.errors import EventMineError
-from tests.curation.examples import SENTENCES, at
+from tests.curation.examples import SENTENCES, Curator, at
 
 RISE = e.AddEvent("Gene_expression", at("levels"), (("Theme", "T7"),))
 
@@ -71,3 +71,102 @@ def test_differences_are_held_back_until_they_are_settled(workspace, ana, ben):
     assert types(next(corrections(workspace))) == ["Binding", "Gene_expression", "Phosphorylation"]
     assert agreement.agreements(workspace)[0].scores.total.f == pytest.approx(200 / 3)
     assert [each.curator for each in reviews.history(workspace, "paper", limit=4)] == ["Ben", "Ben", "Ana", "Cleo"]
+
+
+def headings(workspace):
+    return [difference.heading for difference in agreement.differences(workspace, "paper")]
+
+
+def test_agreement_does_not_depend_on_the_order_of_names(workspace, ana, ben):
+    for curator in (ana, Curator(workspace, "Zoe")):
+        curator(e.ChangeSpan("E3", at("does not bind")), e.Finish("accept"))
+    ben(e.Finish("accept"))
+    assert {pair.curators: pair.f for pair in agreement.agreements(workspace)} == {
+        ("Ana", "Ben"): 100,
+        ("Ana", "Zoe"): 100,
+        ("Ben", "Zoe"): 100,
+    }
+
+
+def test_reviews_without_events_have_no_f(workspace, ana, ben):
+    ana(e.Finish("reject"))
+    ben(e.Finish("reject"))
+    assert agreement.agreements(workspace)[0].f is None and status(workspace) == "finished"
+
+
+def test_roles_of_ones_own_count_in_agreement(workspace, ana, ben):
+    workspace.add_role("Phosphorylation", "Kinase", ["Protein"])
+    ana(e.AddArgument("E2", "Kinase", "T2"), e.Remove("E1"), e.Finish("accept"))
+    ben(e.AddArgument("E2", "Kinase", "T4"), e.Remove("E1"), e.Finish("accept"))
+    assert agreement.agreements(workspace)[0].f == 50
+
+
+def test_a_document_is_disputed_until_its_settling_is_finished(workspace, ana, ben):
+    ana(e.Finish("accept"))
+    ben(e.ToggleAttribute("E3", "Negation"), e.Remove("E1"), e.Finish("accept"))
+    agreement.start_settling(workspace, "paper", "Ana")
+    regulation = "IL-4 → increases → phosphorylation of STAT6 at Y641 (Positive_regulation on “induces”)"
+    assert status(workspace) == "disputed"
+    assert headings(workspace) == [regulation, "Negation of: TRAF2 → binds → CD40"]
+    ana(e.Accept("E1"))
+    assert status(workspace) == "disputed" and len(headings(workspace)) == 1
+    ana(e.Finish("accept"))
+    assert status(workspace) == "finished" and not headings(workspace)
+
+
+@pytest.mark.parametrize("all_at_once", [e.Finish("accept"), e.AcceptSentence(1)])
+@pytest.mark.parametrize(
+    "other_reading", [e.ChangeType("T6", "Chemical"), e.ChangeArgument("E3", "Theme2", "T5", new_target="T6")]
+)
+def test_a_conflict_needs_a_choice(workspace, ana, ben, other_reading, all_at_once):
+    ana(e.Finish("accept"))
+    ben(other_reading, e.Finish("accept"))
+    agreement.start_settling(workspace, "paper", "Ana")
+    assert len(set(headings(workspace))) == len(headings(workspace)) == 2
+    first, second = ana.view.pending
+    for so_far in ((), (e.Accept(first),)):
+        with pytest.raises(EventMineError, match=r"Choose between .* not by Ben.* not by Ana"):
+            ana(*so_far, all_at_once)
+    ana(e.Remove(second), e.Finish("accept"))
+    assert status(workspace) == "finished"
+
+
+def test_a_third_curators_unfinished_review_stays_her_own(workspace, ana, ben):
+    cleo = Curator(workspace, "Cleo")
+    ana(e.Finish("accept"))
+    ben(e.Remove("E1"), e.Finish("accept"))
+    own = cleo(e.Remove("E3")).view.annotation_set
+    assert len(headings(workspace)) == 1
+    with pytest.raises(EventMineError, match="Finish your own review"):
+        agreement.start_settling(workspace, "paper", "cleo")
+
+    agreement.start_settling(workspace, "paper", "Ana")
+    assert ana.view.pending == ("E1",)
+    assert cleo.view.annotation_set == own and not cleo.view.settling
+    ana(e.Finish("accept"))
+    assert status(workspace) == "finished"
+
+    cleo(e.Finish("accept"))
+    (difference,) = agreement.differences(workspace, "paper")
+    assert status(workspace) == "disputed" and difference[2:] == (("Ana", "Ben"), ("Cleo",))
+    agreement.start_settling(workspace, "paper", "Cleo")
+    cleo(e.Finish("reject"))
+    assert types(settled_document(workspace, "paper")) == ["Phosphorylation", "Positive_regulation"]
+
+
+def test_a_review_that_is_finished_during_settling_decides_no_difference(workspace, ana, ben):
+    cleo = Curator(workspace, "Cleo")
+    ana(e.Finish("accept"))
+    ben(e.Remove("E1"), e.Finish("accept"))
+    cleo(RISE)
+    agreement.start_settling(workspace, "paper", "Ana")
+    cleo(e.Finish("accept"))
+    agreement.start_settling(workspace, "paper", "Ben")
+    assert [cleo.view.document[id].type for id in cleo.view.pending] == ["Positive_regulation", "Gene_expression"]
+
+
+def test_case_and_spacing_make_no_second_curator(workspace, ana):
+    ana(e.Remove("E1"))
+    Curator(workspace, " ana ")(e.Finish("accept"))
+    assert collection.curators(workspace) == ["Ana"] and ana.view.finished
+    assert "E1" not in settled_document(workspace, "paper")
