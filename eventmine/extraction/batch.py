@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import cached_property
-from itertools import accumulate, chain
+from itertools import accumulate, chain, groupby
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from eventmine.syntax.graph import DependencyGraph
 from eventmine.syntax.parse import Parse, Tokens, Tree
 
 ENTITY = "<entity>"
+_MOST_WORK = 5_000_000  # in one portion: about that of a long paper
 _Item = TypeVar("_Item")
 
 
@@ -132,6 +134,39 @@ class Batch(Text):
     @cached_property
     def active(self) -> list[range]:
         return self.sentences if self._everywhere else [self.sentences[number] for number in sorted(self.mentions)]
+
+    def portions(self) -> Iterator[list[range]]:
+        """The active sentences, in runs whose candidates fit in memory together. There is at least one.
+
+        Where a document is cut does not depend on the other documents, since results must not.
+        """
+        portion: list[range] = []
+        total = 0
+        for _, own in groupby(self.active, lambda sentence: self.document_of(sentence.start)):
+            works = {sentence: self._work(sentence) for sentence in own}
+            needed = sum(works.values())  # a document starts a new portion unless all of it fits
+            for sentence, work in works.items():
+                if portion and total + max(work, needed) > _MOST_WORK:
+                    yield portion
+                    portion, total = [], 0
+                portion.append(sentence)
+                total += work
+                needed = 0
+        yield portion
+
+    def _work(self, sentence: range) -> int:
+        """A measure of a sentence's candidates, which grow with its pairs of words and again with its entities."""
+        entities = len(self.mentions.get(int(self.sentence_of[sentence.start]), ()))
+        return len(sentence) ** 2 * (4 + entities)
+
+    def narrowed(self, active: list[range], documents: Sequence[Document]) -> "Batch":
+        """The batch with only these sentences active, and its documents as they have been annotated so far."""
+        batch = copy(self)
+        batch.active, batch.documents, batch.vectors = active, documents, {}
+        vars(batch).pop("active_tokens", None)
+        for reading in self.readings:
+            reading.graph.forget_paths()
+        return batch
 
     def head_of(self, document: int, span: Span) -> int | None:
         """The token that stands for a trigger or a secondary span; None if it lies wholly inside an entity."""

@@ -18,7 +18,7 @@ NEAR_MISS = 0.1
 _ATTACHED = 0.45
 _CERTAIN = 0.999  # as a curator's decision is; it has no rival
 _DEEPEST = 6
-_MOST_READINGS = 32  # of one structure whose arguments each have several events
+_MOST_READINGS = 128  # of one structure whose arguments each have several events
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eventmine.document import Document, Layer, in_batches, without_dangling
+from eventmine.document import Document, Layer, without_dangling
 from eventmine.entities.identifiers import identify
 from eventmine.entities.own_names import NameList, read_names
 from eventmine.errors import EventMineError
@@ -20,11 +20,13 @@ from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.extraction.detectors.table import DETECTORS
 from eventmine.extraction.detectors.triggers import TriggerCandidates, word_tokens
 from eventmine.extraction.explanations import Explainer
+from eventmine.extraction.parts import in_parts
 from eventmine.extraction.preparation import as_raw_text, prepare
 from eventmine.extraction.stored import StoredModel
 from eventmine.formats import validate
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import sigmoid
+from eventmine.progress import Progress, silent
 
 _WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
 _ABSENT = -8.0
@@ -73,7 +75,11 @@ class Model(StoredModel):
         return next(self.pipe([document], threshold))
 
     def pipe(
-        self, documents: Iterable[Document | str], threshold: float | None = None, cache: Path | None = None
+        self,
+        documents: Iterable[Document | str],
+        threshold: float | None = None,
+        cache: Path | None = None,
+        progress: Progress = silent,
     ) -> Iterator[Document]:
         """Extract from each document, in order.
 
@@ -85,16 +91,25 @@ class Model(StoredModel):
             The confidence, from 0 to 1, below which events become near misses. By default, the model's own.
         cache
             A folder in which to keep parses, for text that is extracted again and again.
+        progress
+            Called before each batch, and each part of a very long document, with a document's name and the
+            fraction of it that is done. It may raise, to stop the work.
         """
         if isinstance(documents, str):
             raise TypeError("pipe takes many documents; call the model itself on one text")
         if threshold is not None and not 0 <= threshold <= 1:
             raise EventMineError(f"The threshold is a confidence from 0 to 1, not {threshold}")
-        for batch in in_batches(map(_unanswered, documents)):
-            yield from self.extract(prepare(self.with_entities(batch), self.schema, self.config, cache), threshold)
+
+        def annotate(batch: list[Document]) -> list[Document]:
+            return self.extract(prepare(self._with_entities(batch), self.schema, self.config, cache), threshold)
+
+        yield from in_parts(map(_unanswered, documents), annotate, progress)
 
     def with_entities(self, documents: list[Document]) -> list[Document]:
         """Tag the documents that bring no entities, and identify entities if this model does."""
+        return list(in_parts(documents, self._with_entities))
+
+    def _with_entities(self, documents: list[Document]) -> list[Document]:
         raw = [document for document in documents if not document.entities_given]
         tagged = iter(self._tagged(raw) if raw else ())
         documents = [document if document.entities_given else next(tagged) for document in documents]
@@ -112,9 +127,12 @@ class Model(StoredModel):
         """This model with a list of names of one's own, as a CSV or TSV file, which overrides the bundled tables."""
         return replace(self, names=self.names | (names if isinstance(names, NameList) else read_names(names)))
 
-    def extract(self, batch: Batch, threshold: float | None = None) -> Iterator[Document]:
-        findings = self.find(batch)
-        return writing.documents(findings, self.calibration.threshold if threshold is None else threshold)
+    def extract(self, batch: Batch, threshold: float | None = None) -> list[Document]:
+        threshold = self.calibration.threshold if threshold is None else threshold
+        documents = list(batch.documents)
+        for sentences in batch.portions():
+            documents = list(writing.documents(self.find(batch.narrowed(sentences, documents)), threshold))
+        return documents
 
     def find(self, batch: Batch) -> writing.Findings:
         """Run the detectors, each on what those before it found, and decode the events."""

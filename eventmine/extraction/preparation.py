@@ -15,7 +15,7 @@ from eventmine.extraction.kinds import by_kind
 from eventmine.formats.files.output import atomic
 from eventmine.schema import Schema
 from eventmine.syntax import parser
-from eventmine.syntax.parse import Parse, Tree
+from eventmine.syntax.parse import Parse, Tokens, Tree
 
 
 @remember
@@ -23,29 +23,35 @@ def _parser_version() -> str:
     return sha256((parser.BUNDLED / "tagger" / "model").read_bytes()).hexdigest()
 
 
-def _cached(documents: Sequence[Document], parsers: Sequence[str], cache: Path) -> list[Parse]:
-    segmented = [parser.segment(document) for document in documents]
-    keys = ([each.words, sorted(each.entities), list(map(len, each.sentences)), parsers] for each in segmented)
-    paths = [cache / f"{sha256(json.dumps([_parser_version(), key]).encode()).hexdigest()}.json" for key in keys]
-    missing = [number for number, path in enumerate(paths) if not path.exists()]
+def _cache_name(tokens: Tokens, parsers: Sequence[str]) -> str:
+    key = [tokens.words, sorted(tokens.entities), list(map(len, tokens.sentences)), parsers]
+    return f"{sha256(json.dumps([_parser_version(), key]).encode()).hexdigest()}.json"
+
+
+def _cached(segmented: Sequence[Tokens], parsers: Sequence[str], cache: Path) -> list[Parse]:
+    paths = [cache / _cache_name(tokens, parsers) for tokens in segmented]
+    missing = {path: tokens for path, tokens in zip(paths, segmented, strict=True) if not path.exists()}
     cache.mkdir(parents=True, exist_ok=True)
-    for number, parse in zip(missing, parser.parse([documents[number] for number in missing], parsers), strict=True):
-        with atomic(paths[number]) as file:
+    for path, parse in zip(missing, parser.parse_tokens(list(missing.values()), parsers), strict=True):
+        with atomic(path) as file:
             file.write(json.dumps([astuple(tree) for tree in parse.trees]).encode())
-    return [
-        Parse.of(tokens, [Tree(*columns) for columns in json.loads(path.read_bytes())])
-        for tokens, path in zip(segmented, paths, strict=True)
-    ]
+
+    parses = []
+    for tokens, path in zip(segmented, paths, strict=True):
+        trees = [Tree(*columns) for columns in json.loads(path.read_bytes())]
+        parses.append(Parse.of(tokens, trees))
+    return parses
 
 
 def prepare(documents: Sequence[Document], schema: Schema, config: Config, cache: Path | None = None) -> Batch:
     """`cache` is a folder in which to keep parses for the next run."""
     everywhere = any(not any(role.least for role in roles.values()) for roles in schema.events.values())
     seen = [by_kind(document) for document in documents] if config.entity_kinds else documents
+    segmented = [parser.segment(document, shorten_lists=True) for document in seen]
     if cache:
-        parses = _cached(seen, config.parsers, cache)
+        parses = _cached(segmented, config.parsers, cache)
     else:
-        parses = parser.parse(seen, config.parsers, None if everywhere else may_refer)
+        parses = parser.parse_tokens(segmented, config.parsers, None if everywhere else may_refer)
     if config.coreference:
         documents = [resolve(document, parse) for document, parse in zip(documents, parses, strict=True)]
     return Batch(documents, parses, config, everywhere)

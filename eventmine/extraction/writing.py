@@ -1,19 +1,21 @@
 """Writes the chosen hypotheses into their documents as spans, events and modifications."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice, product
 
-from eventmine.document import Annotation, Argument, Document, Event, Span
+from eventmine.document import Annotation, Argument, Document, Event, Range, Span
+from eventmine.extraction import sites
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis, variants
 from eventmine.extraction.detectors.candidates import Annotator, Filler, Structure, Written
 from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.schema import Schema
 
-_MOST_COPIES = 32
+# The events of one hypothesis: as its sites multiply them, and as long lists do, of which one always fits.
+_MOST_COPIES, _MOST_ON_LISTS = 32, 1000
 
 
 @dataclass(frozen=True)
@@ -34,47 +36,80 @@ class Findings:
         return Findings(self.batch, self.schema, self.dictionary, self.nodes, self.hypotheses)
 
 
+def _numbered(role: str, number: int) -> str:
+    return f"{role}{number}" if number > 1 else role
+
+
 class Writer:
     """Numbers one document's annotations as they are written."""
 
-    def __init__(self, findings: Findings, document: Document) -> None:
-        self._findings = findings
-        self._ids = cache(document.fresh_ids)
-        self._spans: dict[Node, str] = {}
+    def __init__(self, findings: Findings, number: int) -> None:
+        self._findings, self._number = findings, number
+        self._ids = cache(findings.batch.documents[number].fresh_ids)
+        self._represents = findings.batch.parses[number].represents
+        self._spans: dict[Hashable, str] = {}
+        self._on_lists: set[EventHypothesis] = set()
         self.events: dict[EventHypothesis, list[str]] = {}
 
     def _fresh_id(self, prefix: str) -> str:
         return next(self._ids(prefix))
 
-    def _span(self, node: Node, out: list[Annotation]) -> str:
+    def _site_or_trigger(self, node: Node) -> Range:
+        findings, batch = self._findings, self._findings.batch
+        if node.type not in findings.schema.events and (tokens := sites.residue(batch, node.token)):
+            return batch.starts[tokens[0]], batch.ends[tokens[-1]]
+        return findings.dictionary.extent(batch, node)
+
+    def _span(self, node: Node, spans: list[Annotation]) -> str:
+        """The id of a node's span, which is added to `spans` if it is new."""
         findings = self._findings
         if node.rank >= 0:
             return findings.batch.entities[node.token][node.rank].id
-        if node not in self._spans:
-            id = self._spans[node] = self._fresh_id("T")
-            extent = findings.dictionary.extent(findings.batch, node)
-            out.append(Span(id, node.type, (extent,), confidence=round(findings.nodes[node], 3)))
-        return self._spans[node]
+        extent = self._site_or_trigger(node)
+        key = node if node.type in findings.schema.events else (node.type, extent)
+        if key not in self._spans:
+            self._spans[key] = self._fresh_id("T")
+            spans.append(Span(self._spans[key], node.type, (extent,), confidence=round(findings.nodes[node], 3)))
+        return self._spans[key]
+
+    def _targets(self, hypothesis: EventHypothesis, node: Node, spans: list[Annotation]) -> list[str]:
+        """The ids that each fill this argument in an event of their own."""
+        if node in hypothesis.children:
+            child = hypothesis.children[node]
+            if child in self._on_lists:
+                self._on_lists.add(hypothesis)
+            return self.events[child]
+        own = self._span(node, spans)
+        if others := self._represents.get(own):
+            self._on_lists.add(hypothesis)
+        return [own, *(span.id for span in others or ())]
 
     def _roles(self, structure: Structure, extra: list[Filler]) -> Iterator[Filler]:
-        """Number repeated roles. A site takes the number of the nearest of the arguments that repeat."""
+        """Number repeated roles. A site has the number of the Theme that it is on."""
         counts: Counter[str] = Counter()
-        numbers = []
         for role, node in sorted(structure.arguments, key=lambda filler: (filler[0] != "Theme", filler)):
             counts[role] += 1
-            numbers.append((node.token, counts[role]))
-            yield role + str(counts[role]) * (counts[role] > 1), node
+            yield _numbered(role, counts[role]), node
+
+        themes = [node.token for role, node in structure.arguments if role == "Theme"]
         used = set()
-        roles = self._findings.schema.events[structure.trigger.type]
         for role, node in extra:
-            nearest = [number for _, number in sorted(numbers, key=lambda each: abs(each[0] - node.token))]
-            free = (*(nearest if roles[role].most != 1 else ()), *range(1, len(extra) + 1))
-            number = next(number for number in free if (role, number) not in used)
-            used.add((role, number))
-            yield role + str(number) * (number > 1), node
+            numbers = list(range(1, len(extra) + 1))
+            if role == "Site" and len(themes) > 1:
+                numbers.insert(0, 1 + sites.owner(self._findings.batch, node.token, themes))
+            name = next(name for number in numbers if (name := _numbered(role, number)) not in used)
+            used.add(name)
+            yield name, node
+
+    def _secondary(self, structure: Structure) -> list[Filler]:
+        """Two tokens of one span, such as "Ser" and "939", are one argument."""
+        by_span: dict[tuple[str, Range], Filler] = {}
+        for role, node in self._findings.attachments.get(structure, ()):
+            by_span.setdefault((role, self._site_or_trigger(node)), (role, node))
+        return list(by_span.values())
 
     def _events(self, hypothesis: EventHypothesis, spans: list[Annotation]) -> Iterator[Event]:
-        """One for each set of secondary arguments, and each choice among the events that are its arguments."""
+        """One for each set of secondary arguments, and each choice among the ids that fill its arguments."""
         findings, structure = self._findings, hypothesis.structure
         event_type = structure.trigger.type
         most = {name: role.most for name, role in findings.schema.events[event_type].items()}
@@ -82,13 +117,11 @@ class Writer:
         confidence, reasons = round(hypothesis.confidence, 3), findings.explain(hypothesis)
 
         ids = self.events[hypothesis] = []
-        for extra in variants(structure, findings.attachments.get(structure, []), most):
+        for extra in variants(structure, self._secondary(structure), most):
             roles = list(self._roles(structure, extra))
-            targets = [
-                self.events[hypothesis.children[node]] if node in hypothesis.children else [self._span(node, spans)]
-                for _, node in roles
-            ]
-            for chosen in islice(product(*targets), max(_MOST_COPIES - len(ids), 0)):
+            targets = [self._targets(hypothesis, node, spans) for _, node in roles]
+            limit = max(_MOST_ON_LISTS, *map(len, targets)) if hypothesis in self._on_lists else _MOST_COPIES
+            for chosen in islice(product(*targets), max(limit - len(ids), 0)):
                 ids.append(self._fresh_id("E"))
                 arguments = tuple(Argument(role, id) for (role, _), id in zip(roles, chosen, strict=True))
                 yield Event(ids[-1], event_type, trigger, arguments, confidence=confidence, reasons=reasons)
@@ -99,12 +132,12 @@ class Writer:
         events = [event for hypothesis in hypotheses for event in self._events(hypothesis, spans)]
         return [*spans, *events]
 
-    def write_all(self, hypotheses: list[EventHypothesis], number: int, near_misses: bool) -> list[Annotation]:
-        """The same, and what the other detectors add to the document with this number."""
+    def write_all(self, hypotheses: list[EventHypothesis], near_misses: bool) -> list[Annotation]:
+        """The same, and what the other detectors add to the document."""
         annotations = self.write(hypotheses)
         events = [(hypothesis.structure, id) for hypothesis in hypotheses for id in self.events[hypothesis]]
         for annotate in self._findings.annotators:
-            annotations += annotate(Written(number, near_misses, events, self._fresh_id))
+            annotations += annotate(Written(self._number, near_misses, events, self._fresh_id))
         return annotations
 
 
@@ -127,10 +160,10 @@ def documents(findings: Findings, threshold: float) -> Iterator[Document]:
                 near.append(hypothesis)
 
         document, parse = batch.documents[number], batch.parses[number]
-        writer = Writer(findings, document)
+        writer = Writer(findings, number)
         yield replace(
             document,
-            annotations=(*document.annotations, *writer.write_all(kept, number, near_misses=False)),
-            near_misses=tuple(writer.write_all(near, number, near_misses=True)),
+            annotations=(*document.annotations, *writer.write_all(kept, near_misses=False)),
+            near_misses=(*document.near_misses, *writer.write_all(near, near_misses=True)),
             sentences=parse.sentence_offsets,
         )

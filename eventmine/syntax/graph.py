@@ -71,6 +71,9 @@ class DependencyGraph:
                         connect(taker, other, label[1:])
         return edges
 
+    def forget_paths(self) -> None:
+        self._searches.clear()
+
     def path(self, start: int, end: int) -> list[Step]:
         """Each word after `start` on a shortest path to `end`, with the edge that leads to it; empty if there is none.
 

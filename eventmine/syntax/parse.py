@@ -1,7 +1,7 @@
 """A document's tokens, sentences and dependency trees, as plain lists."""
 
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 from eventmine.document import Range, Span
@@ -33,16 +33,18 @@ class Tokens:
     `words` are as the normal `view` spells them, and `starts` and `ends` are offsets in the user's `text`.
     A token is `glued` if in the view no space parts it from the one before.
     `entities` maps a token to the entities on it, outermost first. A sentence is a range of tokens.
+    `represents` maps an entity's id to the members of its list that were left out for it.
     """
 
     text: str
     view: NormalView
-    starts: list[int]
-    ends: list[int]
-    words: list[str]
-    glued: list[bool]
-    entities: dict[int, tuple[Span, ...]]
-    sentences: list[range]
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    glued: list[bool] = field(default_factory=list)
+    entities: dict[int, tuple[Span, ...]] = field(default_factory=dict)
+    sentences: list[range] = field(default_factory=list)
+    represents: dict[str, tuple[Span, ...]] = field(default_factory=dict)
 
     @cached_property
     def sentence_of(self) -> list[int]:
@@ -74,11 +76,11 @@ class Tokens:
 class Parse(Tokens):
     """Tokens with a tree from each parser, the bundled one first."""
 
-    trees: tuple[Tree, ...]
+    trees: tuple[Tree, ...] = ()
 
     @classmethod
     def of(cls, tokens: Tokens, trees: list[Tree]) -> "Parse":
-        return cls(**{field.name: getattr(tokens, field.name) for field in fields(Tokens)}, trees=tuple(trees))
+        return cls(**{part.name: getattr(tokens, part.name) for part in fields(Tokens)}, trees=tuple(trees))
 
     @property
     def tree(self) -> Tree:

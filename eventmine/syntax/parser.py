@@ -1,22 +1,14 @@
 """Runs spaCy pipelines over documents whose entities are single tokens."""
 
-import threading
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from pathlib import Path
 
-import spacy
-from spacy.language import Language
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
-from thinc.api import Model, NumpyOps
-from threadpoolctl import ThreadpoolController
 
 from eventmine.document import Document
-from eventmine.errors import EventMineError
+from eventmine.syntax import lists, pipelines
 from eventmine.syntax.parse import Parse, Tokens, Tree
 from eventmine.syntax.tokens import tokenize
 from eventmine.syntax.typography.characters import LINE_BREAK
@@ -31,42 +23,9 @@ _STOPS = frozenset(".?!")
 _CLOSERS = frozenset(")]\"'”’")
 _CONTEXT = 3  # tokens on each side that the sentence model sees
 _BATCH = 64
-_LOCK = threading.Lock()  # spaCy's memory zones are not safe across threads
-_BLAS = ThreadpoolController()
+_STOPS_AT_ONCE = 2000  # for the sentence model, whose memory grows with them
 
 Wanted = Callable[[Sequence[str]], bool]
-
-
-@spacy.registry.tokenizers("eventmine.unused_tokenizer")
-def _unused_tokenizer() -> object:
-    """Pipelines get ready-made tokens, so they need not spend their start on compiling rules."""
-    return lambda nlp: Tokenizer(nlp.vocab)
-
-
-@cache
-def _pipeline(name: str) -> Language:
-    try:
-        nlp = spacy.load(
-            name,
-            config={"nlp": {"tokenizer": {"@tokenizers": "eventmine.unused_tokenizer"}}},
-            exclude=["tokenizer", "ner"],
-        )
-    except OSError as error:
-        raise EventMineError(f"The spaCy pipeline {name!r} is not installed: install it, or give its folder") from error
-    # NumPy's matrix products give the same parses as spaCy's own in 60% of the time.
-    ops = NumpyOps(use_blis=False)
-    for _, component in nlp.pipeline:
-        if isinstance(model := getattr(component, "model", None), Model):
-            for layer in model.walk():
-                layer.ops = ops
-    return nlp
-
-
-@contextmanager
-def _running(name: str) -> Iterator[Language]:
-    """A pipeline, with one BLAS thread, since more only spin, and a memory zone, which keeps long runs flat."""
-    with _LOCK, _BLAS.limit(limits=1), (nlp := _pipeline(name)).memory_zone():
-        yield nlp
 
 
 def _masked(tokens: Tokens) -> list[str]:
@@ -95,40 +54,43 @@ def _line_starts(tokens: Tokens) -> set[int]:
     return starts
 
 
-def _sentences(tokens: Tokens, senter: Callable[[Doc], Doc], nlp: Language) -> list[range]:
+def _predicted_starts(words: list[str], candidates: list[int]) -> set[int]:
+    """The model is convolutional, so the words around the candidates are all that it needs."""
+    around = {near for token in candidates for near in range(token - _CONTEXT, token + _CONTEXT)}
+    shown = [token for token in sorted(around) if 0 <= token < len(words)]
+    with pipelines.running(str(BUNDLED)) as nlp:
+        doc = nlp.get_pipe("senter")(Doc(nlp.vocab, words=[words[token] for token in shown]))
+        opening = {token for token, start in zip(shown, doc.to_array("SENT_START"), strict=True) if start == 1}
+    return opening.intersection(candidates)
+
+
+def _sentences(tokens: Tokens) -> list[range]:
     words = _masked(tokens)
+
+    def follows_stop(token: int) -> bool:
+        return words[token - 1][-1] in _STOPS or (words[token - 1] in _CLOSERS and words[token - 2] in _STOPS)
+
+    candidates = [token for token in range(1, len(words)) if not tokens.glued[token] and follows_stop(token)]
     starts = _line_starts(tokens) | {0, len(words)}
-    candidates = [
-        token
-        for token in range(1, len(words))
-        if not tokens.glued[token]
-        and (words[token - 1][-1] in _STOPS or (words[token - 1] in _CLOSERS and words[token - 2] in _STOPS))
-    ]
-    if candidates:
-        # The model is convolutional, so the words around the candidates are all that it needs.
-        near = sorted({each for token in candidates for each in range(token - _CONTEXT, token + _CONTEXT)})
-        near = [token for token in near if 0 <= token < len(words)]
-        doc = senter(Doc(nlp.vocab, words=[words[token] for token in near]))
-        predicted = {token for token, start in zip(near, doc.to_array("SENT_START"), strict=True) if start == 1}
-        # An entity hides its first letter's case from the model, and a lone full stop before it is no abbreviation.
-        starts.update(
-            token
-            for token in candidates
-            if token in predicted or (token in tokens.entities and words[token - 1] == ".")
-        )
-    return [
-        range(first, min(first + LONGEST_SENTENCE, stop))
-        for start, stop in pairwise(sorted(starts))
-        for first in range(start, stop, LONGEST_SENTENCE)
-    ]
+    for first in range(0, len(candidates), _STOPS_AT_ONCE):
+        starts |= _predicted_starts(words, candidates[first : first + _STOPS_AT_ONCE])
+    # An entity hides its first letter's case from the model, and a lone full stop before it is no abbreviation.
+    starts.update(token for token in candidates if token in tokens.entities and words[token - 1] == ".")
+
+    sentences = []
+    for start, stop in pairwise(sorted(starts)):
+        firsts = range(start, stop, LONGEST_SENTENCE)
+        sentences += [range(first, min(first + LONGEST_SENTENCE, stop)) for first in firsts]
+    return sentences
 
 
-def segment(document: Document) -> Tokens:
+def segment(document: Document, shorten_lists: bool = False) -> Tokens:
     """Split a document into tokens and sentences, neither of which ends inside an entity."""
-    with _LOCK:
+    with pipelines.LOCK:
         tokens = tokenize(document.text, document.entities)
-    with _running(str(BUNDLED)) as nlp:
-        tokens.sentences.extend(_sentences(tokens, nlp.get_pipe("senter"), nlp))
+    if shorten_lists:
+        tokens = lists.shortened(tokens)
+    tokens.sentences.extend(_sentences(tokens))
     return tokens
 
 
@@ -137,7 +99,7 @@ def _has_lemma(word: str) -> bool:
     return word.isalpha() or word.replace("-", "").isalpha()
 
 
-def _trees(name: str, documents: list[Tokens], wanted: Wanted | None) -> list[Tree]:
+def _trees(name: str, documents: Sequence[Tokens], wanted: Wanted | None) -> list[Tree]:
     trees, jobs = [], []
     for tokens in documents:
         words = _masked(tokens)
@@ -149,7 +111,7 @@ def _trees(name: str, documents: list[Tokens], wanted: Wanted | None) -> list[Tr
                 jobs.append((trees[-1], sentence, part))
     jobs.sort(key=lambda job: len(job[1]))
 
-    with _running(name) as nlp:
+    with pipelines.running(name) as nlp:
         strings = nlp.vocab.strings
         docs = (Doc(nlp.vocab, words=part, sent_starts=[True, *[False] * (len(part) - 1)]) for _, _, part in jobs)
         for (tree, sentence, _), doc in zip(jobs, nlp.pipe(docs, batch_size=_BATCH, disable=["senter"]), strict=True):
@@ -170,6 +132,10 @@ def parse(documents: Sequence[Document], parsers: Sequence[str] = (), wanted: Wa
 
     With `wanted`, a sentence that has no entity is parsed only if `wanted` accepts its words.
     """
-    segmented = [segment(document) for document in documents]
+    return parse_tokens([segment(document) for document in documents], parsers, wanted)
+
+
+def parse_tokens(segmented: Sequence[Tokens], parsers: Sequence[str] = (), wanted: Wanted | None = None) -> list[Parse]:
+    """As `parse`, for documents that are already split."""
     readings = [_trees(name, segmented, wanted) for name in (str(BUNDLED), *parsers)]
     return [Parse.of(tokens, trees) for tokens, *trees in zip(segmented, *readings, strict=True)]

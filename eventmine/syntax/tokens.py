@@ -48,7 +48,7 @@ def _groups(entities: Iterable[Span]) -> list[tuple[Range, list[Span]]]:
 def tokenize(text: str, entities: Sequence[Span]) -> Tokens:
     """Cut the text's normal view into tokens, which have the text's own offsets. They are in no sentences yet."""
     view = normal_view(text, (fragment for span in entities for fragment in span.fragments))
-    tokens = Tokens(text, view, [], [], [], [], {}, [])
+    tokens = Tokens(text, view)
     reached = -1  # in the view, the end of the last token
 
     def add(word: str, place: Range, offsets: Range) -> None:

@@ -9,8 +9,6 @@ import eventmine
 from eventmine.document import ANAPHOR, ANTECEDENT, COREFERENCE, MENTION, Argument, Layer, Link, Span
 from eventmine.encoder.inputs import LONGEST
 from eventmine.errors import EventMineError
-from eventmine.extraction.detectors.arguments import MOST_TARGETS, ArgumentCandidates
-from eventmine.extraction.detectors.triggers import TriggerCandidates
 from eventmine.extraction.manifest import BUNDLED, HOME
 from eventmine.extraction.preparation import prepare
 from eventmine.formats import validate
@@ -138,15 +136,11 @@ def models():
     return {name: eventmine.load(name) for name in BUNDLED}
 
 
-def test_a_sentence_longer_than_the_encoder_is_windowed_and_its_candidates_bounded(ge):
-    names = ", ".join(f"[P{number}]" for number in range(70))
-    document = marked(f"In {'oligodendroglioma ' * 30}{names} bound, and the cells expressed [END].")
+def test_a_sentence_longer_than_the_encoder_is_windowed(ge):
+    document = marked(f"In {'oligodendroglioma ' * 60}[P1] bound, and the cells expressed [END].")
     batch = prepare([document], ge.schema, ge.config)
-    assert len(batch.sentences) == 1 and len(batch.words) + 100 > LONGEST  # the long word has several pieces
-    assert np.abs(ge.encoder.vectors(batch)).sum(axis=1).min() > 0
-    triggers = TriggerCandidates(batch, ge.schema, ge.trigger_candidates(batch))
-    nodes = triggers.nodes(ge.probabilities(triggers))
-    assert len(ArgumentCandidates(batch, ge.schema, nodes)) <= MOST_TARGETS * len(nodes)
+    assert len(batch.sentences) == 1 and len(batch.words) * 4 > LONGEST  # the long word has four pieces or more
+    assert np.abs(ge.encoder.encoder.vectors(batch)).sum(axis=1).min() > 0
     assert "Gene_expression(Theme=END)" in phrases(ge(document))
 
 

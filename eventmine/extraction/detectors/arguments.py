@@ -16,8 +16,8 @@ from eventmine.extraction.detectors.triggers import TriggerCandidates, nearest_e
 from eventmine.learning.hashing import Bag, Codes, Floats, Indices, Mask, codes, salted, summed
 from eventmine.schema import Schema
 
-# Bounds the pairs in a sentence with dozens of entities; the nearest are kept.
-MOST_TARGETS = 48
+# A trigger is paired with its nearest targets only: with so many, or with its share of a sentence's pairs if more.
+_FEWEST_TARGETS, _PAIRS_IN_SENTENCE = 48, 1500
 PATH = "the dependency path"
 
 
@@ -49,11 +49,12 @@ class ArgumentCandidates(Detector):
         self.items, places = [], []
         for sentence, found in by_sentence.items():
             present = {**batch.mentions.get(sentence, {}), **found}
+            most = max(_FEWEST_TARGETS, _PAIRS_IN_SENTENCE // len(found))
             for trigger in found:
                 types = takes.get(trigger.type, ())
                 targets = [node for node in present if node.type in types and node != trigger]
-                if len(targets) > MOST_TARGETS:
-                    targets = nsmallest(MOST_TARGETS, targets, key=lambda node: abs(present[node] - trigger.token))
+                if len(targets) > most:
+                    targets = nsmallest(most, targets, key=lambda node: abs(present[node] - trigger.token))
                 self.items += [(trigger, target) for target in targets]
                 places += [present[target] for target in targets]
         self.tokens = _tokens([trigger for trigger, _ in self.items])

@@ -162,7 +162,7 @@ class Detector(Candidates):
     @classmethod
     @abstractmethod
     def propose(cls, detection: "Detection") -> Self:
-        """The candidates, given what the detectors before it found."""
+        """The candidates in the batch's active sentences, given what the detectors before it found."""
 
     @classmethod
     def facts(cls, batch: Batch, schema: Schema) -> Facts | None:

@@ -43,8 +43,8 @@ def calibrate(held_out: Iterable[Findings], prior: Calibration, cautious: bool =
     evidence, right, competing, expected = [], [], [], 0
     for findings in held_out:
         findings = findings.core()
-        for gold, hypotheses in zip(findings.batch.documents, by_document(findings), strict=True):
-            writer = Writer(findings, gold)
+        for number, hypotheses in enumerate(by_document(findings)):
+            gold, writer = findings.batch.documents[number], Writer(findings, number)
             answer = gold.with_annotations([*gold.entities, *writer.write(hypotheses)])
             _, matched = matches(_without_secondary(gold, findings.schema), answer, "arguments")
             expected += sum(_reviewed(gold, gold.anchor(event.id).start) for event in gold.events)

@@ -9,7 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 from eventmine.syntax.typography.characters import LINE_BREAK, SOFT_HYPHEN
-from eventmine.syntax.typography.usage import spellings, usage
+from eventmine.syntax.typography.usage import cuts_a_word, is_one_word, is_word, spellings, usage
 from eventmine.syntax.typography.view import NormalView, Replacement
 
 _GAP = re.compile(rf"(?<![ \t])[ \t]*(?:{LINE_BREAK.pattern})\s*")
@@ -88,7 +88,7 @@ class _Layout:
         self._text = text
         plain = [gap for gap in breaks if gap.inside_sentence and not gap.at_hyphen]
         # Plain text is often wrapped between words only, and then every hyphen at a line's end is a real one.
-        self._breaks_words = len(plain) < 8 or any(_cuts_a_word(*gap.halves) for gap in breaks if gap.at_hyphen)
+        self._breaks_words = len(plain) < 8 or any(cuts_a_word(*gap.halves) for gap in breaks if gap.at_hyphen)
 
         self._full, self._longest = inf, 0.0
         if plain:
@@ -109,24 +109,7 @@ class _Layout:
         return gap.needed >= self._full and gap.width <= self._longest and not (gap.blank or heading)
 
     def is_one_word(self, left: str, right: str) -> bool:
-        """Whether the halves are as "phospho-" and "rylation", and not as "dose-" and "dependent"."""
-        joined, hyphenated = f"{left}{right}".lower(), f"{left}-{right}".lower()
-        table = usage().spellings
-        for counts in (self._spellings, table) if self._breaks_words else (self._spellings,):
-            if joined in counts or hyphenated in counts:
-                return counts.get(joined, 0) > counts.get(hyphenated, 0)
-        if not (self._breaks_words and left[-1:].islower() and right[:1].islower()):
-            return False
-        two_words = _is_word(left) and len(right) > 3 and (_is_word(right) or min(len(left), len(right)) > 6)
-        return not (two_words or right in usage().second_halves)
-
-
-def _is_word(letters: str) -> bool:
-    return len(letters) > 1 and usage().spellings.get(letters.lower(), 0) > 2
-
-
-def _cuts_a_word(left: str, right: str) -> bool:
-    return right.islower() and _is_word(left + right) and not (_is_word(left) and _is_word(right))
+        return is_one_word(left, right, self._spellings, self._breaks_words)
 
 
 def _at_hyphen(gap: Break, layout: _Layout) -> Replacement | None:
@@ -135,7 +118,7 @@ def _at_hyphen(gap: Break, layout: _Layout) -> Replacement | None:
         # Some PDFs write a real hyphen so too, as in "IL-2".
         in_word = (left[-1:].islower() and right[:1].islower()) or layout.is_one_word(left, right)
         return Replacement(gap.start - 1, gap.end, "" if in_word else "-")
-    if gap.after in _AFTER_SUSPENDED and not (len(left) > 1 and _is_word(left + right)):  # "T- and B-cell"
+    if gap.after in _AFTER_SUSPENDED and not (len(left) > 1 and is_word(left + right)):  # "T- and B-cell"
         return Replacement(gap.start, gap.end, " ")
     if left and right and layout.is_one_word(left, right):
         return Replacement(gap.start - 1, gap.end, "")

@@ -45,6 +45,30 @@ def usage() -> Usage:
     return Usage(counts, *map(frozenset, sets))
 
 
+def is_word(letters: str) -> bool:
+    return len(letters) > 1 and usage().spellings.get(letters.lower(), 0) > 2
+
+
+def cuts_a_word(left: str, right: str) -> bool:
+    """Whether a hyphen between these is plainly the typesetter's."""
+    return right.islower() and is_word(left + right) and not (is_word(left) and is_word(right))
+
+
+def is_one_word(left: str, right: str, own: Mapping[str, int], breaks_words: bool) -> bool:
+    """Whether the halves are as "phospho-" and "rylation", and not as "dose-" and "dependent".
+
+    The text's `own` spellings decide first. They alone do, unless it `breaks_words` at its lines' ends.
+    """
+    joined, hyphenated = f"{left}{right}".lower(), f"{left}-{right}".lower()
+    for counts in (own, usage().spellings) if breaks_words else (own,):
+        if joined in counts or hyphenated in counts:
+            return counts.get(joined, 0) > counts.get(hyphenated, 0)
+    if not (breaks_words and left[-1:].islower() and right[:1].islower()):
+        return False
+    two_words = is_word(left) and len(right) > 3 and (is_word(right) or min(len(left), len(right)) > 6)
+    return not (two_words or right in usage().second_halves)
+
+
 def write_table(texts: Iterable[str]) -> None:
     """Count in how many of these plain texts each spelling occurs."""
     counts: Counter[str] = Counter()
