@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice, product
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -44,16 +45,17 @@ class Calibration:
 
     def apply(self, hypotheses: list[EventHypothesis]) -> None:
         """Set confidences. Readings come children first, and none is surer than its children."""
-        evidence = np.array([each.evidence for each in hypotheses]).reshape(-1, len(self.weights))
+        evidence = np.array([hypothesis.evidence for hypothesis in hypotheses]).reshape(-1, len(self.weights))
         for hypothesis, confidence in zip(hypotheses, sigmoid(evidence @ self.weights).tolist(), strict=True):
             hypothesis.confidence = min([confidence, *(child.confidence for child in hypothesis.children.values())])
 
 
 def _rivals(first: Structure, second: Structure) -> bool:
     """On one token: one only adds arguments to the other, or gives the same ones another type or role."""
-    a, b = ({node for _, node in each.arguments} for each in (first, second))
-    own = first.trigger in b or second.trigger in a
-    return not own and (a <= b or b <= a)
+    firsts = {node for _, node in first.arguments}
+    seconds = {node for _, node in second.arguments}
+    nested = first.trigger in seconds or second.trigger in firsts
+    return not nested and (firsts <= seconds or seconds <= firsts)
 
 
 def _reaches(takes: Mapping[Node, set[Node]], start: Node, goal: Node) -> bool:
@@ -65,58 +67,88 @@ def _reaches(takes: Mapping[Node, set[Node]], start: Node, goal: Node) -> bool:
     return goal in seen
 
 
-def hypotheses(structures: EventCandidates, probabilities: Floats) -> list[EventHypothesis]:
-    """Every plausible event, children before parents. Of structures that would form a cycle, the likelier stay."""
+class _Plausible(NamedTuple):
+    """A structure that passed every cutoff."""
+
+    structure: Structure
+    row: int
+    probability: float
+    inner: list[Node]  # its arguments that are triggers
+    rival: float  # the probability of a likelier structure that says the same thing, or 0
+    weakest: float  # the probability of its least likely argument
+
+
+def _plausible(structures: EventCandidates, probabilities: Floats) -> dict[Node, list[_Plausible]]:
+    """Each trigger's structures, the likeliest first. Of structures that would form a cycle, the likelier stay."""
     nodes, edges, events = structures.pairs.nodes, structures.edges, structures.schema.events
     chances = np.where(structures.allowed[:, 0], probabilities[:, 0], 0).tolist()
+    rows = [row for row, chance in enumerate(chances) if chance >= CUTOFF]
+
     takes: defaultdict[Node, set[Node]] = defaultdict(set)
-    on_token: defaultdict[int, list[tuple[Structure, float]]] = defaultdict(list)
-    of_trigger: defaultdict[Node, list[tuple[Structure, int, bool, float, float]]] = defaultdict(list)
-    for row in sorted((row for row, chance in enumerate(chances) if chance >= CUTOFF), key=lambda row: -chances[row]):
+    unbeaten: defaultdict[int, list[_Plausible]] = defaultdict(list)  # on each token
+    of_trigger: defaultdict[Node, list[_Plausible]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: -chances[row]):
         structure = structures.items[row]
         assert isinstance(structure, Structure)
-        trigger = structure.trigger
-        weakest = min(
-            (edges[number].probability for number in structures.proposals[row].inside), default=nodes[trigger]
-        )
-        inner = {node for _, node in structure.arguments if node.rank < 0 and node.type in events}
-        missed = any(nodes.get(node, 1.0) < CUTOFF for node in (trigger, *(node for _, node in structure.arguments)))
-        if missed or weakest < CUTOFF or any(_reaches(takes, node, trigger) for node in inner):
+        trigger, arguments = structure.trigger, [node for _, node in structure.arguments]
+        inside = structures.proposals[row].inside
+        weakest = min((edges[number].probability for number in inside), default=nodes[trigger])
+        # Training hands on the true parts that their own detector missed.
+        if weakest < CUTOFF or any(nodes.get(node, 1.0) < CUTOFF for node in (trigger, *arguments)):
             continue
-        takes[trigger] |= inner
-        rival = next((chance for other, chance in on_token[trigger.token] if _rivals(structure, other)), 0.0)
-        if chances[row] > _CERTAIN:
-            rival = 0.0
+
+        inner = sorted({node for node in arguments if node.rank < 0 and node.type in events})
+        if any(_reaches(takes, node, trigger) for node in inner):
+            continue
+        takes[trigger].update(inner)
+
+        rivals = (other.probability for other in unbeaten[trigger.token] if _rivals(structure, other.structure))
+        rival = 0.0 if chances[row] > _CERTAIN else next(rivals, 0.0)
+        found = _Plausible(structure, row, chances[row], inner, rival, weakest)
+        of_trigger[trigger].append(found)
         if not rival:
-            on_token[trigger.token].append((structure, chances[row]))
-        of_trigger[trigger].append((structure, row, rival > 0, rival, weakest))
+            unbeaten[trigger.token].append(found)
+    return of_trigger
 
-    found: list[EventHypothesis] = []
-    done: dict[Node, list[EventHypothesis]] = {}
 
-    def read(trigger: Node) -> list[EventHypothesis]:
-        if trigger not in done:
-            done[trigger] = []
-            for structure, row, beaten, rival, weakest in of_trigger.get(trigger, ()):
-                inner = sorted({node for _, node in structure.arguments} & takes[trigger])
-                for chosen in islice(product(*map(read, inner)), _MOST_READINGS):
-                    below = prod(child.chain for child in chosen)
-                    depth = 1 + max((child.depth for child in chosen), default=0)
-                    if chances[row] * below < CUTOFF / 2 or depth > _DEEPEST:
-                        continue
-                    children = dict(zip(inner, chosen, strict=True))
-                    hypothesis = EventHypothesis(structure, row, children, beaten, chances[row] * below, depth)
-                    odds = logit(np.array([chances[row], nodes[trigger], weakest])).clip(-5, 5).tolist()
-                    shape = [len(chosen) > 0, len(structure.arguments) > 1, beaten, rival, 1]
-                    hypothesis.evidence = [*odds, float(np.log(below)), *map(float, shape)]
-                    found.append(hypothesis)
-                    if not beaten:
-                        done[trigger].append(hypothesis)
-        return done[trigger]
+def _nested(
+    found: _Plausible, children: tuple[EventHypothesis, ...], trigger_probability: float
+) -> EventHypothesis | None:
+    """The structure with these events as its arguments, unless that is too unlikely or too deep."""
+    below = prod(child.chain for child in children)
+    depth = 1 + max((child.depth for child in children), default=0)
+    if found.probability * below < CUTOFF / 2 or depth > _DEEPEST:
+        return None
+
+    beaten = found.rival > 0
+    odds = logit(np.array([found.probability, trigger_probability, found.weakest])).clip(-5, 5).tolist()
+    shape = [len(children) > 0, len(found.structure.arguments) > 1, beaten, found.rival, 1]
+    evidence = [*odds, float(np.log(below)), *map(float, shape)]
+    arguments = dict(zip(found.inner, children, strict=True))
+    return EventHypothesis(found.structure, found.row, arguments, beaten, found.probability * below, depth, evidence)
+
+
+def hypotheses(structures: EventCandidates, probabilities: Floats) -> list[EventHypothesis]:
+    """Every plausible event, children before parents."""
+    of_trigger, nodes = _plausible(structures, probabilities), structures.pairs.nodes
+    everything: list[EventHypothesis] = []
+    unbeaten: dict[Node, list[EventHypothesis]] = {}
+
+    def events_of(trigger: Node) -> list[EventHypothesis]:
+        if trigger in unbeaten:
+            return unbeaten[trigger]
+        unbeaten[trigger] = []
+        for found in of_trigger.get(trigger, ()):
+            for children in islice(product(*map(events_of, found.inner)), _MOST_READINGS):
+                if hypothesis := _nested(found, children, nodes[trigger]):
+                    everything.append(hypothesis)
+                    if not hypothesis.beaten:
+                        unbeaten[trigger].append(hypothesis)
+        return unbeaten[trigger]
 
     for trigger in sorted(of_trigger):
-        read(trigger)
-    return found
+        events_of(trigger)
+    return everything
 
 
 def attachments(structures: EventCandidates, probabilities: Floats) -> Mapping[Structure, list[Filler]]:

@@ -5,7 +5,6 @@ Reading one runs no code from it.
 
 import json
 import shutil
-import tempfile
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -19,6 +18,7 @@ from eventmine.extraction.decoding import Calibration
 from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.extraction.manifest import FORMAT, MANIFEST, Manifest, read_manifest
 from eventmine.extraction.memory import Memory
+from eventmine.formats.files.swapping import replacing_folder
 from eventmine.learning.linear import Linear
 from eventmine.schema import Schema
 
@@ -85,12 +85,8 @@ class StoredModel:
         """
         check_destination(Path(folder))
         folder = Path(folder).resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".saving-") as scratch:
-            self._write(Path(scratch, "new"), folder.parent if share_encoder else None)
-            if folder.exists():
-                folder.rename(Path(scratch, "old"))
-            Path(scratch, "new").rename(folder)
+        with replacing_folder(folder) as new:
+            self._write(new, folder.parent if share_encoder else None)
 
     def _write(self, folder: Path, shared_home: Path | None = None) -> None:
         folder.mkdir(exist_ok=True)

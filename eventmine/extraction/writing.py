@@ -40,7 +40,7 @@ def _numbered(role: str, number: int) -> str:
     return f"{role}{number}" if number > 1 else role
 
 
-class Writer:
+class EventWriter:
     """Numbers one document's annotations as they are written."""
 
     def __init__(self, findings: Findings, number: int) -> None:
@@ -160,7 +160,7 @@ def documents(findings: Findings, threshold: float) -> Iterator[Document]:
                 near.append(hypothesis)
 
         document, parse = batch.documents[number], batch.parses[number]
-        writer = Writer(findings, number)
+        writer = EventWriter(findings, number)
         yield replace(
             document,
             annotations=(*document.annotations, *writer.write_all(kept, near_misses=False)),

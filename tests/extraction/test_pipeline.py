@@ -140,7 +140,7 @@ def test_a_sentence_longer_than_the_encoder_is_windowed(ge):
     document = marked(f"In {'oligodendroglioma ' * 60}[P1] bound, and the cells expressed [END].")
     batch = prepare([document], ge.schema, ge.config)
     assert len(batch.sentences) == 1 and len(batch.words) * 4 > LONGEST  # the long word has four pieces or more
-    assert np.abs(ge.encoder.encoder.vectors(batch)).sum(axis=1).min() > 0
+    assert np.abs(ge.encoder.vectors(batch)).sum(axis=1).min() > 0
     assert "Gene_expression(Theme=END)" in phrases(ge(document))
 
 

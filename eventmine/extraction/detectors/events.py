@@ -3,10 +3,10 @@
 It scores the core structures first. A secondary argument, such as a site, is scored as an attachment to one.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import chain, combinations, repeat
 from math import prod
 from typing import NamedTuple, Self
 
@@ -27,7 +27,7 @@ from eventmine.extraction.detectors.candidates import (
     as_evidence,
     is_secondary,
 )
-from eventmine.learning.hashing import Bag, Floats, Indices, Mask, codes, joined, salted, summed
+from eventmine.learning.hashing import Bag, Codes, Floats, Mask, codes, joined, salted, summed
 from eventmine.learning.linear import logit, sigmoid
 from eventmine.schema import Schema
 
@@ -59,11 +59,6 @@ class Proposal(NamedTuple):
     couples: tuple[tuple[int, int], ...]
 
 
-def _column(rows: Sequence[Sequence[int]]) -> tuple[Indices, Indices]:
-    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows]).astype(np.int64)
-    return owners, np.array([each for row in rows for each in row], np.int64)
-
-
 class EventCandidates(Detector):
     stage = "events"
     encoder_share = 0.65
@@ -71,7 +66,7 @@ class EventCandidates(Detector):
 
     def __init__(self, pairs: ArgumentCandidates, probabilities: Floats, required: Mask | None = None) -> None:
         self.batch, self.schema, self.pairs = pairs.batch, pairs.schema, pairs
-        likely = sorted(pairs.likely(probabilities, required), key=lambda each: -each[2])
+        likely = sorted(pairs.likely(probabilities, required), key=lambda found: -found[2])
         self.edges = [
             LikelyArgument((role, pairs.items[row][1]), probability, row) for row, role, probability in likely
         ]
@@ -91,31 +86,39 @@ class EventCandidates(Detector):
         pairs, probabilities = detection[ArgumentCandidates]
         return cls(pairs, probabilities, detection.required(pairs))
 
-    def _valid(self, trigger: Node, numbers: Sequence[int], whole: bool = True) -> bool:
+    def _valid(self, trigger: Node, numbers: Sequence[int]) -> bool:
+        """Whether the schema allows an event with these arguments, and none of them has two roles."""
         fillers = [self.edges[number].filler for number in numbers]
-        counts = Counter(role for role, _ in fillers)
-        return len({node for _, node in fillers}) == len(fillers) and all(
-            (role.least <= counts[name] or not whole) and (role.most is None or counts[name] <= role.most)
-            for name, role in self.schema.events[trigger.type].items()
-        )
+        names = [name for name, _ in fillers]
+        for name, role in self.schema.events[trigger.type].items():
+            count = names.count(name)
+            if count < role.least or (role.most is not None and count > role.most):
+                return False
+        return len({node for _, node in fillers}) == len(fillers)
 
     def _combinations(self, trigger: Node) -> Iterator[tuple[Structure | Attachment, Proposal]]:
-        numbers = self._of_trigger.get(trigger, [])
-        extra = [n for n in numbers if is_secondary(self.schema, trigger.type, self.edges[n].filler[0])]
-        core = [number for number in numbers if number not in extra]
-        larger = (each for size, most in _COMBINED.items() for each in combinations(core[:most], size))
-        for inside in ((), *((number,) for number in core), *larger):
-            if self._valid(trigger, inside):
-                structure = Structure(trigger, tuple(sorted(self.edges[number].filler for number in inside)))
-                outside = tuple(number for number in core[: _COMBINED[2]] if number not in inside)
-                yield structure, Proposal(trigger, inside, outside, tuple(combinations(inside, 2)))
-                for number in extra[:_MOST_SECONDARY]:
-                    rivals = tuple(other for other in extra[:_MOST_SECONDARY] if other != number)
-                    couples = tuple((min(number, other), max(number, other)) for other in inside)
-                    yield (
-                        Attachment(structure, self.edges[number].filler),
-                        Proposal(trigger, (number,), rivals, couples),
-                    )
+        core: list[int] = []
+        secondary: list[int] = []
+        for number in self._of_trigger.get(trigger, ()):
+            role, _ = self.edges[number].filler
+            (secondary if is_secondary(self.schema, trigger.type, role) else core).append(number)
+        secondary = secondary[:_MOST_SECONDARY]
+
+        choices: list[tuple[int, ...]] = [(), *combinations(core, 1)]
+        for size, most in _COMBINED.items():
+            choices += combinations(core[:most], size)
+
+        for inside in choices:
+            if not self._valid(trigger, inside):
+                continue
+            structure = Structure(trigger, tuple(sorted(self.edges[number].filler for number in inside)))
+            outside = tuple(number for number in core[: _COMBINED[2]] if number not in inside)
+            yield structure, Proposal(trigger, inside, outside, tuple(combinations(inside, 2)))
+
+            for number in secondary:
+                rivals = tuple(other for other in secondary if other != number)
+                couples = tuple((min(number, other), max(number, other)) for other in inside)
+                yield Attachment(structure, self.edges[number].filler), Proposal(trigger, (number,), rivals, couples)
 
     @staticmethod
     def labels_of(schema: Schema) -> tuple[str, ...]:
@@ -136,74 +139,101 @@ class EventCandidates(Detector):
         wanted = {couple for proposal in self.proposals for couple in proposal.couples}
         return Couples(self, sorted(wanted))
 
+    @cached_property
+    def _partners(self) -> list[dict[int, int]]:
+        """For each edge, the edges that form a couple with it, and that couple's row."""
+        partners: list[dict[int, int]] = [{} for _ in self.edges]
+        for row, (first, second) in enumerate(self.couples.numbers):
+            partners[first][second] = partners[second][first] = row
+        return partners
+
     def _expected(self, together: Floats) -> Floats:
         """What the earlier scores imply: every argument holds, they go together, and no other one goes with them."""
-        joins = dict(zip(self.couples.numbers, together.tolist(), strict=True))
+        scores = together.tolist()
+        joins = [{other: scores[row] for other, row in partners.items()} for partners in self._partners]
         chances = [edge.probability if edge.probability >= CUTOFF else 0.6 for edge in self.edges]
+        strongest = {trigger: max(chances[n] for n in numbers) for trigger, numbers in self._of_trigger.items()}
+
         expected = []
         for item, (trigger, inside, outside, couples) in zip(self.items, self.proposals, strict=True):
             own = self.pairs.nodes[trigger]
-            best = max([own, CUTOFF, *(chances[number] for number in self._of_trigger.get(trigger, ()))])
-            chance = min((chances[n] for n in inside), default=own) * prod(joins[couple] for couple in couples)
+            best = max(own, CUTOFF, strongest.get(trigger, 0.0))
+            chance = min((chances[number] for number in inside), default=own)
+            chance *= prod(joins[first][second] for first, second in couples)
             if isinstance(item, Attachment):
-                chance /= best
-            else:
-                for other in outside:
-                    fit = min((joins.get((min(n, other), max(n, other)), 0.0) for n in inside), default=1.0)
-                    chance *= 1 - 0.98 * fit * chances[other] / best
+                expected.append(chance / best)
+                continue
+            # How well each argument that is left out would go with all those inside.
+            fits = [1.0] * len(outside)
+            for number in inside:
+                fits = list(map(min, fits, map(joins[number].get, outside, repeat(0.0))))
+            for other, fit in zip(outside, fits, strict=True):
+                chance *= 1 - 0.98 * fit * chances[other] / best
             expected.append(chance)
         return np.array(expected)
 
     @cached_property
     def confidences(self) -> Floats:
-        edges = as_evidence([edge.probability for edge in self.edges]).tolist()
-        roles = [[self.edges[number].filler[0] for number in couple] for couple in self.couples.numbers]
-        together = np.array([0.4 if first == second else 0.9 for first, second in roles])
-        columns: list[Floats | list[float]] = [
-            as_evidence([self.pairs.nodes[each.trigger] for each in self.proposals]),
-            [min((edges[number] for number in each.inside), default=0) for each in self.proposals],
-            [max((edges[number] for number in each.inside), default=0) for each in self.proposals],
-            [max((edges[number] + 0.5 for number in each.outside), default=0) for each in self.proposals],
-            np.clip(logit(self._expected(together)), -5, 5) / 8,
-        ]
-        return np.column_stack(columns)
+        evidence = as_evidence([edge.probability for edge in self.edges]).tolist()
+        roles = [edge.filler[0] for edge in self.edges]
+        together = np.array([0.4 if roles[first] == roles[second] else 0.9 for first, second in self.couples.numbers])
+
+        weakest, strongest, left_out = [], [], []
+        for proposal in self.proposals:
+            inside = [evidence[number] for number in proposal.inside] or [0]
+            weakest.append(min(inside))
+            strongest.append(max(inside))
+            left_out.append(max(map(evidence.__getitem__, proposal.outside), default=-0.5) + 0.5)
+
+        trigger = as_evidence([self.pairs.nodes[proposal.trigger] for proposal in self.proposals])
+        expected = np.clip(logit(self._expected(together)), -5, 5) / 8
+        return np.column_stack([trigger, weakest, strongest, left_out, expected])
+
+    def _shape(self, classes: Codes) -> tuple[csr_matrix, Codes]:
+        """Features of which roles each candidate takes and leaves, and the code of those that it takes."""
+        roles = [edge.filler[0] for edge in self.edges]
+        kinds = [f"{role} {node.rank < 0}" for role, node in (edge.filler for edge in self.edges)]
+        takes = codes(" ".join(sorted(kinds[number] for number in proposal.inside)) for proposal in self.proposals)
+        leaves = codes(" ".join(sorted({roles[number] for number in proposal.outside})) for proposal in self.proposals)
+
+        types = codes(proposal.trigger.type for proposal in self.proposals)
+        lemmas = self.batch.readings[0].lemmas[self.tokens]
+        bag = Bag(len(self))
+        for name, kind in (("type", types), ("class", classes), ("lemma", lemmas)):
+            bag.add(f"{name} takes", kind, takes)
+            bag.add(f"{name} leaves", kind, takes, leaves)
+        return bag.matrix(), takes
 
     def _groups(self) -> dict[str, csr_matrix]:
-        size, pairs, proposals = len(self), self.pairs, self.proposals
+        pairs, proposals, partners = self.pairs, self.proposals, self._partners
+
+        def total(matrix: csr_matrix, rows: Sequence[Sequence[int]]) -> csr_matrix:
+            """For each candidate, the sum of its rows of the matrix."""
+            owners = np.repeat(np.arange(len(rows)), [len(own) for own in rows]).astype(np.int64)
+            return summed(matrix, owners, np.fromiter(chain.from_iterable(rows), np.int64), len(rows))
+
         rows = np.array([edge.row for edge in self.edges], np.int64)
         roles = codes(edge.filler[0] for edge in self.edges)
         edges = salted(joined(group[rows] for group in pairs.features.values()), roles)
         # A list of twenty proteins leaves nineteen out, so those are described by their paths alone.
         paths = salted(pairs.features[PATH][rows], roles)
-        classes = pairs.classes([each.trigger for each in proposals])
-        types = codes(each.trigger.type for each in proposals)
-
-        def pattern(numbers: Sequence[int]) -> str:
-            fillers = (self.edges[number].filler for number in numbers)
-            return " ".join(sorted(f"{role} {node.rank < 0}" for role, node in fillers))
-
-        inside = codes(pattern(each.inside) for each in proposals)
-        outside = codes(" ".join(sorted({self.edges[n].filler[0] for n in each.outside})) for each in proposals)
-        shape = Bag(size)
-        for name, kind in (("type", types), ("class", classes), ("lemma", self.batch.readings[0].lemmas[self.tokens])):
-            shape.add(f"{name} takes", kind, inside)
-            shape.add(f"{name} leaves", kind, inside, outside)
-        index = {couple: number for number, couple in enumerate(self.couples.numbers)}
-        among = [[index[couple] for couple in each.couples] for each in proposals]
-        # The same path means one thing between two arguments of an event, another between one and an outsider.
-        apart = [
-            [index[key] for a in each.inside for b in each.outside if (key := (min(a, b), max(a, b))) in index]
-            for each in proposals
-        ]
         couples = joined(self.couples.features.values())
+
+        # The same path means one thing between two arguments of an event, another between one and an outsider.
+        among, apart = [], []
+        for proposal in proposals:
+            among.append([partners[first][second] for first, second in proposal.couples])
+            across = (partners[number].get(other) for number in proposal.inside for other in proposal.outside)
+            apart.append([row for row in across if row is not None])
+
+        classes = pairs.classes([proposal.trigger for proposal in proposals])
+        shape, takes = self._shape(classes)
         return {
-            "its shape": shape.matrix(),
-            "its arguments": summed(edges, *_column([each.inside for each in proposals]), size),
-            "the paths between its arguments": summed(couples, *_column(among), size),
-            "the arguments left out": salted(
-                summed(paths, *_column([each.outside for each in proposals]), size), inside
-            ),
-            "the paths to those left out": salted(summed(couples, *_column(apart), size), classes),
+            "its shape": shape,
+            "its arguments": total(edges, [proposal.inside for proposal in proposals]),
+            "the paths between its arguments": total(couples, among),
+            "the arguments left out": salted(total(paths, [proposal.outside for proposal in proposals]), takes),
+            "the paths to those left out": salted(total(couples, apart), classes),
         }
 
     def questions(self) -> Questions:

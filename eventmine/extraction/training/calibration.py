@@ -8,7 +8,7 @@ import numpy as np
 from eventmine.document import Document, Event
 from eventmine.extraction.decoding import Calibration
 from eventmine.extraction.detectors.candidates import is_secondary
-from eventmine.extraction.writing import Findings, Writer, by_document
+from eventmine.extraction.writing import EventWriter, Findings, by_document
 from eventmine.learning.linear import sigmoid
 from eventmine.learning.solvers import fit_logistic
 from eventmine.schema import Schema, base_role
@@ -44,7 +44,7 @@ def calibrate(held_out: Iterable[Findings], prior: Calibration, cautious: bool =
     for findings in held_out:
         findings = findings.core()
         for number, hypotheses in enumerate(by_document(findings)):
-            gold, writer = findings.batch.documents[number], Writer(findings, number)
+            gold, writer = findings.batch.documents[number], EventWriter(findings, number)
             answer = gold.with_annotations([*gold.entities, *writer.write(hypotheses)])
             _, matched = matches(_without_secondary(gold, findings.schema), answer, "arguments")
             expected += sum(_reviewed(gold, gold.anchor(event.id).start) for event in gold.events)
