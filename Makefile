@@ -20,7 +20,7 @@ test: install-dev
 lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy eventmine app.py pages db
+	$(BIN)/mypy eventmine app.py pages db scripts
 	$(BIN)/lint-imports
 
 wheel: install-dev

@@ -122,21 +122,41 @@ def test_every_dependency_is_pinned_within_its_range():
             assert versions[canonicalize_name(wanted.name)] in wanted.specifier
 
 
-def test_the_wheel_holds_the_whole_product_under_one_name(tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
-    [built] = tmp_path.glob("*.whl")
+@pytest.fixture(scope="module")
+def unpacked_wheel(tmp_path_factory):
+    """With this as the working folder, the wheel is imported before the checkout."""
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=ROOT, check=True)
+    [built] = folder.glob("*.whl")
     assert built.stat().st_size < 100_000_000, "PyPI takes no larger file"
     with ZipFile(built) as wheel:
-        wheel.extractall(tmp_path / "site")
-    assert [path.name for path in (tmp_path / "site").iterdir() if path.suffix != ".dist-info"] == ["eventmine"]
+        wheel.extractall(folder / "site")
+    return folder / "site"
 
-    # With the unpacked wheel as the working folder, it is imported before the checkout.
+
+def test_the_wheel_holds_the_whole_product_under_one_name(unpacked_wheel):
+    assert [path.name for path in unpacked_wheel.iterdir() if path.suffix != ".dist-info"] == ["eventmine"]
+
     script = "from eventmine.resources import resource; print(resource(''))"
-    found = subprocess.run([sys.executable, "-c", script], cwd=tmp_path / "site", capture_output=True, text=True)
+    found = subprocess.run([sys.executable, "-c", script], cwd=unpacked_wheel, capture_output=True, text=True)
     resources = Path(found.stdout.strip())
-    assert resources.is_relative_to(tmp_path)
+    assert resources.is_relative_to(unpacked_wheel)
     for name in ("app.py", ".streamlit/config.toml", "pages/review.py", "db/env.py", "sample_docs/README.md"):
         assert (resources / name).read_bytes() == (ROOT / name).read_bytes()
     assert not list(resources.rglob("secrets.toml"))
     assert (resources.parent / "models" / "ge").is_dir()
     assert (resources.parent / "py.typed").is_file()
+
+
+def test_spacy_finds_the_component_and_imports_little_for_it(unpacked_wheel):
+    script = (
+        "import sys, spacy; nlp = spacy.blank('en');"
+        "print(*(name for name in sys.modules if name.count('.') == 1 and name.startswith('eventmine.')));"
+        "nlp.add_pipe('eventmine'); print(nlp('TRAF2 binds to CD40.')._.events[0].type)"
+    )
+    imported, found = subprocess.check_output(
+        [sys.executable, "-c", script], cwd=unpacked_wheel, text=True
+    ).splitlines()
+    light = {"annotations", "document", "errors", "schema", "spacy_component"}
+    assert {name.removeprefix("eventmine.") for name in imported.split()} == light
+    assert found == "Binding"
