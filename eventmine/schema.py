@@ -105,13 +105,13 @@ class Schema:
         return found is not None and target_type in found.targets
 
     def unused_note(self, entity_types: Iterable[str]) -> str | None:
-        """Words that tell the user which of their entity types no event can take; None if there are none."""
+        """Words that tell the user which of their entity types are unknown here; None if there are none."""
         taken: set[str] = set()
         for roles in (*self.events.values(), *self.relations.values()):
             for role in roles.values():
                 taken |= role.targets
 
-        unused = set(entity_types) - taken
+        unused = set(entity_types) - taken - self.entities
         if not unused:
             return None
         return (

@@ -1,3 +1,4 @@
+import logging
 import os
 from pathlib import Path
 from typing import Annotated
@@ -17,18 +18,19 @@ def command(
     token_file: Annotated[
         Path | None, typer.Option(help="A file with the token that clients must send. Default: $EVENTMINE_TOKEN.")
     ] = None,
-    max_bytes: Annotated[int, typer.Option(min=1, help="The largest request that is accepted.")] = 1_000_000,
+    max_bytes: Annotated[int, typer.Option(min=1, help="The largest request; INCEpTION's may be larger.")] = 1_000_000,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Serve the extractor over HTTP, as an annotator that PubAnnotation can call."""
+    """Serve the extractor over HTTP, to INCEpTION, PubAnnotation, TextAE and brat."""
     import socket
 
     import uvicorn
 
-    import eventmine
-    from eventmine.curation.store.location import resolve_model
-    from eventmine.remote.annotator import Annotator
+    from eventmine.cli._workspace import chosen_model
+    from eventmine.curation.store.location import workspace_folder
     from eventmine.remote.loopback import is_loopback
+    from eventmine.remote.server.access import Gate
+    from eventmine.remote.server.application import application
 
     token = (token_file.read_text("utf-8-sig") if token_file else os.environ.get("EVENTMINE_TOKEN", "")).strip()
     if (token_file or not is_loopback(host)) and len(token) < _SHORTEST_TOKEN:
@@ -36,9 +38,11 @@ def command(
             f"Serving on {host} requires a token of at least {_SHORTEST_TOKEN} characters, "
             "in $EVENTMINE_TOKEN or in the file that --token-file names."
         )
-    annotator = Annotator(
-        eventmine.load(resolve_model(workspace, model)).pipe, token or None, max_bytes, is_loopback(host)
+    gate = Gate(token or None, is_loopback(host))
+    served = application(
+        chosen_model(workspace, model), workspace_folder(workspace) / "inception", gate, max_bytes, say
     )
+
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     with socket.create_server((host, port), family=family) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # else each answer's body waits for an ACK
@@ -47,11 +51,13 @@ def command(
         say("Press Ctrl+C to stop it.")
         # No access log: a GET request's URL holds its text and perhaps the token.
         config = uvicorn.Config(
-            annotator.application(),
+            served,
             log_level="warning",
             access_log=False,
             proxy_headers=False,
             http="h11",
             h11_max_incomplete_event_size=max_bytes + 65536,
         )
+        # Java's client offers HTTP/2 with each of INCEpTION's requests, and then does well without it.
+        logging.getLogger("uvicorn.error").addFilter(lambda record: record.msg != "Unsupported upgrade request.")
         uvicorn.Server(config).run([listener])

@@ -1,47 +1,27 @@
 import json
 import os
-import subprocess
-import sys
-from contextlib import contextmanager
-from http.client import HTTPConnection
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import pytest
 
 from tests.formats.examples import one
+from tests.remote.server.running import JSON, serving
+from tests.ui.running import chromium
 
 TEXT = "TRAF2 binds to CD40."
 TOKEN = "a-long-enough-token"
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
-JSON = {"Content-Type": "Application/json"}
-
-
-@contextmanager
-def serving(*options, **environment):
-    """Yield a function that asks a running `eventmine serve`, and returns the status and the JSON."""
-    command = [sys.executable, "-m", "eventmine", "serve", "--model", "ge", "--port", "0", *options]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as process:
-        try:
-            address = urlsplit(process.stdout.readline().split()[-1])
-            assert address.hostname == "127.0.0.1"
-
-            def ask(body=None, headers=None, **query):
-                connection = HTTPConnection(address.netloc, timeout=120)
-                connection.request("GET" if body is None else "POST", f"/?{urlencode(query)}", body, headers or {})
-                with connection.getresponse() as response:
-                    answer = response.status, json.load(response)
-                connection.close()
-                return answer
-
-            yield ask
-        finally:
-            process.kill()
 
 
 @pytest.fixture(scope="module")
-def ask():
-    with serving("--max-bytes", "5000") as ask:
-        yield ask
+def server():
+    with serving("--max-bytes", "5000") as server:
+        yield server
+
+
+@pytest.fixture
+def ask(server):
+    return server.ask
 
 
 def test_every_way_of_asking_gives_the_same_events(ask):
@@ -63,6 +43,37 @@ def test_other_fields_and_given_entities_come_back(ask):
     assert status == 200
     assert answer.items() >= request.items()
     assert [each for each in answer["denotations"] if each["obj"] == "Protein"] == [{**given, "layer": "entities"}]
+
+
+def test_a_browser_gets_utf16_offsets(server):
+    def first_span(headers, **query):
+        return server.ask(headers=headers, text=f"🧬 {TEXT}", **query)[1]["denotations"][0]["span"]
+
+    browser = {"Origin": "http://127.0.0.1:8000", "Sec-Fetch-Mode": "cors", "Sec-Fetch-Site": "same-site"}
+    assert first_span({}) == first_span(browser, offsets="code-points") == {"begin": 2, "end": 7}
+    assert first_span({}, offsets="utf-16") == first_span(browser) == {"begin": 3, "end": 8}
+
+
+@pytest.mark.browser
+def test_a_page_on_this_machine_loads_annotations_as_textae_does(server, service):
+    script = """async url => {
+        const headers = {Accept: "application/json", "Content-Type": "application/json"};
+        const {text, denotations} = await (await fetch(url, {credentials: "include", headers})).json();
+        return denotations.map(({span}) => text.substring(span.begin, span.end));
+    }"""
+    service.answer = lambda request: (200, b"<p>The editor's page</p>", {"Content-Type": "text/html"})
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto(os.environ["EVENTMINE_PUBMED_URL"])
+        words = page.evaluate(script, f"{server.address.geturl()}?{urlencode({'text': f'🧬 {TEXT}'})}")
+    assert words == ["TRAF2", "CD40", "binds"]
+
+
+def test_entity_types_that_the_model_cannot_use_are_named_briefly(server):
+    denotations = [{"span": {"begin": 0, "end": 5}, "obj": f"Type{number}"} for number in range(50)]
+    warning = server.ask(json.dumps({"text": TEXT, "denotations": denotations}), JSON)[1]["warning"]
+    assert "Type0, Type1, Type10, Type11 and 46 more: the model takes only Protein" in warning
+    assert warning in server.log
 
 
 @pytest.mark.parametrize(
@@ -91,13 +102,16 @@ def test_refusals_give_their_cause(ask, body, headers, status):
 
 
 def test_with_a_token_it_is_needed_and_never_echoed(service):
-    with serving(EVENTMINE_TOKEN=TOKEN) as ask:
+    with serving(EVENTMINE_TOKEN=TOKEN) as server:
+        ask = server.ask
         assert ask(text=TEXT)[0] == ask(text=TEXT, token="wröng")[0] == 401
         status, answer = ask(text=TEXT, token=TOKEN)
         assert status == 200
         assert TOKEN not in json.dumps(answer)
         bearer = {"Authorization": f"Bearer {TOKEN}"}
         assert not service.requests
+        assert ask(path=f"/token/{TOKEN}/", text=TEXT) == (200, answer)
+        assert ask(TEXT, path="/token/wrong/brat")[0] == ask("{}", JSON, "/inception/train")[0] == 401
         assert ask(headers=bearer, sourcedb="PubMed", sourceid="7")[1]["text"] == "Abc7 binds Xyzα.\n"
         assert ask(headers=bearer, sourcedb="PubMed", sourceid="70")[0] == 404
 

@@ -1,0 +1,80 @@
+"""A project's annotations as training documents.
+
+INCEpTION does not say what is finished, and sends a document after every change. So what is annotated counts as right,
+but what is missing counts as wrong only in the sentences that a curator has worked on and passed.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from eventmine.document import Annotation, Coverage, Document, Layer, Range, without_dangling
+from eventmine.remote.server.inception.curated import CuratedCas
+
+
+class Skill(StrEnum):
+    """A project's model is asked only for what the project annotates. Else it would have learned to suggest none."""
+
+    ENTITIES = "entities"
+    TRIGGERS = "triggers"
+    ARCS = "arcs"  # arguments and relations
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A document without its CAS, which takes far more memory. `worked` has the sentences with work on each skill."""
+
+    document: Document
+    changed: int
+    worked: dict[Skill, set[Range]]
+    half_built: set[Range]  # sentences with an event that has no argument
+
+    @classmethod
+    def of(cls, curated: CuratedCas) -> "Draft":
+        document = curated.document
+
+        def sentences(annotations: Iterable[Annotation]) -> set[Range]:
+            spans = (document.anchor(annotation.id) for annotation in annotations)
+            return {sentence for span in spans for sentence in curated.sentences.overlapping(span.start, span.end)}
+
+        links = [link for link in document.links if link.layer is not Layer.COREFERENCE]
+        worked = {
+            Skill.ENTITIES: sentences(document.entities),
+            Skill.TRIGGERS: sentences(document.events),
+            Skill.ARCS: sentences([*links, *(event for event in document.events if event.arguments)]),
+        }
+        return cls(
+            document, curated.changed, worked, sentences(event for event in document.events if not event.arguments)
+        )
+
+
+def lessons(drafts: Sequence[Draft]) -> tuple[list[Document], set[Skill]]:
+    """The training documents, and what they teach."""
+    skills = {skill for skill in Skill for draft in drafts if draft.worked[skill]}
+    begun = [draft for draft in drafts if any(draft.worked.values())]
+    in_hand = max(reversed(begun), key=lambda draft: draft.changed, default=None)
+    needs_arguments = any(event.arguments for draft in drafts for event in draft.document.events)
+
+    documents = []
+    for draft in begun:
+        document, complete = draft.document, _passed(draft, skills, draft is in_hand)
+        if needs_arguments:
+            document, complete = _without_bare_triggers(document), complete - draft.half_built
+        documents.append(replace(document, entities_given=True, coverage=Coverage(tuple(sorted(complete)))))
+    return documents, skills
+
+
+def _passed(draft: Draft, skills: set[Skill], in_hand: bool) -> set[Range]:
+    """The annotated sentences as far as every kind of work has come. In the latest document, the last is under way."""
+    if not all(draft.worked[skill] for skill in skills):
+        return set()
+    front = min(max(draft.worked[skill]) for skill in skills)
+    annotated = set().union(*draft.worked.values())
+    return {sentence for sentence in annotated if sentence < front or (sentence == front and not in_hand)}
+
+
+def _without_bare_triggers(document: Document) -> Document:
+    bare = {event.id for event in document.events if not event.arguments}
+    kept = document.with_annotations(without_dangling(found for found in document.annotations if found.id not in bare))
+    unused = {event.trigger for event in document.events} - {event.trigger for event in kept.events}
+    return kept.with_annotations(without_dangling(found for found in kept.annotations if found.id not in unused))
