@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from eventmine.document import Argument, Range
 from eventmine.errors import EventMineError
+from eventmine.statements import Statement
 
 
 @dataclass(frozen=True)
@@ -172,6 +173,50 @@ class SetNote:
     text: str
 
 
+def statement_key(statement: Statement) -> str:
+    """How an edit names a statement. It changes with what the statement says, and with the events that it rests on."""
+    ends = (f"{end.span}={end.identifier}" for end in (statement.subject, statement.object))
+    mood = "not" * statement.negated + "maybe" * statement.speculated
+    return " ".join((",".join(statement.annotations), *ends, statement.effect, statement.aspect, mood)).strip()
+
+
+@dataclass(frozen=True)
+class AcceptStatements:
+    """Accept the events that these rest on, and the identifiers of their ends. Each is named by `statement_key`."""
+
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RejectStatement:
+    """Reject the events that it rests on, but for those that other statements need."""
+
+    key: str
+
+
+@dataclass(frozen=True)
+class ChangeStatement:
+    """Make a statement's events say something else, and accept it. What is None stays as it is."""
+
+    key: str
+    effect: str | None = None
+    aspect: str | None = None
+    swap: bool = False
+    sites: tuple[Range, ...] | None = None
+    negated: bool | None = None
+    speculated: bool | None = None
+
+
+@dataclass(frozen=True)
+class AddStatement:
+    """Add events by which one entity acts on another. Their triggers are the likeliest words near the object."""
+
+    subject: str
+    effect: str
+    object: str
+    aspect: str
+
+
 @dataclass(frozen=True)
 class AcceptSentence:
     """Accept the rest of the sentence with this index, and so say that nothing in it is missing."""
@@ -188,11 +233,13 @@ class ReopenSentence:
 class Finish:
     """Refused while an event is incomplete, or while suggestions are left and `rest` does not decide them.
 
-    `folded` are the indices of the sections that the curator has not read.
+    `folded` are the indices of the sections that the curator has not read. With `statements_only`, the curator
+    has read statements, not events: `rest` decides statements, and the other suggestions are set aside unjudged.
     """
 
     rest: Literal["accept", "reject"] | None = None
     folded: tuple[int, ...] = ()
+    statements_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -228,6 +275,10 @@ Edit = (
     | RemoveEquivalent
     | SetIdentifier
     | SetNote
+    | AcceptStatements
+    | RejectStatement
+    | ChangeStatement
+    | AddStatement
     | AcceptSentence
     | ReopenSentence
     | Finish

@@ -8,9 +8,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, bindparam, select
 
 from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, Change, StaleEdit
-from eventmine.curation.editing.rules import Edited, edited
+from eventmine.curation.editing.rules import Edited
+from eventmine.curation.editing.statements import edited_with_statements
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Edit, Redo, Undo
+from eventmine.curation.own_tables import own_meanings
 from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
 from eventmine.curation.store.curators import known_name, signature
 from eventmine.curation.store.records import SHARED, Record, load_record, storable
@@ -18,6 +20,7 @@ from eventmine.curation.store.tables import documents, now, reviews, steps
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.document import Event, Link
 from eventmine.schema import Schema
+from eventmine.statements.meanings import bundled_meanings
 
 __all__ = ["Outcome", "ReviewTransaction", "Step", "Submission", "apply", "history", "signature", "view", "view_since"]
 
@@ -72,13 +75,13 @@ class Step(NamedTuple):
 
 def view(workspace: Workspace, name: str, curator: str) -> View:
     with workspace.reading() as connection:
-        return ReviewTransaction(connection, load_record(connection, name), curator).view
+        return _open(workspace, connection, name, curator).view
 
 
 def view_since(workspace: Workspace, name: str, curator: str, revision: int | None) -> tuple[View, set[str] | None]:
     """The view, and the ids that have changed since a revision, with those that they referred to. None means all."""
     with workspace.reading() as connection:
-        review = ReviewTransaction(connection, load_record(connection, name), curator)
+        review = _open(workspace, connection, name, curator)
         if revision is None or not review.baseline <= revision <= review.view.revision:
             return review.view, None
 
@@ -104,7 +107,7 @@ def apply(
     once, and the same tab's earlier edits do not make it stale.
     """
     with workspace.writing() as connection:
-        review = ReviewTransaction(connection, load_record(connection, name), curator)
+        review = _open(workspace, connection, name, curator)
         later = review.steps_since(revision) if revision is not None else []
         if submission:
             if repeated := _already_answered(review, submission, later):
@@ -146,6 +149,7 @@ class ReviewTransaction:
         self._tops = {"undo": row.undo if row else None, "redo": row.redo if row else None}
         self._revision = record.row.revision
         self.receipt: str | None = None
+        self.meanings = bundled_meanings()
 
     @cached_property
     def view(self) -> View:
@@ -234,9 +238,8 @@ class ReviewTransaction:
 
     def _view(self, annotation_set: AnnotationSet, schema: Schema) -> View:
         can_undo, can_redo = (top is not None for top in self._tops.values())
-        return View(
-            self._record.paper, annotation_set, schema, self._revision, can_undo, can_redo, self._owner == SHARED
-        )
+        paper, settling = self._record.paper, self._owner == SHARED
+        return View(paper, annotation_set, schema, self._revision, can_undo, can_redo, settling, self.meanings)
 
     def _outcome(self, action: str, result: Edited) -> Outcome:
         entries = result.annotation_set.entries
@@ -244,6 +247,12 @@ class ReviewTransaction:
         return Outcome(
             self._view(result.annotation_set, self.view.schema), _message(action, result.summary), ids, changed=True
         )
+
+
+def _open(workspace: Workspace, connection: Connection, name: str, curator: str) -> ReviewTransaction:
+    review = ReviewTransaction(connection, load_record(connection, name), curator)
+    review.meanings = own_meanings(workspace.folder) or review.meanings
+    return review
 
 
 def _already_answered(review: ReviewTransaction, submission: Submission, later: list[Row[Any]]) -> Outcome | None:
@@ -259,7 +268,7 @@ def _already_answered(review: ReviewTransaction, submission: Submission, later: 
 def _merge(review: ReviewTransaction, edit: Edit, missed: list[Change], shown: frozenset[str] | None) -> Outcome:
     """Make an edit after changes that its curator had not seen, if it has nothing to do with them."""
     _refuse_if(not _named(edit).isdisjoint(id for change in missed for id in _altered(change)))
-    result = edited(review.view, edit)
+    result = edited_with_statements(review.view, edit)
     change = Change.between(review.view.annotation_set, result.annotation_set)
     _refuse_if(any(change.ids & other.ids for other in missed))
 

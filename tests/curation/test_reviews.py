@@ -7,6 +7,7 @@ from eventmine.curation import edits as e
 from eventmine.curation import reviews
 from eventmine.curation.editing.annotation_set import StaleEdit
 from eventmine.curation.workspace import Workspace
+from eventmine.document import Attribute
 from eventmine.errors import EventMineError
 from tests.curation.examples import PAPER, SENTENCES, Curator, add_paper, at, ids
 
@@ -49,7 +50,7 @@ def test_a_stale_edit_is_merged_unless_it_touches_what_changed(ana):
 
 def test_an_edit_on_replaced_suggestions_is_refused(workspace, ana):
     old = ana.view.revision
-    add_paper(workspace, PAPER.with_annotations(PAPER.annotations[:-1]))
+    add_paper(workspace, PAPER.with_annotations((*PAPER.annotations, Attribute("M2", "Speculation", "E3"))))
     with pytest.raises(StaleEdit):
         ana(e.Accept("E3"), revision=old)
 

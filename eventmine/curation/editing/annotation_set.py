@@ -28,7 +28,7 @@ class State(StrEnum):
     ADDED = "added"  # made or changed by a curator
     NEAR_MISS = "near_miss"
     REJECTED = "rejected"
-    SKIPPED = "skipped"  # a suggestion in a section that was left unread, until the document is reopened
+    SKIPPED = "skipped"  # a suggestion in text that was left unread, until the document is reopened
     UNUSED = "unused"  # never judged; only kept so that a rejection that refers to it keeps its meaning
 
 
@@ -58,7 +58,7 @@ class AnnotationSet:
     """Entries are keyed by id. Equiv lines, which share the id `*` in files, are numbered here: `*1`.
 
     Whatever an entry refers to is on the annotation set, and what a standing entry refers to stands.
-    `reviewed` are sentences that were accepted whole. `skipped` are sections that were left unread at the finish.
+    `reviewed` are sentences that were accepted whole. `skipped` is the text that was left unread at the finish.
     """
 
     entries: Mapping[str, Entry] = field(default_factory=dict)

@@ -7,7 +7,6 @@ from dataclasses import replace
 from eventmine.curation import edits
 from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.editing.arguments import Arguments, misfits, with_argument, with_site_of, without
-from eventmine.curation.editing.conflicts import require_choices
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.view import View
 from eventmine.document import (
@@ -86,7 +85,7 @@ class Builder:
 
     def accept_all(self, ids: list[str]) -> None:
         """Accept many suggestions that the curator has not decided one by one."""
-        require_choices(self.view.annotation_set, ids, self.label)
+        self.view.require_choices(ids)
         self.draft.accept(ids)
 
     def attach(self, annotation: Annotation) -> Annotation:

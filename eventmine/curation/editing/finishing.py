@@ -19,14 +19,16 @@ def finish(builder: Builder, edit: edits.Finish) -> str:
     unread = _unread(view, edit.folded)
     draft.skipped = frozenset((section.start, section.end) for section in unread)
 
-    left = len(_pending(draft))
+    left = len(view.pending_statements(edit.folded) if edit.statements_only else _pending(draft))
     if left and edit.rest is None:
         raise EventMineError(f"{left} suggestion{' is' if left == 1 else 's are'} left. Accept or reject the rest.")
+    if edit.statements_only:
+        # A sentence with a suggestion that no statement showed has not been read to the end.
+        draft.skipped |= {view.sentence_range(id) for id in _pending(draft)}
     while edit.rest == "reject" and (pending := _pending(draft)):
         draft.remove(pending)
-    builder.accept_all(
-        _in_read_text(draft, [annotation.id for annotation in draft.annotation_set.having(State.SUGGESTED)])
-    )
+    suggested = [annotation.id for annotation in draft.annotation_set.having(State.SUGGESTED)]
+    builder.accept_all(_in_read_text(draft, suggested))
 
     rest = draft.annotation_set
     draft.mark(rest.dependents(annotation.id for annotation in rest.having(State.SUGGESTED)), State.SKIPPED)

@@ -27,6 +27,7 @@ from eventmine.document import (
     Note,
     Span,
 )
+from eventmine.entities.concepts import identifier_fault, look_up, standard_identifier
 from eventmine.errors import EventMineError
 from eventmine.phrasing import type_name
 from eventmine.schema import base_role
@@ -256,14 +257,15 @@ class _Editor(Builder):
 
     @apply.register
     def _(self, edit: edits.SetIdentifier) -> tuple[str, ...]:
-        identifier = edit.identifier.strip()
-        if identifier and not re.fullmatch(r"[^\s:]+:\S+", identifier):
-            raise EventMineError("An identifier is a database, a colon and a key, with no spaces: UniProt:P40763.")
+        identifier = standard_identifier(edit.identifier)
+        if identifier and (fault := identifier_fault(identifier)):
+            raise EventMineError(f"{fault}.")
+        concept = look_up(identifier) if identifier else None
         ids = self.targets(self.draft.get(edit.id, Span).id, edit.everywhere)
         self.draft.remove(each.id for each in self.draft.standing(Normalization) if each.target in ids)
         for id in ids if identifier else ():
             span = self.draft.get(id, Span)
-            name = _one_line(edit.name) or self.view.paper.quote(span)
+            name = _one_line(edit.name) or (concept.name if concept else self.view.paper.quote(span))
             self.attach(Normalization("N", "Reference", id, identifier, name, layer=span.layer))
         return f"Set the identifier of {self.label(edit.id)} to {identifier or 'none'}{_places(ids)}", *ids
 
@@ -279,7 +281,7 @@ class _Editor(Builder):
     def _(self, edit: edits.AcceptSentence) -> tuple[str, ...]:
         sentence = self.sentence(edit.sentence)
         if self.view.annotation_set.skips(sentence[0]):
-            raise EventMineError("This section was left unread. Reopen the document to review it.")
+            raise EventMineError("This sentence was left unreviewed. Reopen the document to review it.")
         self.draft.reviewed |= {sentence}
         suggested = (annotation.id for annotation in self.view.annotation_set.having(State.SUGGESTED))
         self.accept_all([id for id in suggested if self.view.sentence_of(id) == edit.sentence])

@@ -1,14 +1,22 @@
 """What a curator sees of a document."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 
-from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State, as_filed
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, StaleEdit, State, as_filed
+from eventmine.curation.editing.conflicts import require_choices
 from eventmine.curation.editing.identity import Identities
-from eventmine.document import Annotation, Document, Event, Layer, Span
+from eventmine.curation.edits import statement_key
+from eventmine.document import Annotation, Document, Event, Layer, Normalization, Range, Span
+from eventmine.entities.identifiers import identify
 from eventmine.phrasing import type_name
 from eventmine.schema import Schema, base_role
+from eventmine.statements import Meanings, Statement
+from eventmine.statements.derivation import derive_statements
+from eventmine.statements.meanings import bundled_meanings
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,7 @@ class View:
     can_undo: bool = False
     can_redo: bool = False
     settling: bool = False
+    meanings: Meanings = field(default_factory=bundled_meanings, repr=False)
 
     @cached_property
     def document(self) -> Document:
@@ -50,6 +59,47 @@ class View:
         """The indices of the sentences in which a curator has said that nothing is missing."""
         covers = self.annotation_set.covers
         return [index for index, (start, _) in enumerate(self.paper.sentences) if covers(start)]
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """What stands comes to, as `statements.derive` gives it for the exported document."""
+        standing = tuple(map(as_filed, self.annotation_set.having(*STANDING)))
+        document = replace(self.paper, annotations=standing)
+        if document.entities and not document.all(Normalization):
+            entities = [annotation for annotation in standing if annotation.layer is Layer.ENTITIES]
+            document = replace(document, annotations=(*standing, *_looked_up(self.paper.with_annotations(entities))))
+        return derive_statements(document, self.meanings)
+
+    @cached_property
+    def statements_on(self) -> Mapping[str, list[Statement]]:
+        """For each event or relation, the statements that rest on it."""
+        found = defaultdict(list)
+        for statement in self.statements:
+            for id in statement.annotations:
+                found[id].append(statement)
+        return found
+
+    def statement(self, key: str) -> Statement:
+        for statement in self.statements:
+            if statement_key(statement) == key:
+                return statement
+        raise StaleEdit("That statement was changed meanwhile, so your edit was not made. Check it and try again.")
+
+    def is_pending(self, statement: Statement) -> bool:
+        return any(self.states[id] is State.SUGGESTED for id in statement.annotations)
+
+    def pending_statements(self, folded: Collection[int] = ()) -> list[Statement]:
+        """Those that need a decision, outside the sections with these indices."""
+        hidden = [section for index, section in enumerate(self.paper.sections) if index in folded]
+        pending = filter(self.is_pending, self.statements)
+        return [found for found in pending if not any(part.start <= found.sentence[0] < part.end for part in hidden)]
+
+    def require_choices(self, ids: list[str]) -> None:
+        """Refuse to accept many suggestions at once while they hold both sides of a conflict between curators."""
+        require_choices(self.annotation_set, ids, self.label)
+
+    def sentence_range(self, id: str) -> Range:
+        return self.paper.sentences[self.sentence_of(id)] if self.paper.sentences else (0, len(self.paper.text))
 
     def sentence_of(self, id: str) -> int:
         """The index of the sentence that an annotation stands in."""
@@ -111,3 +161,9 @@ class View:
             id for id in possible & misses if not isinstance(entries[id].annotation, Span)
         )
         return tuple(each for each in self.annotation_set.having(State.NEAR_MISS, State.UNUSED) if each.id in offered)
+
+
+@lru_cache(maxsize=8)
+def _looked_up(entities: Document) -> tuple[Normalization, ...]:
+    """Identifiers for a document that came with none. Cached, since few edits change its entities."""
+    return identify([entities])[0].all(Normalization)

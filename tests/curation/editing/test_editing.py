@@ -95,7 +95,7 @@ def test_an_argument_changes_its_target_or_its_role():
         (e.AddSpan("Protein", ((5, len(TEXT) + 1),)), "inside the text"),
         (e.AddSpan("Protein", ((13, 14),)), "at least one word"),
         (e.ToggleAttribute("T1", "Negation"), "no Negation for a Protein"),
-        (e.SetIdentifier("T1", "P05112"), "a database, a colon and a key"),
+        (e.SetIdentifier("T1", "P05112"), "a database, a colon and an id"),
         (e.SetNote("T1", "half \ud83e"), "cannot be stored"),
         (e.AddCoreference("T1", "T1"), "two different ends"),
         (e.Remove("E99"), "E99 is not in the document"),

@@ -132,7 +132,7 @@ def test_links_equiv_and_identifiers(desk, exported):
     desk.label("T1").click()
     desk.press("l", "equiv inter", "Enter", "i", "UniProt:P05112", "Enter")
     assert "* Equiv T1 T7" in exported(".a2")
-    assert "N1 Reference T1 UniProt:P05112 IL-4" in exported(".ann", "brat")
+    assert "N1 Reference T1 UniProt:P05112 IL4" in exported(".ann", "brat")
     expect(desk.page.locator(".rv-inspector")).to_contain_text("UniProt:P05112")
     desk.label("*").click()
     desk.press("Delete")

@@ -1,0 +1,54 @@
+"""Edits of statements. Only events are stored, so each is made of event edits, and is checked by deriving again."""
+
+from dataclasses import replace
+
+from eventmine.curation import edits
+from eventmine.curation.editing.draft import Draft
+from eventmine.curation.editing.rules import Edited, edited
+from eventmine.curation.editing.statements.building import add_statement, change_statement
+from eventmine.curation.editing.statements.deciding import accepted_with, reject
+from eventmine.curation.editing.view import View
+from eventmine.errors import EventMineError
+
+
+def edited_with_statements(view: View, edit: edits.Edit) -> Edited:
+    """What any edit does, of statements or not."""
+    match edit:
+        case edits.AcceptStatements():
+            statements = [view.statement(key) for key in edit.keys]
+            if not statements:
+                raise EventMineError("There is no statement to accept.")
+            draft = Draft(view.annotation_set)
+            draft.accept(id for statement in statements for id in accepted_with(view, statement))
+            more = f" and {len(statements) - 1} more" if statements[1:] else ""
+            return Edited(draft.annotation_set, f"Accepted “{statements[0]}”{more}", statements[0].annotations)
+
+        case edits.RejectStatement():
+            statement = view.statement(edit.key)
+            return Edited(reject(view, statement).annotation_set, f"Rejected “{statement}”", statement.annotations)
+
+        case edits.ChangeStatement():
+            old = view.statement(edit.key)
+            after, new = change_statement(view, old, edit)
+            return Edited(after.annotation_set, f"Changed “{old}” to “{new}”", new.annotations)
+
+        case edits.AddStatement():
+            after, new = add_statement(view, edit)
+            return Edited(after.annotation_set, f"Added “{new}”", new.annotations)
+
+        case edits.Finish(statements_only=True, rest="accept" | "reject") if not view.finished:
+            return _finish_deciding_the_rest(view, edit)
+    return edited(view, edit)
+
+
+def _finish_deciding_the_rest(view: View, edit: edits.Finish) -> Edited:
+    left = view.pending_statements(edit.folded)
+    if edit.rest == "accept" and left:
+        view.require_choices([id for statement in left for id in statement.annotations])
+        accept = edits.AcceptStatements(tuple(map(edits.statement_key, left)))
+        view = replace(view, annotation_set=edited_with_statements(view, accept).annotation_set)
+    for statement in left if edit.rest == "reject" else ():
+        view = reject(view, statement)
+
+    result = edited(view, replace(edit, rest=None))
+    return result._replace(summary=f"{result.summary}, {edit.rest}ing the {len(left)} left")
