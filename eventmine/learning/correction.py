@@ -38,7 +38,7 @@ from eventmine.learning.instance_weighting import TargetCorpus
 from eventmine.learning.linear import Linear
 from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem, Truth
 from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
-from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded, fit_logistic, hinges, no_worse
+from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded_with_folds, fit_logistic, hinges, no_worse
 from eventmine.progress import Progress, silent
 
 _THREADS = 2
@@ -119,8 +119,8 @@ class _Corrector:
         self._fair = review.complete | (review.presumed != UNREVIEWED).any(axis=1)
 
         # Each SVM is fitted on all the instances, and then without each fold that is held out.
-        everything = np.ones(len(review.folds), bool)
-        self._subsets = [everything, *(review.folds != fold for fold in range(review.held_out))]
+        self._folds = [review.folds == fold for fold in range(review.held_out)]
+        self._fold_designs = [self.design[np.flatnonzero(fold)] for fold in self._folds]
 
     def solve(self, label: int) -> _Solution:
         """Steps 1 and 2."""
@@ -141,8 +141,8 @@ class _Corrector:
 
         weights, *without_folds = (np.column_stack(of_subset) for of_subset in zip(*svms, strict=True))
         out_of_fold = self.design @ weights
-        for subset, without_fold in zip(self._subsets[1:], without_folds, strict=True):
-            out_of_fold[~subset] = (self.design @ without_fold)[~subset]
+        for fold, design, without_fold in zip(self._folds, self._fold_designs, without_folds, strict=True):
+            out_of_fold[fold] = design @ without_fold
         return _Solution(conventions, start, weights, out_of_fold)
 
     def _conventions(self, label: int, logits: Floats) -> Floats:
@@ -165,7 +165,7 @@ class _Corrector:
         return unfinished / max(unfinished + finished, 1)
 
     def _svm(self, label: int, margins: Floats) -> list[Floats]:
-        """Step 2's weights from each subset of the instances."""
+        """Step 2's weights from all the instances, and then without each fold."""
         truth, settings = self._truth[:, label], self._settings
         known, unreviewed = truth >= NO, truth == UNREVIEWED
 
@@ -181,8 +181,8 @@ class _Corrector:
 
         rows = np.flatnonzero(weights)
         design = self.design if len(rows) == len(truth) else self.design[rows]
-        costs = settings.cost * weights
-        return [fit_bounded(design, wanted[:, rows], (costs * subset)[rows]) for subset in self._subsets]
+        folds = [fold[rows] for fold in self._folds]
+        return fit_bounded_with_folds(design, wanted[:, rows], settings.cost * weights[rows], folds)
 
     def _svm_with_corpus(self, label: int, margins: Floats, corpus: TargetCorpus) -> list[Floats]:
         """The same from the wholly reviewed sentences and the base's corpus, which has only the hashed features."""
@@ -190,7 +190,7 @@ class _Corrector:
         truth = problem.truth[:, label]
         rows = np.flatnonzero((truth >= NO) & self._review.complete)
         wanted = hinges(truth[rows] == YES, margins[rows])
-        subsets = [subset[rows] for subset in self._subsets]
+        subsets = [np.ones(len(rows), bool), *(~fold[rows] for fold in self._folds)]
         fitted = corpus.fit(problem.labels[label], problem.hashed[rows], wanted, self.columns, subsets)
         return [np.pad(weights, (0, self.design.width - len(weights))) for weights in fitted]
 

@@ -11,7 +11,7 @@ from eventmine.learning.instance_weighting import TargetCorpus, instance_weights
 from eventmine.learning.linear import Linear
 from eventmine.learning.one_versus_rest import Options
 from eventmine.learning.problem import NO, UNKNOWN, UNREVIEWED, YES, Problem
-from eventmine.learning.solvers import MixedMatrix, fit_bounded, hinges
+from eventmine.learning.solvers import MixedMatrix, fit_bounded, fit_bounded_with_folds, hinges
 
 counts = st.integers(1, 200)
 
@@ -90,6 +90,16 @@ def test_the_bounded_solver_finds_the_svm_that_liblinear_finds(seed):
     svm = LinearSVC(tol=1e-8, fit_intercept=False).fit(features, positive, sample_weight=weights)
     split = MixedMatrix(features[:, :-5], features[:, -5:].toarray())
     assert fit_bounded(split, hinges(positive), weights) == pytest.approx(svm.coef_[0], abs=0.1)
+
+
+def test_a_fit_without_a_fold_forgets_that_fold_although_it_starts_from_the_whole():
+    positive = np.random.default_rng(0).integers(0, 2, 300).astype(bool)
+    features = bag_of([[str(n), f"class {n % 7}"] for n in range(300)])
+    features = MixedMatrix.of(features[:, np.unique(features.indices)])
+    fold, weights = np.arange(300) < 60, np.full(300, 1.5)
+    whole, without = fit_bounded_with_folds(features, hinges(positive), weights, [fold])
+    assert np.mean((features @ whole > 0) == positive) > 0.95
+    assert without == pytest.approx(fit_bounded(features, hinges(positive), weights * ~fold), abs=0.1)
 
 
 def corrected(rows, truth, trust=1.0, complete=True, target=None):
