@@ -127,7 +127,7 @@ def _add(outline: Outline, element: etree._Element, heading: str) -> None:
 def _add_caption(outline: Outline, figure: etree._Element) -> None:
     label = _text(figure.find("label")).rstrip(".:| ")
     if caption := _text(figure.find("caption")):
-        outline.add_caption(f"{label}. {caption}" if label else caption, label)
+        outline.add_caption(f"{label}. {caption}" if label else caption, label or "Caption")
 
 
 def _text(element: etree._Element | None) -> str:

@@ -75,8 +75,12 @@ class Outline:
         self._parts[-1].lines.append(line)
 
     def add_caption(self, text: str, label: str = "") -> None:
+        """One with no label, such as a table's notes, goes with the caption before it."""
         found = CAPTION_LABEL.match(text)
-        self._captions.append(_Part(label or (found[1] if found else "Caption"), "caption", [text]))
+        label = label or (found[1] if found else "")
+        if label or not self._captions:
+            self._captions.append(_Part(label or "Caption", "caption"))
+        self._captions[-1].lines.append(text)
 
     def document(self, name: str, citation: Citation) -> Document:
         texts, sections, start = [], [], 0
@@ -119,6 +123,9 @@ def from_passages(name: str, citation: Citation, passages: Sequence[Passage]) ->
         role = role_of(passage.text) if passage.type == "heading" else None
         if passage.type == "caption":
             outline.add_caption(passage.text)
+        elif passage.type == "paragraph" and (note := _note_heading(passage.text)):
+            outline.open(note, printed=False)
+            outline.add(passage.text)
         elif passage.type != "heading" or (in_abstract and _labels_abstract(passages, index)):
             outline.add(passage.text)
         elif _opens_section(passage, role, top_level):
@@ -127,6 +134,12 @@ def from_passages(name: str, citation: Citation, passages: Sequence[Passage]) ->
         else:
             outline.add(passage.text)
     return outline.document(name, citation)
+
+
+def _note_heading(paragraph: str) -> str:
+    """The heading that runs into a note at the paper's end, as in "Funding: None."."""
+    heading, colon, _ = paragraph[:60].partition(":")
+    return heading if colon and role_of(heading) == "notes" and not heading.startswith("Abbr") else ""
 
 
 def _top_level(passages: Sequence[Passage]) -> int | None:

@@ -11,7 +11,7 @@ from eventmine.formats.papers import manuscript
 from eventmine.formats.papers.pdf.lines import Line
 
 _COMMON_WORDS = re.compile(r"\b(?:the|was|were|that|we|is|are|to|this|be|as|at)\b")
-_MOST_ORDERED = 120  # blocks on a page; a page with more is no page of prose
+_MOST_ORDERED = 80  # blocks on a page; a page with more is no page of prose
 
 
 class Style(NamedTuple):
@@ -141,23 +141,22 @@ def _follows(group: Sequence[Line], line: Line, typesetting: Typesetting) -> boo
     return any(line.baseline - above.baseline < 1.22 * typesetting.leading(size) for size in shared)
 
 
-def in_reading_order(blocks: Sequence[Block], floats: Sequence[Block], body: Style) -> list[Block]:
+def in_reading_order(blocks: Sequence[Block], body: Style) -> list[Block]:
     """As they were drawn, which is nearly always right, unless the layout shows that it is not.
 
-    Then they go down each column, and the columns from the left. A block that spans columns divides the page: what is
-    above it on the right need not follow what is below it on the left. `floats`, such as captions, only divide it.
+    Then they go down each column, and the columns from the left. Where something spans the columns, what is above it
+    on the right may come before or after what is below it on the left, so those two stay as they were drawn.
     """
     drawn = sorted(blocks, key=lambda block: block.order)
     if len(drawn) > _MOST_ORDERED or not any(_is_drawn_late(*pair, body) for pair in combinations(drawn, 2)):
         return drawn
-    dividers = [*blocks, *floats[:_MOST_ORDERED]]
     ordered: list[Block] = []
     visited: set[Block] = set()
 
     def place(block: Block) -> None:
         visited.add(block)
         for other in drawn:
-            if other not in visited and _precedes(other, block, dividers):
+            if other not in visited and _precedes(other, block, drawn):
                 place(other)
         ordered.append(block)
 
@@ -178,10 +177,21 @@ def _is_drawn_late(earlier: Block, later: Block, body: Style) -> bool:
     return is_interleaved or (later.shares_height(earlier) and later.left < earlier.left)
 
 
-def _precedes(first: Block, second: Block, dividers: Iterable[Block]) -> bool:
+def _precedes(first: Block, second: Block, blocks: Sequence[Block]) -> bool:
     if first.shares_width(second):
         return first.top < second.top
     if first.left > second.left:
         return False
-    between = (block for block in dividers if second.bottom < block.bottom and block.top < first.top)
-    return not any(block.shares_width(first) and block.shares_width(second) for block in between)
+    return first.top < second.bottom or not _is_divided(second, first, blocks)
+
+
+def _is_divided(upper: Block, lower: Block, blocks: Sequence[Block]) -> bool:
+    """Whether a block, or a blank band such as a figure leaves, runs across both columns between these two."""
+    in_columns = [block for block in blocks if block.shares_width(upper) or block.shares_width(lower)]
+    reached = upper.bottom
+    for block in sorted(in_columns, key=lambda block: block.top):
+        if block.bottom > upper.bottom and block.top <= lower.top:
+            if block.top - reached > 2.5 * upper.size or (block.shares_width(upper) and block.shares_width(lower)):
+                return True
+            reached = max(reached, block.bottom)
+    return False

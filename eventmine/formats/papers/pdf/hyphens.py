@@ -1,44 +1,28 @@
 """Joins lines, and tells a hyphen that only breaks a word from one that belongs to it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
-from itertools import pairwise
 
 from eventmine.formats.papers.pdf.lines import AFTER_INITIAL
+from eventmine.syntax.typography.usage import cuts_a_word, is_one_word, spellings, usage
 
 _HYPHENS = "-‐‑"
-_WORD = re.compile(r"[^\W\d_]+")
-_PAIR = re.compile(rf"(?<![^\W\d_])([^\W\d_]+)[{_HYPHENS}](?=([^\W\d_]+))")
+_PLAIN_HYPHENS = str.maketrans("‐‑", "--")
+_BROKEN = re.compile(r"(?<![^\W_])([^\W_]+)-\n(?=([^\W_]+))")
+_HALVES = re.compile(r"[^\W_]*")
 _SOFT_HYPHEN = re.compile(r"\b(\w+)\xad(?=(\w*))")  # some programs write every hyphen so, and some an unseen one
-_CONJUNCTIONS = ("and", "or", "to", "nor", "versus", "vs")
-# Words that end compounds in any paper, and so need not occur alone in this one.
-_SECOND_PARTS = re.compile(
-    r"dependent|independent|induced|mediated|specific|associated|related|based|derived|binding|deficient|treated"
-    r"|stimulated|activated|positive|negative|containing|expressing|driven|type|free|linked|tagged|like|term"
-)
-_FIRST_PARTS = re.compile(r"low|high|well|self|long|short|wild|cross|dose|time|real|large|small|full|single|two|three")
-_ENDINGS = ("er", "en", "es", "ev", "ing", "ish", "light", "ness", "tab", "point")
+_CONJUNCTIONS = ("and", "or", "and/or", "to", "nor", "versus", "vs")
 _ADDRESS = re.compile(r"https?:|www\.|\b10\.\d{4,9}/|\bdoi\.")
 
 
 class Spelling:
-    """How one paper spells its words where no line's end breaks them."""
+    """How one paper spells its words. `lines` are in the order in which they follow each other in their blocks."""
 
     def __init__(self, lines: Iterable[str]) -> None:
-        self._words: Counter[str] = Counter()
-        self._pairs: Counter[tuple[str, str]] = Counter()
-        broken = []
-        for line, following in pairwise([*map(str.lower, lines), ""]):
-            words = _WORD.findall(line)
-            self._words.update(words[1:-1])
-            self._pairs.update(_PAIR.findall(line))
-            if words and line.endswith(tuple(_HYPHENS)) and (rest := _WORD.match(following)):
-                broken.append(words[-1] + rest[0])
+        text = "\n".join(lines).translate(_PLAIN_HYPHENS)
+        self._own = spellings(text)
         # A word processor breaks no words, so each hyphen at the end of its lines is a true one.
-        self._breaks_words = (
-            self._words.total() < 1500 or sum(word in self._words for word in broken) > len(broken) / 10
-        )
+        self._breaks_words = len(text) < 3000 or any(cuts_a_word(*halves) for halves in _BROKEN.findall(text))
 
     def join(self, lines: Iterable[str]) -> str:
         pieces: list[str] = []
@@ -54,35 +38,27 @@ class Spelling:
         last = line.rpartition(" ")[2]
         if len(last) < 2:
             return line + " "
+        if _ADDRESS.search(last):
+            return line if last[-1] in _HYPHENS or _goes_on_address(last, following) else line + " "
         if last[-1] in _HYPHENS:
-            return line if _ADDRESS.search(last) else line[:-1] + self._hyphen(last[:-1], last[-1], following)
-        if last[-1] in "–—/⁻" and not (last[-1] == "⁻" and following[:1].isalpha()):
-            return line if not _ADDRESS.search(last) or _goes_on_address(last, following) else line + " "
-        if following[:1] in ("—", "/") and len(following) > 1:
-            return line
-        return line if _ADDRESS.search(last) and _goes_on_address(last, following) else line + " "
+            return line[:-1] + self._hyphen(last[:-1], last[-1], following)
+        in_range = last[-1] == "⁻" and not following[:1].isalpha()
+        runs_on = last[-1] in "–—/" or in_range or (following[:1] in "—/" and len(following) > 1)
+        return line if runs_on else line + " "
 
     def _hyphen(self, before: str, hyphen: str, following: str) -> str:
-        first, second = re.search(r"[^\W\d_]*$", before[-60:]), _WORD.match(following)
-        start, end = first[0] if first else "", second[0] if second else ""
-        whole, hyphenated = self._words[(start + end).lower()], self._pairs[start.lower(), end.lower()]
-        if following.rstrip(",.") in (*_CONJUNCTIONS, "and/or") and not whole and not hyphenated:
+        left, right = _HALVES.findall(before[::-1])[0][::-1], _HALVES.findall(following)[0]
+        if following.rstrip(",.") in _CONJUNCTIONS and not self._is_known(left + right, f"{left}-{right}"):
             return hyphen + " "  # "up- and down-regulated"
-        if not start or not end:
-            return hyphen
-        if whole or hyphenated:
-            return "" if whole > hyphenated else hyphen
-        if not self._breaks_words:
-            return hyphen
-        if len(start) < 2 or not (start[1:].islower() and end.islower() and (start + end).isascii()):
-            return "" if (start + end).isupper() and len(start + end) > 8 else hyphen
-        are_words = len(start) > 2 and len(end) > 3 and self._words[start.lower()] and self._words[end]
-        starts_compound = _FIRST_PARTS.fullmatch(start.lower()) and len(end) > 3 and not end.startswith(_ENDINGS)
-        return hyphen if are_words or starts_compound or (len(start) > 3 and _SECOND_PARTS.fullmatch(end)) else ""
+        return "" if left and right and is_one_word(left, right, self._own, self._breaks_words) else hyphen
+
+    def _is_known(self, *words: str) -> bool:
+        return any(len(word) > 4 and (word in self._own or word in usage().spellings) for word in map(str.lower, words))
 
     def _with_initial(self, found: re.Match[str]) -> str:
         initial, rest = found.groups()
-        is_word = initial in "AI" and self._words[rest.lower()] > self._words[(initial + rest).lower()]
+        counts = usage().spellings
+        is_word = initial in "AI" and counts.get(rest.lower(), 0) > counts.get((initial + rest).lower(), 0)
         return f"{initial} {rest}" if is_word else initial + rest
 
 

@@ -13,6 +13,7 @@ _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*(?:[\s⁰¹²³⁴-⁹⁻,]*|\s
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s[\s|]*[A-Z]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|\.B|-B[dI]?$|BX", re.I)
 _FOOTNOTE = re.compile(r"[*∗†‡§¶⁎]|[¹²³⁴-⁹] ?[A-Z][a-z]")
+_MOST_CELLS = 1000  # on a page; more are the labels of a plot
 _MOST_PAGES_BETWEEN = 6  # of figures and tables, inside one paragraph
 
 
@@ -46,6 +47,10 @@ class Paragraph:
     def ends_sentence(self) -> bool:
         return _ends_sentence(self.last.lines[-1])
 
+    @property
+    def reads_as_prose(self) -> bool:
+        return any(block.reads_as_prose for block in self.blocks)
+
     def extend(self, rest: "Paragraph") -> None:
         self.blocks += rest.blocks
         self.fills_line, self.ends_block = rest.fills_line, rest.ends_block
@@ -68,14 +73,13 @@ def sort_blocks(pages: Sequence[Sequence[Block]], typesetting: Typesetting) -> l
     paragraphs = []
     for blocks in pages:
         captions = [_caption(block, blocks, starts, typesetting) for block in blocks if block in starts]
-        floats = [block for caption in captions for block in caption.blocks]
-        rest = [block for block in blocks if block not in floats]
-        prose = [
-            block for block in rest if not _is_label(block, typesetting) and not _is_cell(block, rest, typesetting)
-        ]
-        for block in in_reading_order(prose, floats, typesetting.body):
-            paragraphs += _split(block, typesetting)
         paragraphs += captions
+        floats = {block for caption in captions for block in caption.blocks}
+        rest = [block for block in blocks if block not in floats]
+        cells = _cells(rest, typesetting)
+        prose = [block for block in rest if block not in cells and not _is_label(block, typesetting)]
+        for block in in_reading_order(prose, typesetting.body):
+            paragraphs += _split(block, typesetting)
     return paragraphs
 
 
@@ -114,23 +118,34 @@ def _is_label(block: Block, typesetting: Typesetting) -> bool:
     )
 
 
-def _is_cell(block: Block, blocks: Sequence[Block], typesetting: Typesetting) -> bool:
-    """Whether it is narrow and has another narrow block beside it, within the width of one column of prose."""
-    column = typesetting.column_width
+def _cells(blocks: Sequence[Block], typesetting: Typesetting) -> set[Block]:
+    """The narrow blocks that stand side by side within the width of a column, and the rest of their rows."""
+    narrow = [block for block in blocks if _is_narrow(block, typesetting)]
+    if len(narrow) > _MOST_CELLS:
+        return set(narrow)
 
-    def is_narrow(block: Block) -> bool:
-        is_column = len(block.lines) > 4 and block.reads_as_prose and len(block.text) > 28 * len(block.lines)
-        return block.width < 0.7 * column and not (is_column and block.is_set_in(typesetting.body))
+    def in_one_row(block: Block, cell: Block) -> bool:
+        return same_size(cell.size, block.size) and cell.shares_height(block) and not cell.shares_width(block)
 
-    if not is_narrow(block) or (role_of(block.text) and block.size > typesetting.body.size):
+    def is_near(block: Block, cell: Block) -> bool:
+        return max(block.right, cell.right) - min(block.left, cell.left) < 1.05 * typesetting.column_width
+
+    cells = {block for block in narrow if any(in_one_row(block, cell) and is_near(block, cell) for cell in narrow)}
+    wide_cells = set()
+    for block in blocks:
+        is_small = block.size < 0.97 * typesetting.body.size
+        if len(block.lines) > 3 or _ends_sentence(block.lines[-1]) or role_of(block.text):
+            continue
+        if any(in_one_row(block, cell) and (is_small or is_near(block, cell)) for cell in cells):
+            wide_cells.add(block)
+    return cells | wide_cells
+
+
+def _is_narrow(block: Block, typesetting: Typesetting) -> bool:
+    if role_of(block.text) and block.size > typesetting.body.size:
         return False
-    if len(blocks) > 1000:
-        return True
-    beside = (other for other in blocks if other is not block and block.shares_height(other))
-    return any(
-        abs(other.left - block.left) < 0.9 * column and is_narrow(other) and same_size(other.size, block.size)
-        for other in beside
-    )
+    is_column = len(block.lines) > 4 and block.reads_as_prose and len(block.text) > 28 * len(block.lines)
+    return block.width < 0.7 * typesetting.column_width and not (is_column and block.is_set_in(typesetting.body))
 
 
 def _fills(line: Line, block: Block, typesetting: Typesetting) -> bool:
@@ -207,9 +222,10 @@ def _interrupted(paragraphs: Sequence[Paragraph], piece: Paragraph) -> Paragraph
         return None
     if not mid_sentence and (piece.indented or (piece.type == "heading" and not piece.first.text.endswith("."))):
         return None
-    for earlier in reversed(paragraphs[-80:]):
+    latest_first = paragraphs[:-80:-1]
+    for earlier in sorted(latest_first, key=lambda earlier: earlier.type == "caption"):
         if piece.first.page - earlier.last.page > _MOST_PAGES_BETWEEN:
-            break
+            continue
         if earlier.type == "heading":
             if not mid_sentence and (role_of(earlier.first.text) or earlier.last.is_right_above(piece.first, 3)):
                 break

@@ -18,18 +18,20 @@ from eventmine.formats.papers.pdf.margins import running_lines
 from eventmine.formats.papers.pdf.paragraphs import Paragraph, sort_blocks, stitch
 
 _MAIN_ROLES = ("introduction", "methods", "results", "discussion")
+_CONTINUED = re.compile(r"^.{5,20}\b(?:cont|continued)\W*$", re.I)
+_AUTHORS = re.compile(r"[,&*†¹²³⁴-⁹]")
 _AFFILIATION = re.compile(r"[*†‡§¹²³⁴-⁹]")
 _PUBLICATION_YEAR = re.compile(r"(?:©|copyright|published|posted)\D{0,30}(?:\d\d?\D{1,12})?((?:19|20)\d\d)", re.I)
+_VOLUME_YEAR = re.compile(r"(?<![\w./-])\(?((?:19|20)\d\d)(?:\) ?\d+:|[,;] ?(?:vol|\d+ ?[:(,]))", re.I)
 
 
 def to_document(name: str, pages: Sequence[Mapping[str, Any]], metadata: Mapping[str, str]) -> Document:
     """`pages` are as the engine gives them, and must hold some text."""
     lines = [page_lines(page["runs"], number) for number, page in enumerate(pages)]
-    lines_with_text = [line for page in lines for line in page]
     typesetting = Typesetting(lines)
-    spelling = Spelling(line.text for line in lines_with_text)
     running = running_lines(lines, [page["height"] for page in pages], typesetting)
     blocks = [page_blocks([line for line in page if line not in running], typesetting) for page in lines]
+    spelling = Spelling(line.text for page in blocks for block in page for line in block.lines)
 
     front = next((page for page in blocks if page), [])
     title = _title(front, metadata.get("Title", ""), typesetting)
@@ -38,7 +40,7 @@ def to_document(name: str, pages: Sequence[Mapping[str, Any]], metadata: Mapping
     paragraphs = stitch([piece for piece in pieces if piece not in cited and not _is_imprint(piece, front)])
 
     cited_lines = {line for piece in cited for line in piece.first.lines}
-    imprint = [line.text for line in lines_with_text if line in running]
+    imprint = [line.text for page in lines for line in page if line in running]
     imprint += [spelling.join(line.text for line in block.lines if line not in cited_lines) for block in front]
     title_text = spelling.join(line.text for line in title.lines) if title else ""
     if len(key := _letters(title_text)) > 25:
@@ -81,7 +83,7 @@ def _citation(title: str, metadata: Mapping[str, str], imprint: Sequence[str]) -
     printed = max(dois, key=dois.__getitem__, default="")
     text = "\n".join(imprint)
     pmid, pmcid = re.search(r"\bPMID:? ?(\d+)", text), re.search(r"\bPMCID:? ?(PMC\d+)", text)
-    year = _PUBLICATION_YEAR.search(text)
+    year = _PUBLICATION_YEAR.search(text) or _VOLUME_YEAR.search(text)
     journal = re.match(r"([^\d,]{3,80}), (?:https?://|doi:)", metadata.get("Subject", ""))
     return cite(
         pmid=pmid[1] if pmid else "",
@@ -107,63 +109,70 @@ def _is_imprint(piece: Paragraph, front: Sequence[Block]) -> bool:
 
 def _wanted(paragraphs: Sequence[Paragraph], typesetting: Typesetting) -> list[Paragraph]:
     """Without the authors and the imprint, what is left of tables and figures, and headings that head nothing."""
-    styles = list(typesetting.main_styles)
-    caption_styles = {paragraph.last.style for paragraph in paragraphs if paragraph.type == "caption"}
+    styles = set(typesetting.main_styles)
+    captions = [paragraph.last for paragraph in paragraphs if paragraph.type == "caption"]
+    caption_styles, caption_pages = {block.style for block in captions}, {block.page for block in captions}
     first_page = paragraphs[0].first.page if paragraphs else 0
     kept: list[Paragraph] = []
     headings: list[Paragraph] = []
+    has_begun = False
     for paragraph in paragraphs:
         block = paragraph.first
-        if paragraph.type == "heading":
-            headings = [*_heading_over(block, headings), paragraph]
-            continue
         if paragraph.type == "caption":
-            kept.append(paragraph)
+            kept += [] if _CONTINUED.search(block.text) else [paragraph]
+            continue
+        headings = _heading_over(block, headings)
+        if paragraph.type == "heading":
+            headings += [paragraph] if has_begun or not _AUTHORS.search(block.text) else []
             continue
 
-        is_prose = any(part.reads_as_prose for part in paragraph.blocks)
-        headings = _heading_over(block, headings)
-        if headings and is_prose and (role_of(headings[-1].first.text) or block.page > first_page):
-            styles.append(block.style)
-        in_flow = any(block.is_set_in(style) for style in dict.fromkeys(styles))
+        # Methods are often set smaller than the rest. What has a heading over it is part of the text.
+        if headings and paragraph.reads_as_prose and (role_of(headings[-1].first.text) or block.page > first_page):
+            styles.add(block.style)
+        in_flow = any(block.is_set_in(style) for style in styles)
         if block.page == first_page:
-            has_begun = any(earlier.type == "paragraph" for earlier in kept)
             wanted = _is_front_prose(paragraph, typesetting, in_flow, has_begun)
-        elif in_flow:
-            wanted = is_prose or _is_short_prose(paragraph, typesetting) or (bool(headings) and paragraph.ends_sentence)
         else:
-            may_be_quotation = block.size > 0.85 * typesetting.body.size and len(block.lines) > 1
-            wanted = is_prose and (paragraph.ends_sentence or may_be_quotation) and not IMPRINT.search(block.text)
+            wanted = _is_prose(paragraph, typesetting) if in_flow else _is_aside(paragraph, typesetting)
 
-        if wanted and not in_flow and block.style in caption_styles and block.page > first_page:
+        is_small = block.size < 0.95 * typesetting.body.size and block.page in caption_pages
+        if wanted and not in_flow and block.page > first_page and (is_small or block.style in caption_styles):
             paragraph.type = "caption"  # a table's notes, or a legend that runs on over the page
             kept.append(paragraph)
         elif wanted:
             kept += [*headings, paragraph]
-            headings = []
+            headings, has_begun = [], True
     return kept
 
 
 def _heading_over(block: Block, headings: list[Paragraph]) -> list[Paragraph]:
     """Those of the waiting headings that may head this block. Bold words in figures and tables head nothing."""
-    if headings and headings[-1].last.is_right_above(block, 4):
+    last = headings[-1].last if headings else None
+    ends_column = last and last.size > 1.05 * block.size and block.page == last.page + 1 and block.top < last.top
+    if last and (last.is_right_above(block, 4) or (ends_column and last.page > 0)):
         return headings
     return [heading for heading in headings if role_of(heading.first.text)]
 
 
-def _is_short_prose(paragraph: Paragraph, typesetting: Typesetting) -> bool:
-    """Whether it is a short sentence, an item of a list, or a sentence full of names and numbers."""
-    text = " ".join(paragraph.lines)
-    words = len(re.findall(r"[^\W\d]{3,}", text))
-    if paragraph.ends_sentence:
-        return words >= 2
+def _is_prose(paragraph: Paragraph, typesetting: Typesetting) -> bool:
+    """In the text's own style, a short sentence or an item of a list counts too. A formula does not."""
+    words = len(re.findall(r"[^\W\d]{3,}", " ".join(paragraph.lines)))
+    if paragraph.reads_as_prose or paragraph.ends_sentence:
+        return words > 0
     return words >= 2 and paragraph.first.is_set_in(typesetting.body)
+
+
+def _is_aside(paragraph: Paragraph, typesetting: Typesetting) -> bool:
+    """Whether it is prose in a style of its own, such as a box, a quotation or a note."""
+    block = paragraph.first
+    may_be_quotation = block.size > 0.85 * typesetting.body.size and len(block.lines) > 1
+    return paragraph.reads_as_prose and (paragraph.ends_sentence or may_be_quotation) and not IMPRINT.search(block.text)
 
 
 def _is_front_prose(paragraph: Paragraph, typesetting: Typesetting, in_flow: bool, has_begun: bool) -> bool:
     block, text = paragraph.first, " ".join(paragraph.lines)
     if has_begun and block.is_set_in(typesetting.body):
-        return _is_short_prose(paragraph, typesetting) and not IMPRINT.match(text)
+        return _is_prose(paragraph, typesetting) and not IMPRINT.match(text)
     if not is_more_than_front_matter(text[:600]) or _AFFILIATION.match(text):
         return False
     is_abstract = bool(RUN_IN_ABSTRACT.match(text)) or (not has_begun and len(text) > 500)
