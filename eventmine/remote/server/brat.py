@@ -30,7 +30,7 @@ class BratTagger:
         return json_response(await while_connected(request, partial(self._annotations, text, identifiers)))
 
     def _annotations(self, text: str, identifiers: bool, progress: Progress) -> Json:
-        [document] = self.model.pipe([text])
+        [document] = self.model.pipe([text], progress=progress)
         annotations = {entity.id: text_bound(document, entity) for entity in document.entities}
         if identifiers:
             for found in identify([document])[0].all(Normalization):

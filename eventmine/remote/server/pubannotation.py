@@ -49,7 +49,7 @@ class Annotator:
         given = [_document(number, item) for number, item in enumerate(_with_texts(items, progress), 1)]
 
         answers = []
-        for item, question, document in zip(items, given, self.model.pipe(given), strict=True):
+        for item, question, document in zip(items, given, self.model.pipe(given, progress=progress), strict=True):
             answer = {key: value for key, value in item.items() if key not in pubannotation.ANNOTATION_KEYS}
             answer |= pubannotation.to_json(document, utf16=utf16)
             types = {entity.type for entity in question.entities}

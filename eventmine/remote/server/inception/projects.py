@@ -38,7 +38,7 @@ class ProjectModels:
         key = (skill in self.skills, given.text, tuple((span.fragments, span.type) for span in given.entities))
         answer = self._answers.get(key)
         if answer is None:
-            [answer] = self.best_at(skill).pipe([given])
+            [answer] = self.best_at(skill).pipe([given], progress=progress)
             self._answers = dict([*self._answers.items(), (key, answer)][-_ANSWERS_IN_MEMORY:])
         return answer
 
