@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -14,24 +14,41 @@ from eventmine.entities.meanings import LONGEST_NAME, Meaning, exact_meanings, m
 from eventmine.entities.own_names import NameList, OwnName
 from eventmine.entities.processes import in_context
 from eventmine.entities.species import DISTANT, in_species, main_species, own_species
-from eventmine.entities.spellings import list_members
-from eventmine.entities.tables import Concept
+from eventmine.entities.spellings import coordinated_terms, list_members
+from eventmine.entities.tables import Concept, bundled_tables
 from eventmine.entities.types import COMPLEX, Category, category_of
 from eventmine.entities.words import name_key
 from eventmine.syntax.abbreviations import abbreviations
+from eventmine.syntax.typography import NormalView, normal_view
 
 REFERENCE = "Reference"
 
 # What the document adds to a meaning's log-odds.
 _IN_BOTH_FORMS = 8.0  # an abbreviation and its long form share it
 _IN_LONG_FORM = 5.0
-_NAMED_ELSEWHERE = 4.0  # another name in the document most likely means it
+_NAMED_ELSEWHERE = 3.0  # another name in the document most likely means it
 _SHARED_WORDS = 6.0  # times the share of a long form's words that are in its full name
-_OTHER_SPECIES = -4.0  # the gene has no orthologue in the document's species
+_STUDIED_TOGETHER, _MOST_PAPERS = 0.9, 40  # times log(1 + papers on it and another gene of the document)
+_FITS_ROLE = 3.0  # it is a kinase, and the document has it phosphorylate something
+_OTHER_SPECIES = -3.0  # the gene has no orthologue in the document's species
 
 _SURE, _SURE_IF_RESPELLED = 0.95, 0.8
 _MOST_ALTERNATIVES = 5
 _PARTS = re.compile(r"\s*[/:·•]\s*|(?<=\w\w\w)[-–](?=[A-Za-z]\w\w)")
+_ENZYMES = {
+    "phosphoryl": "kinase",
+    "dephosphoryl": "phosphatase",
+    "ubiquit": "ubiquitin|ring|F-box|tripartite",
+    "deubiquit": "peptidase|deubiquitinase",
+    "acetyl": "acetyltransferase",
+    "deacetyl": "deacetylase|sirtuin",
+    "methyl": "methyltransferase",
+    "demethyl": "demethylase",
+}
+_ACTS = re.compile(
+    rf" (?:(?:can|could|also|\w+ly) )*({'|'.join(_ENZYMES)})(?:in|yl)?at(?:es?|ed(?! (?:by|at|on|in)))\b"
+)
+_ACTED_BY = re.compile(rf"\b({'|'.join(_ENZYMES)})\w+ (?:\S+ ){{0,4}}by $", re.IGNORECASE | re.ASCII)
 _WORD = re.compile(r"[a-z]{3,}")
 
 
@@ -82,9 +99,9 @@ class Identifier:
         self._known: dict[tuple[str, Category | None, str], list[Identification]] = {}
 
     def __call__(self, span: Span) -> list[Identification]:
-        name, category = " ".join(self._document.quote(span).split()), category_of(span.type)
+        name, category = self._quote(span), category_of(span.type)
         if category == Category.PROCESS and not self._names.get(name):
-            name = in_context(self._document.text, span.start, span.end) or name
+            name = in_context(self._view.text, *self._view.normal(span.start, span.end)) or name
         question = name, category, self.species(span) if category == Category.GENE else ""
         if question not in self._known:
             distinct = {found.identifier: found for found in self._identify(*question)}
@@ -92,11 +109,19 @@ class Identifier:
         return self._known[question]
 
     def species(self, span: Span) -> str:
-        return own_species(self._document.text, span.start) or self._main_species
+        return own_species(self._view.text, self._view.normal(span.start, span.end)[0]) or self._main_species
+
+    @cached_property
+    def _view(self) -> NormalView:
+        return normal_view(self._document.text, [(span.start, span.end) for span in self._document.entities])
+
+    def _quote(self, span: Span) -> str:
+        fragments = (self._view.text[slice(*self._view.normal(*fragment))] for fragment in span.fragments)
+        return " ".join(" ".join(fragments).split())
 
     @cached_property
     def _main_species(self) -> str:
-        return main_species(self._document.text)
+        return main_species(self._view.text)
 
     def _identify(self, name: str, category: Category | None, species: str) -> Iterator[Identification]:
         own = self._own_name(name, category)
@@ -104,7 +129,7 @@ class Identifier:
             yield from (_as_listed(own, identifier, species) for identifier in own.identifiers)
         elif category is None or species == DISTANT or len(name) > LONGEST_NAME:
             return
-        elif category == Category.GENE and (members := self._members(name)):
+        elif members := self._members(name) if category == Category.GENE else _coordinated(name, category):
             for member in members:
                 yield from self._identify(member, category, species)
         elif found := self._likeliest(name, category, species):
@@ -147,6 +172,8 @@ class Identifier:
             group = _group(concept)
             own = in_species(concept, species) if concept.species else concept
             score += _NAMED_ELSEWHERE * bool(self._named[group] - {name_key(name)})
+            if category == Category.GENE and len(meanings) > 1:
+                score += self._gene_evidence(name, concept)
             score += _OTHER_SPECIES * (own.species not in ("", species))
             if score > scores.get(group, -math.inf):
                 scores[group] = score
@@ -161,7 +188,15 @@ class Identifier:
         alternatives = tuple(concepts[group].identifier for group in others[:_MOST_ALTERNATIVES])
         return Identification(concepts[best].identifier, concepts[best].name, confidence, alternatives)
 
-    def _meanings(self, name: str, category: Category) -> tuple[Iterable[Meaning], bool]:
+    def _gene_evidence(self, name: str, concept: Concept) -> float:
+        genes, key = _human_genes(concept), name_key(name)
+        others = [gene for gene, keys in self._genes.items() if keys - {key}]
+        papers = max((bundled_tables().papers_together(gene, others) for gene in genes), default=0)
+        full_names = " ".join(gene.full_name for gene in map(look_up, genes) if gene)
+        fits = any(re.search(enzyme, full_names) for enzyme in self._roles.get(key, ()))
+        return _STUDIED_TOGETHER * math.log1p(min(papers, _MOST_PAPERS)) + _FITS_ROLE * fits
+
+    def _meanings(self, name: str, category: Category) -> tuple[Sequence[Meaning], bool]:
         """An abbreviation and its long form are identified together."""
         long = self._long_forms.get(name) or self._long_forms.get(name.removesuffix("s"))
         if not long and name not in self._short_forms:
@@ -184,7 +219,7 @@ class Identifier:
 
     @cached_property
     def _long_forms(self) -> dict[str, str]:
-        text, forms = self._document.text, {}
+        text, forms = self._view.text, {}
         for short, long in reversed(abbreviations(text)):
             forms[text[slice(*short)]] = " ".join(text[slice(*long)].split())
         return forms
@@ -194,14 +229,52 @@ class Identifier:
         return {long: short for short, long in self._long_forms.items()}
 
     @cached_property
+    def _likeliest_alone(self) -> set[tuple[str, Concept]]:
+        """The key of each of the document's names, with what it would mean by itself."""
+        found = set()
+        for span in self._document.entities:
+            name, category = self._quote(span), category_of(span.type)
+            if category is not None:
+                found |= {(name_key(name), meaning.concept) for meaning in meanings_of(name, category)[0][:1]}
+        return found
+
+    @cached_property
     def _named(self) -> defaultdict[str, set[str]]:
         """For each concept, the keys of the document's names that most likely mean it."""
         keys = defaultdict(set)
-        for name, type in {(self._document.quote(span), span.type) for span in self._document.entities}:
-            category = category_of(type)
-            for meaning in meanings_of(name, category)[0][:1] if category is not None else ():
-                keys[_group(meaning.concept)].add(name_key(name))
+        for key, concept in self._likeliest_alone:
+            keys[_group(concept)].add(key)
         return keys
+
+    @cached_property
+    def _genes(self) -> dict[str, set[str]]:
+        """The same for human genes, which orthologues and families stand for too."""
+        keys = defaultdict(set)
+        for key, concept in self._likeliest_alone:
+            for gene in _human_genes(concept):
+                keys[gene].add(key)
+        return keys
+
+    @cached_property
+    def _roles(self) -> dict[str, set[str]]:
+        """For a name's key, patterns of the full names of the enzymes that do what it is said to do."""
+        roles = defaultdict(set)
+        for span in self._document.entities:
+            start, end = self._view.normal(span.start, span.end)
+            acting = _ACTS.match(self._view.text, end) or _ACTED_BY.search(self._view.text, max(0, start - 60), start)
+            if acting:
+                roles[name_key(self._quote(span))].add(_ENZYMES[acting[1].lower()])
+        return roles
+
+
+def _coordinated(name: str, category: Category) -> list[str]:
+    terms = [] if meanings_of(name, category)[1] else coordinated_terms(name)
+    return terms if all(meanings_of(term, category)[0] for term in terms) else []
+
+
+def _human_genes(concept: Concept) -> tuple[str, ...]:
+    group = _group(concept)
+    return (group,) if group.startswith("HGNC:") else concept.members[:3]
 
 
 def _group(concept: Concept) -> str:

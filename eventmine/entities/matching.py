@@ -1,6 +1,8 @@
 """A text's tokens and sentences, and the runs of tokens that spell a known name."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -8,6 +10,7 @@ from typing import NamedTuple
 
 from eventmine.entities.tables import bundled_tables
 from eventmine.entities.words import BETWEEN_NUMBERS, TOKEN, name_key
+from eventmine.syntax.abbreviations import abbreviations
 
 _LONGEST_KEY = 64
 _LONGEST_SENTENCE = 200  # tokens; a longer run is cut
@@ -26,7 +29,7 @@ class Tokens:
     """Each run of letters and digits is a token, and so is each other mark."""
 
     def __init__(self, text: str) -> None:
-        found = list(TOKEN.finditer(text))
+        found = [token for token in TOKEN.finditer(text) if token[0] != r"\n"]
         self.text = text
         self.words = [token[0] for token in found]
         self.starts = [token.start() for token in found]
@@ -37,6 +40,31 @@ class Tokens:
 
     def quote(self, first: int, stop: int) -> str:
         return self.text[self.starts[first] : self.ends[stop - 1]]
+
+    def covering(self, start: int, end: int) -> range:
+        """The tokens that these characters touch."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+    def repeats(self, run: range) -> list[range]:
+        """Every run of the same words, itself too."""
+        words = self.words[run.start : run.stop]
+        firsts = self._places[words[0]]
+        return [range(first, first + len(run)) for first in firsts if self.words[first : first + len(run)] == words]
+
+    @cached_property
+    def _places(self) -> dict[str, list[int]]:
+        places = defaultdict(list)
+        for token, word in enumerate(self.words):
+            places[word].append(token)
+        return places
+
+    @cached_property
+    def definitions(self) -> list[tuple[range, range]]:
+        """The first definition of each abbreviation: its short form and its long form."""
+        found: dict[str, tuple[range, range]] = {}
+        for short, long in abbreviations(self.text):
+            found.setdefault(self.text[slice(*short)], (self.covering(*short), self.covering(*long)))
+        return list(found.values())
 
     @cached_property
     def sentences(self) -> list[range]:

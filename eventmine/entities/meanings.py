@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from eventmine.entities.spellings import gene_spellings, term_spellings
+from eventmine.entities.spellings import broader_names, gene_spellings, term_spellings
 from eventmine.entities.tables import Concept, Sense, Source, bundled_tables
 from eventmine.entities.types import Category
 from eventmine.entities.words import case_of, name_key
@@ -12,11 +13,15 @@ from eventmine.entities.words import case_of, name_key
 LONGEST_NAME = 200  # characters
 
 # Scores are log-odds among the meanings of one name.
-_SOURCE = {Source.STANDARD: 3.0, Source.CURATED: 5.0, Source.SYNONYM: 2.0, Source.ALIAS: 0.5, Source.DERIVED: -2.0}
-_FAME = 0.1  # for each unit of a concept's strength
-_SAME_CASE = 0.7
-_USED, _USED_OFTEN = 1.0, 0.15  # in the corpora, and for each unit of that strength
-_UNLISTED_FAME = 50  # stands in for the strength of a meaning that only the corpora give
+_SOURCE = {Source.STANDARD: 2.5, Source.CURATED: 2.5, Source.SYNONYM: 1.0, Source.ALIAS: 0.0, Source.DERIVED: -2.5}
+_FAME = 0.05  # for each unit of a concept's strength
+_SAME_CASE = 1.2
+_RODENT_NAME = -1.2  # it is not also a name of the human gene
+_FAMILY = 1.3  # a name for both a family and one member is safer as the family
+_USE = 0.16  # for each unit of the strength of its use in the corpora
+_UNLISTED = 0.0  # for a meaning that the corpora alone give
+_SHORTEST_RARE_NAME = 4  # a shorter one is a local abbreviation, unless it is listed or several abstracts use it
+_SEVERAL = 14
 
 
 class Meaning(NamedTuple):
@@ -29,17 +34,19 @@ def ranked(senses: Iterable[Sense], name: str) -> list[Meaning]:
     """The likeliest first."""
     listed, used = {}, {}
     for sense in senses:
-        if sense.source == Source.CORPUS:
-            used[sense.concept] = _USED + _USED_OFTEN * sense.strength
+        if sense.source != Source.CORPUS:
+            same_case = sense.case == case_of(name)
+            listed[sense.concept] = _SOURCE[sense.source] + _FAME * sense.strength + _SAME_CASE * same_case
         else:
-            listed[sense.concept] = _SOURCE[sense.source] + _FAME * sense.strength
-            listed[sense.concept] += _SAME_CASE * (sense.case == case_of(name))
+            used[sense.concept] = sense.strength
 
     meanings = []
     for number in listed | used:
-        unlisted = _SOURCE[Source.DERIVED] + _FAME * _UNLISTED_FAME
-        score = listed.get(number, unlisted) + used.get(number, 0.0)
-        meanings.append(Meaning(bundled_tables().concept(number), score, number in listed))
+        if number in listed or used[number] >= _SEVERAL or len(name_key(name)) >= _SHORTEST_RARE_NAME:
+            concept = bundled_tables().concept(number)
+            score = listed.get(number, _UNLISTED) + _USE * used.get(number, 0)
+            score += _RODENT_NAME * (concept.species in ("mouse", "rat")) + _FAMILY * bool(concept.members)
+            meanings.append(Meaning(concept, score, number in listed))
     return sorted(meanings, key=lambda meaning: -meaning.score)
 
 
@@ -52,7 +59,9 @@ def meanings_of(name: str, category: Category) -> tuple[tuple[Meaning, ...], boo
     """The meanings of the first spelling that the tables have, and whether that is the name as written."""
     if len(name) <= LONGEST_NAME:
         spellings = gene_spellings(name) if category == Category.GENE else term_spellings(name)
-        for number, spelling in enumerate(spellings):
+        if category == Category.DISEASE:
+            spellings = chain(spellings, *map(term_spellings, broader_names(name)))
+        for spelling in spellings:
             if meanings := exact_meanings(spelling, category):
-                return tuple(meanings), number == 0
+                return tuple(meanings), name_key(spelling) == name_key(name)
     return (), False

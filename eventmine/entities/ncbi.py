@@ -4,7 +4,9 @@ from collections import defaultdict
 
 from eventmine.document import Document, Normalization
 from eventmine.entities.concepts import look_up, standard_identifier
-from eventmine.entities.species import in_species, main_species, own_species
+from eventmine.entities.identifiers import Identifier
+from eventmine.entities.own_names import NameList
+from eventmine.entities.species import in_species
 from eventmine.entities.types import GENE_TYPES
 
 
@@ -14,11 +16,11 @@ def ncbi_identifiers(document: Document) -> dict[str, list[str]]:
     A family or complex gives the genes that usually stand for it, in the document's species.
     An identifier with no counterpart in those two databases is left as it is.
     """
-    species = main_species(document.text)
+    identifier = Identifier(document, NameList())
     found: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for normalization in document.all(Normalization):
-        start = document.anchor(normalization.target).start
-        counterparts = _counterparts(normalization.identifier, own_species(document.text, start) or species)
+        species = identifier.species(document.anchor(normalization.target))
+        counterparts = _counterparts(normalization.identifier, species)
         found[normalization.target] |= dict.fromkeys(counterparts or [normalization.identifier])
     return {span: list(identifiers) for span, identifiers in found.items()}
 

@@ -18,11 +18,13 @@ _EVENT = re.compile(
     |secretion|release|production|synthesis|generation|activation|inhibition|locali[sz]ation|translocation|transport
     |import|export|uptake|signal?ling|transduction|pathway|cascade|regulation|stabili[sz]ation|meri[sz]ation|activity
     |modification|catabolism|breakdown|recruitment|accumulation|silencing|interference|turnover|retention|targeting
-    |interaction|oxidation|reduction|hydrolysis|mutagenesis|conjugation|transactivation)s?$""",
+    |esterification|interaction|oxidation|reduction|hydrolysis|mutagenesis|conjugation|transactivation)s?$""",
     re.VERBOSE,
 )
 _OF_CELLS = re.compile(r"(?:cell|cyte|phil|phage|platelet|glia|blast|clast)s?[ -]activation$|(?:neurode|re)generation$")
 _NOT_EVENTS = re.compile(r"(?:myelin|determin|recombin|elimin|termin|germin|fatty.acid.*oxid)ation$")
+_CAUSED = re.compile(r"\b(?:induced|dependent|by)\b")  # "stress-induced apoptosis" names two things
+_SYMBOL = re.compile(r"\b\w+[A-Z\d][\w-]*")
 _REGULATION = re.compile(r"(?:regulation|inhibition|activation|stimulation|induction|suppression|control) of ")
 # Single words that are names in GO or MeSH, and far more often mean something else.
 _EVERYDAY = word_set("""
@@ -53,11 +55,21 @@ def _process_sources(key: str) -> frozenset[Source]:
     return frozenset(sense.source for sense in bundled_tables().senses(key) if sense.category == Category.PROCESS)
 
 
+def _is_gene_symbol(word: str) -> bool:
+    return len(word) > 2 and word not in ("DNA", "RNA") and bool(exact_meanings(word, Category.GENE))
+
+
 def _is_process(name: str, key: str, curated: bool) -> bool:
     lower = " ".join(name.lower().split())
     if len(key) < 5:
         return curated and name.isupper()
-    if lower.removesuffix("s") in _EVERYDAY or _REGULATION.match(lower) or lower.count("(") != lower.count(")"):
+    if (
+        not _EVERYDAY.isdisjoint((lower, lower.removesuffix("s")))
+        or _REGULATION.match(lower)
+        or lower.count("(") != lower.count(")")
+    ):
+        return False
+    if not curated and (_CAUSED.search(lower) or any(map(_is_gene_symbol, _SYMBOL.findall(name)))):
         return False
     if lower.startswith("response") or (curated and " " in lower and not lower.startswith(("gene", "protein"))):
         return True

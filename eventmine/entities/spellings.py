@@ -32,6 +32,9 @@ def _rule(pattern: str, replacement: str = "") -> tuple[re.Pattern[str], str]:
 # What is written around a gene's name and is no part of it. Each is taken off in turn.
 _GENE_TRIMMINGS = (
     _rule(r"(?i)^(?:(?:human|mouse|murine|rat|bovine|porcine|mammalian|recombinant|soluble|wild-type)\s+)+"),
+    _rule(r"oestrogen", "estrogen"),
+    _rule(r"tumour", "tumor"),
+    _rule(r"haeme?\b", "heme"),
     _rule(r"(?i)^(?:hsa|mmu|rno)-|-[35]p$"),
     _rule(r"(?i)^(?:micro[ -]?RNA|miRNA)s?[ -]?", "miR-"),
     _rule(r"(?i)[ -](?:genes?|proteins?|mRNAs?|cDNA|promoter|subunits?|isoforms?|family|complex(?:es)?|enzymes?)$"),
@@ -40,12 +43,15 @@ _GENE_TRIMMINGS = (
     _rule(r"^(?:r?[hmr]|hu|mu|[psc]|si|sh|sg|dn|ca|wt)(?=[A-Z][A-Za-z\d])"),
     _rule(r"[ -](?:[Kk]inases?|MAPKs?|MAP kinases?|phosphatases?|GTPases?|transcription factors?|antigen|channels?)$"),
 )
-_GENE_RESPELLINGS = (
-    _rule(r"(?i)[ -]receptors?[ -]?(?:type )?", "R"),
-    _rule(r"(?i)[ -]ligand[ -]?", "L"),
+_GREEK_RESPELLINGS = (
     _rule(r"(?<![A-Za-z])a(?![A-Za-z])|(?<=[A-Z\d])a(?![a-z])", "alpha"),
     _rule(r"(?<![A-Za-z])b(?![A-Za-z])|(?<=[A-Z\d])b(?![a-z])", "beta"),
     _rule(r"(?<![A-Za-z])g(?![A-Za-z])|(?<=[A-Z\d])g(?![a-z])", "gamma"),
+)
+_GENE_RESPELLINGS = (
+    _rule(r"(?i)[ -]receptors?[ -]?(?:type )?", "R"),
+    _rule(r"(?i)[ -]ligand[ -]?", "L"),
+    *_GREEK_RESPELLINGS,
     _rule(r"(?i)^interleukin", "IL"),
     _rule(r"(?i)^interferon", "IFN"),
     _rule(r"(?i)^protein kinase (?=[A-D])", "PK"),
@@ -63,11 +69,20 @@ _TERM_TRIMMINGS = (
 )
 _BRACKETED = re.compile(r"(.+?)\s*\(([^()]+)\)(.*)")
 _ROMAN_NUMBER = re.compile(rf"(?<![A-Z])(?:{'|'.join(_ROMAN)})(?![A-Za-z])")
+_DESCRIBED = re.compile(r"(?:\S+ )*(?:\w+ase|protein|factor|subunit|endothelial|epithelial|neuronal) (\w*[A-Z]\w\w\S*)")
+_SPECIES_LETTER = re.compile(r"(?:r?[hm]|r)(?=IL-?\d|IFN|TNF)")
+_LINKS = word_set("of in with to due")
+_TOO_BROAD = word_set("""
+    disease disorder syndrome injury injurie abnormalitie abnormality deficiency deficiencie defect damage lesion
+    dysfunction toxicity failure resistance impairment death symptom reaction formation loss growth
+""")
 _TWO_NAMES = re.compile(r"(?:p\d{2,3}|gp\d{2,3})[ -]?(?=[A-Za-z]{3})")
 
 
 def gene_spellings(name: str) -> Iterator[str]:
     """The name, then ever freer ways to write it."""
+    if letter := _SPECIES_LETTER.match(name):  # "mIL-4" is a cytokine, whatever has the symbol MIL4
+        name = name[letter.end() :]
     forms = list(_trimmed(plain(name), _GENE_TRIMMINGS))
     yield from forms
     for form in forms:
@@ -79,8 +94,12 @@ def gene_spellings(name: str) -> Iterator[str]:
         yield from _respelled(form)
     for form in forms:
         yield in_any_order(form)
+        yield in_any_order(list(_trimmed(form, _GREEK_RESPELLINGS))[-1])
         if weight := _TWO_NAMES.match(form):
             yield form[weight.end() :]
+    for form in forms:
+        if described := _DESCRIBED.fullmatch(form):
+            yield described[1]
 
 
 def term_spellings(name: str) -> Iterator[str]:
@@ -91,6 +110,16 @@ def term_spellings(name: str) -> Iterator[str]:
     if bracketed := _BRACKETED.fullmatch(forms[0]):
         yield f"{bracketed[1]} {bracketed[3]}"
     yield from map(in_any_order, forms)
+
+
+def broader_names(disease: str) -> Iterator[str]:
+    """The name without its first words, as long as what is left says something: "epidermal hyperplasia" is one."""
+    words = disease.split()
+    for start in range(1, len(words)):
+        if words[start] in _LINKS:
+            return
+        if start < len(words) - 1 or words[-1].lower().removesuffix("s") not in _TOO_BROAD:
+            yield " ".join(words[start:])
 
 
 def _trimmed(name: str, trimmings: tuple[tuple[re.Pattern[str], str], ...]) -> Iterator[str]:
@@ -130,3 +159,16 @@ def list_members(name: str) -> list[str]:
             stem, endings, tail = listed.groups(default="")
             return [stem + ending + tail for ending in re.split(_JOINER, endings)]
     return []
+
+
+_SHARED_HEAD = re.compile(r"(\w+(?:, \w+)*),? (?:and/or|and|or) (\w+) ([\w ]+)")
+
+
+def coordinated_terms(name: str) -> list[str]:
+    """The names that share their last words.
+
+    >>> coordinated_terms("breast and ovarian cancer")
+    ['breast cancer', 'ovarian cancer']
+    """
+    listed = _SHARED_HEAD.fullmatch(name)
+    return [f"{first} {listed[3]}" for first in (*listed[1].split(", "), listed[2])] if listed else []

@@ -1,7 +1,8 @@
 """The name tables on disk: two tries and a few arrays, which need no parsing.
 
 `concepts.marisa` holds each concept as a line of tab-separated fields, and `keys.marisa` the keys of all names.
-`senses.npz` lists, for each key in the trie's own order, the concepts that it may stand for.
+`senses.npz` lists, for each key in the trie's own order, the concepts that it may stand for, and for pairs of
+human genes, the number of papers on both.
 """
 
 import json
@@ -86,6 +87,7 @@ class NameTables:
             with np.load(folder / "senses.npz") as arrays:
                 self._starts = np.concatenate([[0], np.cumsum(arrays["counts"], dtype=np.int32)])
                 self._numbers, self._traits = arrays["concepts"], arrays["traits"]
+                self._pairs, self._papers = np.cumsum(arrays["pair_steps"]), arrays["papers"]
         except (OSError, ValueError, RuntimeError) as error:
             raise EventMineError(f"The name tables in {folder} are damaged or incomplete: {error}") from error
         if description["format"] != FORMAT:
@@ -116,6 +118,15 @@ class NameTables:
         senses = self.senses(CROSS_REFERENCE + identifier)
         return self.concept(senses[0].concept) if senses else None
 
+    def papers_together(self, gene: str, others: Iterable[str]) -> int:
+        """How many papers are about this human gene and one of the others, counted for each of those."""
+        pairs = np.array([_pair(gene, other) for other in others if other != gene], self._pairs.dtype)
+        places = np.searchsorted(self._pairs[:-1], pairs)
+        return int(self._papers[places][self._pairs[places] == pairs].sum())
+
+    def keys(self) -> Iterator[str]:
+        return (key for key in self._keys if not key.startswith(CROSS_REFERENCE))
+
     def keys_that_begin(self, text: str) -> list[str]:
         """The keys that are prefixes of a text, the shortest first."""
         return self._keys.prefixes(text)
@@ -138,9 +149,14 @@ def bundled_tables() -> NameTables:
 
 
 def write_tables(
-    folder: Path, concepts: Iterable[Concept], entries: Mapping[str, list[Entry]], versions: Mapping[str, str]
+    folder: Path,
+    concepts: Iterable[Concept],
+    entries: Mapping[str, list[Entry]],
+    papers_together: Mapping[tuple[str, str], int],
+    versions: Mapping[str, str],
 ) -> None:
     """`entries` has each key's senses, the most important first."""
+    pairs, papers = np.array(sorted((_pair(*genes), count) for genes, count in papers_together.items())).T
     by_identifier = {concept.identifier: concept for concept in concepts}
     lines = {identifier: _to_line(concept) for identifier, concept in by_identifier.items()}
     concept_trie, key_trie = Trie(lines.values(), num_tries=8), Trie(entries, num_tries=4)
@@ -161,9 +177,16 @@ def write_tables(
         counts=np.array(counts, np.uint8),
         concepts=np.array(numbers, np.uint32),
         traits=np.array(traits, np.uint8).T.copy(),
+        pair_steps=np.diff(pairs, prepend=0).astype(np.uint64),
+        papers=np.minimum(papers, 255).astype(np.uint8),
     )
     description = json.dumps({"format": FORMAT, "versions": dict(versions)}, indent=2)
     (folder / "names.json").write_text(description + "\n", encoding="utf-8")
+
+
+def _pair(first: str, second: str) -> int:
+    low, high = sorted(int(gene.removeprefix("HGNC:")) for gene in (first, second))
+    return low * 100_000 + high
 
 
 def _to_line(concept: Concept) -> str:

@@ -8,7 +8,7 @@ import unicodedata
 from enum import IntEnum
 from functools import lru_cache
 
-TOKEN = re.compile(r"[^\W_]+|\S")
+TOKEN = re.compile(r"\\n|[^\W_]+|\S")  # exported text often has a line break written as two characters
 GREEK = {
     **{"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta", "η": "eta", "θ": "theta"},
     **{"ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "σ": "sigma", "τ": "tau", "ω": "omega"},

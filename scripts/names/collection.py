@@ -44,6 +44,7 @@ class Collection:
     def __init__(self) -> None:
         self.concepts: dict[str, Concept] = {}
         self.papers: Counter[str] = Counter()  # how well known each concept is
+        self.papers_together: Counter[tuple[str, str]] = Counter()
         self.cross_references: dict[str, str] = {}
         self.names: defaultdict[str, dict[str, tuple[Source, Case]]] = defaultdict(dict)
         self.usage: defaultdict[str, Counter[str]] = defaultdict(Counter)  # abstracts, by key and concept

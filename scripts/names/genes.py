@@ -3,9 +3,10 @@
 import lzma
 import re
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from itertools import combinations
 from pathlib import Path
 
 import rdata
@@ -20,12 +21,14 @@ _TAXA = {10090: "mouse", 10116: "rat"}
 _CLONE = re.compile(r"(?:LOC|MGC|FLJ|DKFZ|IMAGE|RGD|Gm|OTT|ENS|RP\d+-|[A-Z]{1,2}(?=\d{5}))[A-Za-z]*[: ]?\d{3}.*|.*Rik")
 _MESH_PROTEIN = re.compile(r"(.+?)(?: protein)?, (human|mouse|rat)")
 _MATURE = re.compile(r"MIR(LET)?(\d+[A-Z]?)(?:-?\d)?")
+_PAPERS_IF_UNKNOWN = 10  # for a rodent gene with no human orthologue
 _WELL_KNOWN = 30  # papers, for a gene's full names to be found in any order of their words
 
 
 def add_genes(collection: Collection, sources: Sources) -> None:
     _add_human_genes(collection, sources)
     _add_ncbi_names(collection, sources.ncbi_genes)
+    _count_shared_papers(collection, sources.ncbi_genes)
     _add_rodent_genes(collection, sources)
     _add_mesh_names(collection, sources)
 
@@ -42,7 +45,7 @@ def name_gene(collection: Collection, identifier: str, names: Iterable[str], sou
         collection.name(identifier, [name], source)
         if len(name) < 16:
             collection.name(identifier, [with_latin_letters(name)], Source.DERIVED)
-        elif collection.papers[identifier] >= _WELL_KNOWN:
+        if len(name) > 11 and " " in name and collection.papers[identifier] >= _WELL_KNOWN:
             collection.name(identifier, [in_any_order(name)], Source.DERIVED)
 
 
@@ -82,6 +85,18 @@ def _add_ncbi_names(collection: Collection, path: Path) -> None:
     for ncbi, alias in aliases:
         if identifier := collection.find(f"NCBIGene:{ncbi}"):
             name_gene(collection, identifier, [alias], Source.ALIAS)
+
+
+def _count_shared_papers(collection: Collection, path: Path) -> None:
+    """A paper on many genes is a screen, and one paper alone may be chance."""
+    query = """SELECT group_concat(gene_id) FROM genes JOIN pubmed USING (_id)
+        GROUP BY pubmed_id HAVING count(*) BETWEEN 2 AND 8"""
+    counts: Counter[tuple[str, str]] = Counter()
+    with closing(sqlite3.connect(path)) as database:
+        for (listed,) in database.execute(query):
+            genes = filter(None, (collection.find(f"NCBIGene:{ncbi}") for ncbi in listed.split(",")))
+            counts.update(combinations(sorted(genes), 2))
+    collection.papers_together.update({pair: count for pair, count in counts.items() if count > 1})
 
 
 def _orthologue_rows(folder: Path) -> Iterator[tuple[str, str, str, str]]:
@@ -143,6 +158,8 @@ def _add_rodent_gene(collection: Collection, gene: Concept, human: Concept | Non
         is_first = not getattr(collection.concepts[human.identifier], gene.species)
         if is_first or gene.name.upper() == human.name.upper():
             collection.update(human.identifier, **{gene.species: gene.identifier})
+    else:
+        collection.papers[gene.identifier] = _PAPERS_IF_UNKNOWN
     collection.add(gene)
     _cross_refer(collection, gene.identifier)
     name_gene(collection, gene.identifier, [gene.name], Source.STANDARD)

@@ -11,9 +11,11 @@ from eventmine.entities.words import name_key
 from scripts.names.collection import Collection, Sources
 
 _LONGEST_NAME = 40  # longer ones are systematic names, which are kept only if MeSH and ChEBI share the chemical
+_LONGEST_RARE_NAME = 30  # for a chemical that ChEBI alone has
 _DISEASES = ("C", "F03")
 _PROCESSES = ("G03", "G04", "G05.200", "G05.219", "G07.345", "G07.690.773", "G11.561", "G12", "F02.463")
 _MACROMOLECULES = ("D05", "D08.811", "D12.776", "D12.644.276", "D12.644.360", "D13.444", "D23")
+_SMALL_MOLECULES = ("D01", "D02", "D03", "D04", "D08.211", "D09", "D10", "D27")
 _NOT_A_CHEMICAL = re.compile(r"(?:protein|microRNA|RNA), | protein$|ase(?: [A-Z\d]+)?$")
 _REGULATION = re.compile(r"regulation of | involved in | activity$|^induction of ")
 _DESCRIPTOR_PAPERS = 20  # a MeSH descriptor is better known than a supplementary record
@@ -34,8 +36,11 @@ def add_terms(collection: Collection, sources: Sources) -> None:
     for concept, terms in _mesh_records(collection, sources):
         key, twin = name_key(concept.name), None
         if concept.type == CHEMICAL:
-            mapped = [identifier for identifier in mappings[concept.mesh, "CHEBI"] if identifier in chebi]
-            twin = chebi_by_name.get(concept.name.lower()) or next(iter(mapped), None) or chebi_by_key.get(key)
+            twin = chebi_by_name.get(concept.name.lower())
+            others = [*mappings[concept.mesh, "CHEBI"], chebi_by_key.get(key)]
+            others += [chebi_by_name.get(term.lower()) for term in terms]
+            # A mapping to a chemical that another record already has is seldom right.
+            twin = twin or next((other for other in others if other in chebi and not collection.find(other)), None)
             if not twin and concept.mesh.startswith("C") and min(map(len, (concept.name, *terms))) > _LONGEST_NAME:
                 continue
             if twin and twin not in collection.concepts:
@@ -95,7 +100,7 @@ def _descriptor_type(places: list[str]) -> str | None:
     if under("D12.776.124.486.485.114.224"):  # monoclonal antibodies are drugs
         return CHEMICAL
     if under("D"):
-        return None if under(*_MACROMOLECULES) and not under("D09", "D10", "D03", "D08.211") else CHEMICAL
+        return None if under(*_MACROMOLECULES) and not under(*_SMALL_MOLECULES) else CHEMICAL
     return PROCESS if under(*_PROCESSES) else None
 
 
@@ -135,7 +140,7 @@ def _add_other_chemicals(collection: Collection, sources: Sources, chebi: dict[s
     names = [(identifier, name) for identifier, name in names if len(name) <= _LONGEST_NAME]
     named = {identifier for identifier, _ in names}
     for identifier, name in chebi.items():
-        if identifier not in collection.concepts and (len(name) <= _LONGEST_NAME or identifier in named):
+        if identifier not in collection.concepts and (len(name) <= _LONGEST_RARE_NAME or identifier in named):
             _add_named(collection, Concept(identifier, name, CHEMICAL))
     for identifier, name in names:
         if found := collection.find(identifier):
