@@ -5,6 +5,7 @@ import re
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from eventmine.batch.tasks import Annotator, Task
 from eventmine.document import Document
@@ -12,7 +13,11 @@ from eventmine.errors import EventMineError, InputError
 from eventmine.formats.serialization import document_to_json
 from eventmine.formats.writing import document_files
 
+if TYPE_CHECKING:
+    from eventmine.statements import Meaning
+
 SHARDED = "documents"
+STATED = "stated"  # shards with only each document's statements, from which any format of statements is made
 
 # A document's files by relative path, or its line of a shard.
 Output = dict[str, bytes | None] | bytes
@@ -36,6 +41,7 @@ class BatchJob:
     fingerprint: str
     format: str
     remote: bool
+    meanings: tuple[tuple[str, "Meaning"], ...] = ()
 
     def __call__(self, documents: list[Document], threads: int | None) -> Results:
         """One result for each document. A document that is refused does not take the others with it."""
@@ -56,8 +62,14 @@ class BatchJob:
 
     def _render(self, document: Document) -> Output:
         if self.format == SHARDED:
-            return json.dumps(document_to_json(document), separators=(",", ":")).encode() + b"\n"
-        return document_files(document, self.format)
+            line = document_to_json(document)
+        elif self.format == STATED:
+            from eventmine.formats.reports.stated import paper_to_line, stated
+
+            line = paper_to_line(stated(document, meanings=dict(self.meanings)))
+        else:
+            return document_files(document, self.format)
+        return json.dumps(line, separators=(",", ":")).encode() + b"\n"
 
 
 @lru_cache(maxsize=2)

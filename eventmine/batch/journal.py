@@ -14,6 +14,8 @@ from eventmine.batch.units import Unit, shard_name
 from eventmine.errors import InputError
 from eventmine.formats.files.output import OutputFolder, append_line
 
+_PREFIX = ".eventmine-done-"
+
 
 class _JournalLine(NamedTuple):
     group: str
@@ -50,11 +52,15 @@ class Journal:
     def __init__(self, folder: OutputFolder, format: str, fingerprint: str) -> None:
         self.kept = 0
         self._folder = folder
-        self._path = folder.path / f".eventmine-done-{format}"
+        self._path = folder.path / (_PREFIX + format)
         self._deletions = folder.path / ".eventmine-deleted"
-        self._fingerprint = fingerprint[:24]
+        self._fingerprint = hashlib.sha256(fingerprint.encode()).hexdigest()[:24]
         self._started = time.time()
         self._earlier = self._read()  # less the units that this run has dealt with
+
+    @staticmethod
+    def exists(folder: Path, format: str) -> bool:
+        return (folder / (_PREFIX + format)).exists()
 
     def _read(self) -> dict[str, _JournalLine]:
         lines = (line for line in _json_lines(self._path) if 6 <= len(line) <= len(_JournalLine._fields))
@@ -122,10 +128,10 @@ class Journal:
         """The citations that each group's input deletes."""
         return dict(_json_lines(self._deletions))
 
-    def sweep(self, groups: Collection[str]) -> None:
-        """Remove what these inputs gave in an earlier run and no longer give, and what a killed run left half done."""
+    def sweep(self, groups: Collection[str] | None) -> None:
+        """Remove what these inputs (None for any) no longer give, and what a killed run left half done."""
         for entry in self._earlier.values():
-            if entry.group in groups:
+            if groups is None or entry.group in groups:
                 with suppress(InputError):  # the user has changed it since, so it is theirs
                     self._folder.write(dict.fromkeys(entry.paths))
         for path in self._folder.path.rglob(f".{'[0-9a-f]' * 16}.part"):

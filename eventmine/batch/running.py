@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from eventmine.batch import units
 from eventmine.batch.cluster import on_cluster
-from eventmine.batch.job import SHARDED, BatchJob, Output
+from eventmine.batch.job import SHARDED, STATED, BatchJob, Output
 from eventmine.batch.journal import Journal
 from eventmine.batch.pruning import prune
 from eventmine.batch.tasks import Task
@@ -28,9 +28,10 @@ from eventmine.formats.placing import OutputNames, origin
 from eventmine.formats.reading import read_with_origins
 from eventmine.formats.serialization import Json, document_from_json
 from eventmine.formats.table import find_writer
-from eventmine.formats.writing import manifest_file, read_manifest
+from eventmine.formats.writing import Written, manifest_file, read_manifest, write_statements
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
+from eventmine.schema import Schema
 
 if TYPE_CHECKING:
     from eventmine.statements import Meanings
@@ -56,7 +57,7 @@ class _Input:
     def __init__(self, found: list[Source], format: str, journal: Journal, names: OutputNames) -> None:
         self._journal, self._names, self._writer = journal, names, find_writer(format)
         # One compressed file of PubMed's makes the others part of its series.
-        in_shards = format == SHARDED and any(map(units.is_baseline, found))
+        in_shards = bool(self._writer.file) and any(map(units.is_baseline, found))
         self._bulk, self._others = list[Source](), list[Source]()
         for source in found:
             is_bulk = in_shards and (units.is_baseline(source) or source.revises())
@@ -117,10 +118,19 @@ def _describe(document: Document, entries: dict[str, Json]) -> None:
         entries[safe_path(document.name)] = entry
 
 
-def _read_back(folder: Path) -> Iterator[Document]:
-    for path in sorted(folder.glob("*.jsonl")):
+def _read_back(folder: Path) -> Iterator[Json]:
+    for path in sorted(folder.rglob("*.jsonl")):
         with path.open("rb") as lines:
-            yield from (document_from_json(json.loads(line)) for line in lines)
+            yield from map(json.loads, lines)
+
+
+def _from_shards(output: OutputFolder, format: str, schema: Schema | None, on_error: OnError) -> Written:
+    lines = _read_back(output.path / _UNFINISHED)
+    if not find_writer(format).statements:
+        return write(map(document_from_json, lines), output.path, format, schema, None, on_error, "model")
+    from eventmine.formats.reports.stated import paper_from_line
+
+    return write_statements(map(paper_from_line, lines), output, format)
 
 
 def run(
@@ -147,8 +157,12 @@ def run(
     writer = find_writer(format)
     staged = writer.needs_all and format != SHARDED
     output = OutputFolder(out)
-    job = BatchJob(task, fingerprint, SHARDED if staged else format, remote=bool(scheduler))
-    journal = Journal(OutputFolder(out / _UNFINISHED) if staged else output, job.format, fingerprint)
+    kept_as = STATED if writer.statements else SHARDED if staged else format
+    job = BatchJob(task, fingerprint, kept_as, bool(scheduler), tuple((meanings or {}).items()))
+    shards = out / _UNFINISHED if staged else out
+    if staged and not Journal.exists(shards, kept_as):
+        shutil.rmtree(shards, ignore_errors=True)  # what a run for another kind of format left
+    journal = Journal(OutputFolder(shards) if staged else output, kept_as, f"{fingerprint}{job.meanings or ''}")
     names = OutputNames(output, format, on_error, replacing)
     given = _Input(found, format, journal, names)
     if format == SHARDED and given.has_others:
@@ -179,18 +193,18 @@ def run(
             unit = started.popleft()
             written += _store(journal, unit, [first, *islice(results, len(unit.documents) - 1)], on_error)
             progress("Annotating", min((written + journal.kept) / expected, 1.0))
-    journal.sweep(given.groups())
+    journal.sweep(None if staged else given.groups())
     if papers is not None and papers != described:
         output.write(manifest_file(papers))
 
     schema = task.schema(entity_types)
     notes = [note] if schema and (note := schema.unused_note(entity_types)) else []
-    if format == SHARDED and given.has_pubmed and (pruned := prune(out, journal, not given.has_bulk, on_error)):
+    has_series = given.has_bulk or (format == SHARDED and given.has_pubmed)
+    if has_series and (pruned := prune(shards, journal, not given.has_bulk, on_error)):
         notes.append(f"Took out {counted(pruned, 'citation')} that later files revise or delete.")
     if staged and written + journal.kept:
         if writer.file:
             names.make_room(writer.file, inputs)
-        documents = _read_back(out / _UNFINISHED)
-        notes += write(documents, out, format, names.widened(schema), None, on_error, "model", meanings).notes()
-        shutil.rmtree(out / _UNFINISHED)
+        notes += _from_shards(output, format, names.widened(schema), on_error).notes()
+        shutil.rmtree(shards)
     return Summary(written, journal.kept, tuple(notes))

@@ -77,6 +77,7 @@ class Resolution:
     def load(self, threads: int | None) -> Annotator:
         from eventmine.coreference import resolve
         from eventmine.extraction.model import load
+        from eventmine.extraction.parts import in_parts
         from eventmine.syntax.parser import parse
 
         tagger = cache(lambda: load(self.model, threads=threads))
@@ -87,4 +88,4 @@ class Resolution:
                 linked = resolve(document, reading, self.method, every=True)
                 yield replace(linked, entities_given=True, answers_given=True)
 
-        return annotate
+        return lambda documents: in_parts(documents, annotate)

@@ -1,7 +1,7 @@
 """Gives each document that is read a name of its own, and tells a second copy from a second text."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,7 +9,8 @@ from eventmine.document import Document
 from eventmine.errors import InputError
 from eventmine.formats.annotations.standoff import plain_text
 from eventmine.formats.files import limits
-from eventmine.formats.finding import ReadDocument, Source
+from eventmine.formats.finding import Source
+from eventmine.formats.revisions import CitationSet
 
 
 class _Holder(NamedTuple):
@@ -25,10 +26,12 @@ def _holder(source: Source, document: Document) -> _Holder:
 
 
 class DocumentNames:
-    def __init__(self, sources: Iterable[Source]) -> None:
+    def __init__(self, sources: Sequence[Source]) -> None:
         # A .txt keeps its name, even from a document that is read before it.
-        self._texts = {source.name: source for source in reversed(list(sources)) if source.suffix == ".txt"}
-        self._given: dict[str, _Holder] = {}
+        self._texts = {source.name: source for source in reversed(sources) if source.suffix == ".txt"}
+        self._given: defaultdict[str, CitationSet] = defaultdict(CitationSet)  # by folder; all of PubMed's fit
+        self._files_named = Counter(source.name for source in sources)
+        self._holders: dict[str, _Holder] = {}  # only of files that share their name, and so may be copies
         self._repeats: Counter[str] = Counter()
 
     def copied_from(self, source: Source, document: Document) -> Source | None:
@@ -36,28 +39,29 @@ class DocumentNames:
         text_source = self._texts.get(document.name, source)
         if text_source.is_standoff and not source.is_standoff and _has_text(text_source, document):
             return text_source
-        holder = self._given.get(document.name)
+        holder = self._holders.get(document.name)
         if holder and holder.source is not source and holder.source.name == source.name:
             own = _holder(source, document)
             if own.text == holder.text and (not document.annotations or own.annotations == holder.annotations):
                 return holder.source
         return None
 
-    def assign(self, source: Source, found: ReadDocument) -> str:
-        name = found.document.name
-        if not self._is_free(source, found.document):
+    def assign(self, source: Source, document: Document) -> str:
+        name = document.name
+        if not (self._may_have(source, document) and self._take(name)):
             name = first = name + source.suffix if name == source.name else f"{source.name}/{name.rpartition('/')[2]}"
-            while name in self._given or name in self._texts:
+            while name in self._texts or not self._take(name):
                 self._repeats[first] += 1
                 name = f"{first}-{self._repeats[first] + 1}"
-        is_bulk = found.revises and found.file.label.lower().endswith(".gz")
-        if not is_bulk:  # all of PubMed's names would fill the memory, and they never repeat
-            self._given[name] = _holder(source, found.document)
+        if self._files_named[source.name] > 1:
+            self._holders[name] = _holder(source, document)
         return name
 
-    def _is_free(self, source: Source, document: Document) -> bool:
-        if document.name in self._given:
-            return False
+    def _take(self, name: str) -> bool:
+        folder, _, own = name.rpartition("/")
+        return self._given[folder].add(own)
+
+    def _may_have(self, source: Source, document: Document) -> bool:
         text_source = self._texts.get(document.name, source)
         return text_source is source or (text_source.name == source.name and _has_text(text_source, document))
 

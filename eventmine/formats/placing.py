@@ -155,7 +155,7 @@ class OutputNames:
     def _set_aside(self, path: Path) -> None:
         name = next(name for name in _earlier_names(path) if not path.with_name(name).exists())
         with suppress(InputError):  # it is the user's own, which the write that follows reports
-            self._folder.write({name: path.read_bytes(), path.name: None})
+            self._folder.rename(path.name, name)
             self._on_error(Aside(str(path), None, f"held the results of other inputs, which are now in {name}"))
 
     def widened(self, schema: Schema | None) -> Schema | None:

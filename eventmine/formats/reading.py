@@ -78,7 +78,7 @@ def read_with_origins(
             document = result.document
             if original := names.copied_from(source, document):
                 report(Aside(label, None, f"passed over {document.name!r}: it is read from {original.file.label}"))
-            elif (name := names.assign(source, result)) == document.name:
+            elif (name := names.assign(source, document)) == document.name:
                 yield result
             else:
                 report(Aside(label, None, f"another document is called {document.name!r}, so this is read as {name!r}"))

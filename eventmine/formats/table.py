@@ -42,6 +42,8 @@ class Writer:
     """A format has files for each document, or one `file` for all, which `write(documents, states)` returns.
 
     Without `file`, `write(document)` returns the document's files by suffix; None is for one that must not exist.
+    With `statements`, `write(papers, losses)` takes each document's PaperStatements, yields the file's text piece by
+    piece, and counts in `losses` what it leaves out.
     """
 
     write: str
@@ -50,7 +52,7 @@ class Writer:
     prepare: str = ""  # (document) -> the document as the format can hold it
     describe: str = ""  # (prepared document) -> its entry in the corpus's manifest
     configure: str = ""  # (prepared documents, schema) -> the files that all the documents share
-    statements: bool = False  # `write` takes a third argument: the meanings of event types, or None for the bundled
+    statements: bool = False
 
     @property
     def needs_all(self) -> bool:
@@ -176,7 +178,23 @@ TABLE: Mapping[str, Format] = {
     "excel": Format("A reference list in Excel", Reader("papers.spreadsheet:read_excel", (".xlsx",))),
     "statements": Format(
         "Signed statements between identified ends, for spreadsheets",
-        writer=Writer("reports.statements:to_tsv", "statements.tsv", losses.IN_STATEMENTS, statements=True),
+        writer=Writer("reports.statements:to_tsv", "statements.tsv", statements=True),
+    ),
+    "signor": Format(
+        "Statements in the columns of a submission to SIGNOR",
+        writer=Writer("reports.signor:to_signor", "signor.tsv", statements=True),
+    ),
+    "indra": Format(
+        "Statements as INDRA's JSON", writer=Writer("reports.indra:to_indra", "statements.json", statements=True)
+    ),
+    "bel": Format("Statements as BEL Script", writer=Writer("reports.bel:to_bel", "statements.bel", statements=True)),
+    "cx2": Format(
+        "One network of all statements with their evidence, for Cytoscape and NDEx",
+        writer=Writer("reports.networks:to_cx2", "statements.cx2", statements=True),
+    ),
+    "sif": Format(
+        "One network of all statements, a line to an edge",
+        writer=Writer("reports.networks:to_sif", "statements.sif", statements=True),
     ),
     "csv": Format(
         "A table of events, for spreadsheets",

@@ -21,6 +21,7 @@ from eventmine.formats.table import Writer, find_writer, function
 from eventmine.schema import Schema
 
 if TYPE_CHECKING:
+    from eventmine.formats.reports.stated import Curators, PaperStatements
     from eventmine.statements import Meanings
 
 Files = Mapping[str, bytes | None]  # by relative path; None for one that must not be left from an earlier run
@@ -62,6 +63,7 @@ def write(
     on_error: OnError | None = None,
     author: str = "export",
     meanings: "Meanings | None" = None,
+    curators: "Curators | None" = None,
 ) -> Written:
     """Write documents into a folder, and return what was written and what the format had no place for.
 
@@ -83,6 +85,8 @@ def write(
         The kind of command that is writing.
     meanings
         What event types say as statements, from `eventmine.statements.read_meanings`. By default, the bundled ones.
+    curators
+        Gives who reviewed a document by its name, for the formats of statements.
 
     Examples
     --------
@@ -94,9 +98,37 @@ def write(
     ['TRAF2 binds to CD40.']
     """
     output = OutputFolder(Path(folder), author)
+    if find_writer(format).statements:
+        return write_statements(_stated(documents, states, meanings, curators), output, format)
     entries = read_manifest(output.path) if find_writer(format).describe else {}
     output.create()
-    return _write(documents, output.write, format, schema, states, meanings, on_error or stop, entries)
+    return _write(documents, output.write, format, schema, states, on_error or stop, entries)
+
+
+def write_statements(papers: Iterable["PaperStatements"], output: OutputFolder, format: str) -> Written:
+    """The file is written as the papers come, so they need not fit in the memory."""
+    written = Written(format)
+    output.write_stream(find_writer(format).file, _statement_file(papers, written))
+    return written
+
+
+def _stated(
+    documents: Iterable[Document], states: States | None, meanings: "Meanings | None", curators: "Curators | None"
+) -> Iterator["PaperStatements"]:
+    from eventmine.formats.reports.stated import stated
+
+    return (stated(document, states, meanings, curators) for document in documents)
+
+
+def _statement_file(papers: Iterable["PaperStatements"], written: Written) -> Iterator[bytes]:
+    def counted() -> Iterator["PaperStatements"]:
+        for paper in papers:
+            written.documents += 1
+            written.losses += Counter({"events that make no statement": paper.silent})
+            yield paper
+
+    pieces = function(find_writer(written.format).write)(counted(), written.losses)
+    return (piece.encode() for piece in pieces)
 
 
 def read_manifest(folder: Path) -> dict[str, Json]:
@@ -114,6 +146,7 @@ def write_zip(
     schema: Schema | None = None,
     states: States | None = None,
     meanings: "Meanings | None" = None,
+    curators: "Curators | None" = None,
 ) -> tuple[bytes, Written]:
     """What `write` would put in a folder, as a zip."""
     buffer = io.BytesIO()
@@ -124,7 +157,12 @@ def write_zip(
                 if content is not None:
                     archive.writestr(path, content)
 
-        written = _write(documents, add, format, schema, states, meanings, stop, {})
+        if find_writer(format).statements:
+            written = Written(format)
+            papers = _stated(documents, states, meanings, curators)
+            archive.writestr(find_writer(format).file, b"".join(_statement_file(papers, written)))
+        else:
+            written = _write(documents, add, format, schema, states, stop, {})
     return buffer.getvalue(), written
 
 
@@ -134,7 +172,6 @@ def _write(
     format: str,
     schema: Schema | None,
     states: States | None,
-    meanings: "Meanings | None",
     on_error: OnError,
     entries: dict[str, Json],
 ) -> Written:
@@ -161,8 +198,7 @@ def _write(
 
     try:
         if writer.file:
-            further = [meanings] if writer.statements else []
-            save(_encoded({writer.file: function(writer.write)(saved(), states, *further)}))
+            save(_encoded({writer.file: function(writer.write)(saved(), states)}))
         elif writer.configure:
             save(_encoded(function(writer.configure)(saved(), schema)))
         else:

@@ -148,6 +148,15 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_gives(cli, client,
     assert client.run(lambda: job._load.cache_info().misses, workers=[survivor]) == {survivor: 1}
 
 
+def test_a_cluster_gives_the_statements_that_python_gives(cli, client, tmp_path, write_baseline):
+    write_baseline(bulk := tmp_path / "pubmed1.xml.gz", texts(9))
+    options = ["--format", "statements", "--model", "ge", "--scheduler", client.scheduler.address]
+    assert cli("extract", bulk, "--out", tmp_path / "many", *options).returncode == 0
+    write(eventmine.load("ge").pipe(eventmine.read(bulk)), tmp_path / "one", "statements")
+    assert contents(tmp_path / "many") == contents(tmp_path / "one")
+    assert b"STAT3" in contents(tmp_path / "many")["statements.tsv"]
+
+
 def test_a_worker_with_another_model_is_refused(client):
     other = job.BatchJob(Extraction("ge"), "another fingerprint", "standoff", remote=True)
     with pytest.raises(EventMineError, match="another version"):

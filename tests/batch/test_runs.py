@@ -254,6 +254,12 @@ def test_pubmeds_updates_revise_and_delete(tmp_path, out, format, suffix, togeth
         assert texts(out) == {"PMID-101": "Revised.", "PMID-103": "Stays."}
 
 
+def test_a_table_is_made_from_the_bulk_files_as_their_updates_leave_them(tmp_path, out):
+    summary = run(Suffixing(), pubmed_series(tmp_path, ".xml.gz"), out, "statements", jobs=1)
+    assert summary.notes == ("Took out 2 citations that later files revise or delete.",)
+    assert list(contents(out)) == ["statements.tsv"]
+
+
 def test_an_update_does_not_have_the_baseline_done_again(tmp_path, out):
     series = pubmed_series(tmp_path, ".xml.gz")
     run(Suffixing(), series[:1], out, "documents", jobs=1)

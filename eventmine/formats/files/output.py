@@ -117,9 +117,7 @@ class OutputFolder:
             return
         for name in changed:
             self._make_folder((self.path / name).parent)
-        digests = [self._digest(name, content) for name, content in changed.items() if content is not None]
-        append_line(self.path / LEDGER, "\n".join(digests))
-        vars(self).get("_ours", set()).update(digests)
+        self._claim([self._digest(name, [content]) for name, content in changed.items() if content is not None])
         for name, content in changed.items():
             if content is None:
                 (self.path / name).unlink()
@@ -127,13 +125,46 @@ class OutputFolder:
                 with atomic(self.path / name) as stream:
                     stream.write(content)
 
+    def write_stream(self, name: str, chunks: Iterable[bytes]) -> None:
+        """Write a file that may be larger than the memory."""
+        self.create()
+        with atomic(self.path / name) as stream:
+
+            def written() -> Iterator[bytes]:
+                for chunk in chunks:
+                    stream.write(chunk)
+                    yield chunk
+
+            digest = self._digest(name, written())
+            if self._present(name) != digest:
+                self._check_ours(name)
+            self._claim([digest])
+
+    def rename(self, name: str, other: str) -> None:
+        self._check_ours(name)
+        self.write_stream(other, _blocks(self.path / name))
+        with writing_to(self.path):
+            (self.path / name).unlink()
+
+    def _claim(self, digests: list[str]) -> None:
+        append_line(self.path / LEDGER, "\n".join(digests))
+        vars(self).get("_ours", set()).update(digests)
+
     def _must_change(self, name: str, content: bytes | None) -> bool:
-        path = self.path / name
-        present = path.read_bytes() if os.path.lexists(path) else None
-        if present is not None and present != content and self._digest(name, present) not in self._ours:
+        if not os.path.lexists(self.path / name):
+            return content is not None
+        if content is not None and self._present(name) == self._digest(name, [content]):
+            return False
+        self._check_ours(name)
+        return True
+
+    def _present(self, name: str) -> str | None:
+        return self._digest(name, _blocks(self.path / name)) if os.path.lexists(self.path / name) else None
+
+    def _check_ours(self, name: str) -> None:
+        if (present := self._present(name)) and present not in self._ours:
             cause = "is not this command's own unchanged output, so it is not overwritten; choose another folder"
-            raise InputError(str(path), None, cause)
-        return present != content
+            raise InputError(str(self.path / name), None, cause)
 
     def _make_folder(self, folder: Path) -> None:
         if folder not in self._folders:
@@ -142,5 +173,14 @@ class OutputFolder:
             folder.mkdir(parents=True, exist_ok=True)
             self._folders.add(folder)
 
-    def _digest(self, name: str, content: bytes) -> str:
-        return hashlib.blake2b(f"{self._author}\0{name}\0".encode() + content, digest_size=10).hexdigest()
+    def _digest(self, name: str, chunks: Iterable[bytes]) -> str:
+        digest = hashlib.blake2b(f"{self._author}\0{name}\0".encode(), digest_size=10)
+        for chunk in chunks:
+            digest.update(chunk)
+        return digest.hexdigest()
+
+
+def _blocks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            yield block

@@ -1,14 +1,14 @@
 """Statements as rows: one for each statement in each sentence."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from eventmine.document import Document
-from eventmine.formats.reports.evidence import States, review_state, section_at
-from eventmine.formats.reports.tables import inert
-from eventmine.statements import Meanings, Statement, derive
+from eventmine.formats.reports.evidence import States
+from eventmine.formats.reports.stated import PaperStatements, stated
+from eventmine.formats.reports.tables import tab_separated
+from eventmine.statements import Meanings
 
 if TYPE_CHECKING:
     import pandas
@@ -33,26 +33,17 @@ class StatementRow(NamedTuple):
     pmid: str
     pmcid: str
     doi: str
+    curator: str
 
 
-def statement_state(document: Document, statement: Statement, states: Mapping[str, str]) -> str:
-    """A statement is a suggestion while any event that it rests on is."""
-    found = [review_state(document[id], states) for id in statement.annotations]
-    return "suggested" if "suggested" in found else found[0]
-
-
-def statement_rows(
-    documents: Iterable[Document], states: States | None = None, meanings: Meanings | None = None
-) -> Iterator[StatementRow]:
-    for document in documents:
-        statements = derive(document, meanings)
-        known = states(document.name) if states and statements else {}
-        for statement in statements:
-            start, end = statement.sentence
+def statement_rows(papers: Iterable[PaperStatements]) -> Iterator[StatementRow]:
+    for paper in papers:
+        for assertion in paper.assertions:
+            statement = assertion.statement
             yield StatementRow(
-                document.name,
-                section_at(document, start),
-                " ".join(document.text[start:end].split()),
+                paper.name,
+                assertion.section,
+                assertion.sentence,
                 statement.subject.name,
                 statement.subject.identifier,
                 statement.effect,
@@ -64,10 +55,11 @@ def statement_rows(
                 statement.negated,
                 statement.speculated,
                 statement.confidence,
-                statement_state(document, statement, known),
-                document.citation.pmid,
-                document.citation.pmcid,
-                document.citation.doi,
+                assertion.state,
+                paper.citation.pmid,
+                paper.citation.pmcid,
+                paper.citation.doi,
+                paper.curator_of(assertion),
             )
 
 
@@ -77,15 +69,12 @@ def statements_frame(
     """One row for each statement in each sentence, with the columns of `statements.tsv`."""
     import pandas
 
-    rows = statement_rows(documents, states, meanings)
+    rows = statement_rows(stated(document, states, meanings) for document in documents)
     return pandas.DataFrame(rows, columns=StatementRow._fields).astype({"confidence": float})
 
 
-def to_tsv(documents: Iterable[Document], states: States | None, meanings: Meanings | None = None) -> bytes:
+def to_tsv(papers: Iterable[PaperStatements], losses: Counter[str]) -> Iterator[str]:
     """With a byte-order mark, without which Excel garbles Greek letters."""
-    out = io.StringIO()
-    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
-    writer.writerow(StatementRow._fields)
-    for row in statement_rows(documents, states, meanings):
-        writer.writerow(str(cell).lower() if isinstance(cell, bool) else inert(cell) for cell in row)
-    return out.getvalue().encode("utf-8-sig")
+    yield "\ufeff" + tab_separated(StatementRow._fields)
+    for row in statement_rows(papers):
+        yield tab_separated(str(cell).lower() if isinstance(cell, bool) else cell for cell in row)

@@ -102,5 +102,12 @@ def inert(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
+def tab_separated(cells: Iterable[object]) -> str:
+    """One line of a table that a spreadsheet may open."""
+    out = io.StringIO()
+    csv.writer(out, delimiter="\t", lineterminator="\n").writerow(map(inert, cells))
+    return out.getvalue()
+
+
 def to_json_lines(documents: Iterable[Document], states: States | None) -> bytes:
     return "".join(json.dumps(row._asdict()) + "\n" for row in event_rows(documents, states)).encode()
