@@ -13,7 +13,7 @@ from eventmine.document import VIEWS, Document, Event, Link, Span
 from eventmine.errors import EventMineError
 from eventmine.schema import Schema
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Document",
