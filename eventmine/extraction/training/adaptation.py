@@ -20,7 +20,9 @@ import numpy as np
 from eventmine.document import Document, in_batches
 from eventmine.entities.choices import chosen_names
 from eventmine.errors import EventMineError
+from eventmine.extraction.corrected_tagger import has_tagger, tagger_evidence
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
+from eventmine.extraction.detectors.candidates import Candidates
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates
 from eventmine.extraction.gold import EventGold
@@ -106,8 +108,8 @@ def adapt(
         out_of_fold = cascade(model, golds, learner.fit)
         if new_field:
             model = replace(model, calibration=calibrate(out_of_fold, base.calibration, cautious=True))
-        if base.config.tag_entities and not base.tagger:
-            learner.fit(entity_stage(batches, schema))
+        if base.config.tag_entities:
+            learner.fit(entity_stage(batches, schema), _annotated_entities(base, corrections, schema))
 
     texts = base.texts.union(fingerprint(document.text) for document in corrections)
     if base_corpus:
@@ -143,7 +145,21 @@ def _without_weights(base: Model, schema: Schema, golds: Sequence[EventGold], ne
     config = replace(base.config, trigger_filtering=False) if new_field else base.config
     own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
     dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
-    return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora, tagger=base.tagger)
+    return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora)
+
+
+def _annotated_entities(base: Model, corrections: Sequence[Document], schema: Schema) -> Schema:
+    """The schema with the entity types on which the corrections give evidence.
+
+    A `Tagger` finds many types. A corpus of proteins alone must not teach it that there are no chemicals.
+    """
+    if not has_tagger(base):
+        return schema
+    used = set()
+    for document in corrections:
+        rejected = document.coverage.rejected if document.coverage else ()
+        used.update(annotation.type for annotation in (*document.entities, *rejected))
+    return replace(schema, entities=schema.entities & used)
 
 
 class _Learner:
@@ -165,22 +181,25 @@ class _Learner:
         self.detectors: dict[str, Linear] = {}
         self.reviewed: list[ReviewedText] = []
 
-    def fit(self, stage: Stage) -> Floats:
-        """Returns the candidates' probabilities out of fold, from which the next stage's candidates are made."""
-        report, labels = stage.progress(self._progress), stage.sets[0].labels
+    def fit(self, stage: Stage, annotated: Schema | None = None) -> Floats:
+        """Returns the candidates' probabilities out of fold, from which the next stage's candidates are made.
+
+        The corrections give no evidence on a label outside `annotated`, if that is given.
+        """
+        report = stage.progress(self._progress)
         dense, base_logits, complete, presumed = [], [], [], []
         for candidates, gold, presumption in zip(stage.sets, stage.golds, self._presumptions, strict=True):
-            features, logits = self._model.evidence(candidates, labels)
+            features, logits = self._evidence(candidates)
             dense.append(features)
             base_logits.append(logits)
             complete.append(gold.complete[candidates.tokens])
             presumed.append(presumption.truth(candidates))
             self.reviewed.append(ReviewedText(candidates.batch, stage.name, gold.facts[stage.name], gold.complete))
 
-        problem = stage.problem(dense, [self._model.schema] * len(stage.sets))
+        problem = stage.problem(dense, [annotated or self._model.schema] * len(stage.sets))
         review = ReviewedInstances(
             base_logits=np.vstack(base_logits),
-            new_labels=~np.isin(labels, self._base.labels(stage.name)),
+            new_labels=~np.isin(stage.sets[0].labels, self._base_labels(stage.name)),
             complete=np.concatenate(complete),
             presumed=np.vstack(presumed),
             folds=_folds(stage, self._settings.folds),
@@ -191,6 +210,17 @@ class _Learner:
         corpus = self._corpus_by_stage.get(stage.name)
         self.detectors[stage.name], corrected = correction.fit(problem, review, corpus, self._settings, report)
         return sigmoid(corrected)
+
+    def _evidence(self, candidates: Candidates) -> tuple[Floats, Floats]:
+        """The dense features, and the base's log-odds."""
+        if isinstance(candidates, EntityCandidates) and has_tagger(self._base):
+            return tagger_evidence(self._base, candidates)
+        return self._model.evidence(candidates, candidates.labels)
+
+    def _base_labels(self, stage: str) -> tuple[str, ...]:
+        if stage == EntityCandidates.stage and has_tagger(self._base):
+            return EntityCandidates.labels_of(self._base.schema)
+        return self._base.labels(stage)
 
 
 def _folds(stage: Stage, count: int) -> Indices:
