@@ -47,8 +47,8 @@ def _header() -> Iterator[str]:
 
 
 def _quoted(text: str) -> str:
-    """On one line. PyBEL takes `//` for a comment even inside quotes, so its second slash is escaped."""
-    escaped = re.sub(r'["\\]|(?<=/)/', r"\\\g<0>", " ".join(text.split()))
+    """On one line. PyBEL takes ` //` for a comment even inside quotes, so its second slash is escaped."""
+    escaped = re.sub(r'["\\]|(?<= /)/', r"\\\g<0>", " ".join(text.split()))
     return f'"{escaped}"'
 
 

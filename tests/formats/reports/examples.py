@@ -58,7 +58,7 @@ def degrades(name="PMID-2", theme="p53", **options):
     return sentence(f"MDM2 promotes the degradation of {theme}.", *events, name=name, **options)
 
 
-AWKWARD = '=Odd"one\\ activates p53, see https://example.org/a; it\'s "β" # so.'
+AWKWARD = '=Odd"one\\ activates p53, see https://example.org/a; it\'s "β" // so.'
 PAPERS = [
     sentence(
         "AKT1 phosphorylates BAD at Ser99 and inhibits it.",

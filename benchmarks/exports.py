@@ -1,0 +1,73 @@
+"""The figures in docs/exports.md: statements from PubMed's bulk files on a cluster, and the memory that merging takes.
+
+python -m benchmarks.exports [--abstracts N] [--model NAME]
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from itertools import cycle, islice
+from pathlib import Path
+
+from distributed import Client, LocalCluster
+
+import eventmine
+from benchmarks import workloads
+from eventmine.formats.serialization import document_to_json
+
+PUBMED = 40_000_000
+
+
+def run(*arguments: object) -> tuple[float, float]:
+    """A command's processor seconds, and its peak memory in MB."""
+    command = [sys.executable, "-m", "eventmine", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{' '.join(command)} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+
+
+def on_cluster(scratch: Path, count: int, model: str) -> None:
+    """Processor time, which other work on the machine changes little. A first run loads the model in the worker."""
+    local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
+        spent = []
+        for size in (10, 10 + count):
+            workloads.write_baseline(workloads.abstracts(size), bulk := scratch / f"pubmed{size}.xml.gz")
+            options = "--format", "statements", "--model", model, "--scheduler", cluster.scheduler_address
+            before = sum(client.run(time.process_time).values())
+            own, _ = run("extract", bulk, "--out", scratch / str(size), *options)
+            spent.append((sum(client.run(time.process_time).values()) - before, own))
+    worker, own = spent[1][0] / (10 + count), (spent[1][1] - spent[0][1]) / count
+    rows = len((scratch / str(10 + count) / "statements.tsv").read_bytes().splitlines()) - 1
+    print(f"A worker: {1 / worker:.1f} abstracts a second, {worker * PUBMED / 3600:,.0f} core-hours for PubMed")
+    print(f"The command itself: {1000 * own:.2f} ms an abstract, {own * PUBMED / 3600:,.0f} hours for PubMed")
+    print(f"Statements an abstract: {rows / (10 + count):.1f}")
+
+
+def merging(scratch: Path, model: str) -> None:
+    """The same 50 abstracts again and again, so that the distinct statements stay the same."""
+    raw = (eventmine.Document(document.name, document.text) for document in workloads.abstracts(50))
+    extracted = list(eventmine.load(model).pipe(raw))
+    for count in (500, 5000):
+        with (shard := scratch / f"{count}.jsonl").open("w") as lines:
+            for number, document in enumerate(islice(cycle(extracted), count), 1):
+                print(json.dumps(document_to_json(replace(document, name=f"PMID-{number}"))), file=lines)
+        seconds, peak = run("convert", shard, "--out", scratch / f"network{count}", "--format", "cx2")
+        print(f"Merging {count:,} documents into CX2: {seconds:.1f} s, {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--abstracts", type=int, default=300)
+    parser.add_argument("--model", default="pathway")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        on_cluster(Path(folder), given.abstracts, given.model)
+        merging(Path(folder), given.model)
