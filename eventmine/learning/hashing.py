@@ -19,8 +19,9 @@ Indices = NDArray[np.int64]
 Floats = NDArray[np.floating]
 Mask = NDArray[np.bool_]
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_HALF, _TOP = np.uint64(32), np.uint64(64 - BITS)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio, which spreads codes evenly
+_HALF = np.uint64(32)
+_TOP = np.uint64(64 - BITS)  # a product's top bits are its best mixed, so they are the column
 
 
 @lru_cache(maxsize=200_000)
@@ -43,7 +44,8 @@ def mix(name: str, *parts: Codes) -> Codes:
 def ragged(lengths: Indices) -> tuple[Indices, Indices]:
     """For rows of these lengths laid end to end, each item's row and its place in that row."""
     rows = np.repeat(np.arange(len(lengths)), lengths)
-    return rows, np.arange(len(rows)) - (np.cumsum(lengths) - lengths)[rows]
+    row_starts = np.cumsum(lengths) - lengths
+    return rows, np.arange(len(rows)) - row_starts[rows]
 
 
 class Bag:
@@ -51,6 +53,7 @@ class Bag:
 
     def __init__(self, size: int) -> None:
         self.size = size
+        # A key holds a row above a column, so that one sort orders the features and removes repeats.
         self._keys = [np.zeros(0, np.int64)]
 
     def add(self, name: str, *parts: Codes, rows: Indices | None = None, where: Mask | None = None) -> None:
@@ -63,16 +66,19 @@ class Bag:
     def matrix(self) -> csr_matrix:
         """One row of length 1 for each instance that has any feature."""
         keys = np.unique(np.concatenate(self._keys))
-        counts = np.bincount(keys >> BITS, minlength=self.size)
+        rows, columns = keys >> BITS, keys & (COLUMNS - 1)
+
+        counts = np.bincount(rows, minlength=self.size)
         values = np.repeat(1 / np.sqrt(np.maximum(counts, 1), dtype=np.float32), counts)
         pointers = np.concatenate([[0], np.cumsum(counts)])
-        return csr_matrix((values, keys & (COLUMNS - 1), pointers), shape=(self.size, COLUMNS))
+        return csr_matrix((values, columns, pointers), shape=(self.size, COLUMNS))
 
 
 def salted(matrix: csr_matrix, salts: Codes) -> csr_matrix:
     """The conjunction of each row's features with that row's code."""
-    shifts = np.repeat((mix("salt", salts) >> _TOP).astype(matrix.indices.dtype), np.diff(matrix.indptr))
-    return csr_matrix((matrix.data, matrix.indices ^ shifts, matrix.indptr), shape=matrix.shape)
+    row_shifts = (mix("salt", salts) >> _TOP).astype(matrix.indices.dtype)
+    columns = matrix.indices ^ np.repeat(row_shifts, np.diff(matrix.indptr))
+    return csr_matrix((matrix.data, columns, matrix.indptr), shape=matrix.shape)
 
 
 def _scaled(matrix: csr_matrix, factors: Floats) -> csr_matrix:
@@ -82,19 +88,23 @@ def _scaled(matrix: csr_matrix, factors: Floats) -> csr_matrix:
 
 def summed(matrix: csr_matrix, rows: Indices, members: Indices, size: int) -> csr_matrix:
     """Add row `members[i]` of the matrix to row `rows[i]` of a new one, and bring its rows to length 1."""
-    total = csr_matrix((np.ones(len(rows), np.float32), (rows, members)), shape=(size, matrix.shape[0])) @ matrix
-    owners = np.repeat(np.arange(size), np.diff(total.indptr))
-    return _scaled(total, 1 / np.sqrt(np.maximum(np.bincount(owners, total.data**2, size), 1e-9)))
+    membership = csr_matrix((np.ones(len(rows), np.float32), (rows, members)), shape=(size, matrix.shape[0]))
+    total = membership @ matrix
+
+    row_of_value = np.repeat(np.arange(size), np.diff(total.indptr))
+    squared_lengths = np.bincount(row_of_value, total.data**2, size)
+    return _scaled(total, 1 / np.sqrt(np.maximum(squared_lengths, 1e-9)))
 
 
 def normalised(groups: Mapping[str, csr_matrix]) -> dict[str, csr_matrix]:
     """Scale groups whose rows have length 1, so that each instance has length 1 over all of them."""
     present = sum((np.diff(group.indptr) > 0).astype(int) for group in groups.values())
-    return {name: _scaled(group, 1 / np.sqrt(np.maximum(present, 1))) for name, group in groups.items()}
+    factors = 1 / np.sqrt(np.maximum(present, 1))
+    return {name: _scaled(group, factors) for name, group in groups.items()}
 
 
 def joined(groups: Iterable[csr_matrix]) -> csr_matrix:
-    """All groups in one matrix."""
+    """All groups in one matrix. Adding them in pairs copies less than adding each to a growing sum."""
     parts = list(groups)
     while len(parts) > 1:
         parts = [*parts[2:], parts[0] + parts[1]]

@@ -31,6 +31,7 @@ class Linear:
     bias: Floats
 
     def save(self, path: Path) -> None:
+        """Small integers compress well, so the file holds the gaps between features, and weights in steps."""
         by_label = self.hashed.tocsc()
         np.savez_compressed(
             path,
@@ -47,6 +48,7 @@ class Linear:
         with np.load(path, allow_pickle=False) as arrays:
             labels = tuple(arrays["labels"].tolist())
             weights = arrays["steps"].astype(np.float32) * STEP
-            by_label = csc_matrix((weights, np.cumsum(arrays["gaps"]), arrays["pointers"]), (COLUMNS, len(labels)))
-            by_label.check_format()
+            features = np.cumsum(arrays["gaps"])
+            by_label = csc_matrix((weights, features, arrays["pointers"]), (COLUMNS, len(labels)))
+            by_label.check_format()  # a damaged file must not index past the matrix
             return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"])

@@ -11,7 +11,10 @@ from eventmine.learning.linear import STEP, Linear
 from eventmine.learning.solvers import MixedMatrix
 
 Truth = NDArray[np.int8]
-YES, NO, UNKNOWN, UNREVIEWED = 1, 0, -1, -2  # UNKNOWN is for a label that the instance or its corpus cannot have
+# Whether an instance has a label. `truth >= NO` selects the known answers.
+YES, NO = 1, 0
+UNKNOWN = -1  # the instance, or its corpus, cannot have the label
+UNREVIEWED = -2  # it could, but nobody has said
 
 _MANY_INSTANCES = 20_000
 
@@ -32,12 +35,15 @@ class Problem:
 
     def design(self, columns: Indices) -> MixedMatrix:
         """These hashed features, then the dense ones and a bias."""
-        return MixedMatrix(
-            self.hashed[:, columns], np.hstack([self.dense, np.ones((len(self.dense), 1))], dtype=np.float32)
-        )
+        constant = np.ones((len(self.dense), 1))
+        return MixedMatrix(self.hashed[:, columns], np.hstack([self.dense, constant], dtype=np.float32))
 
     def linear(self, columns: Indices, weights: Floats) -> Linear:
         """The model with these weights for the design's columns."""
-        kept = csc_matrix(np.round(weights[: len(columns)] / STEP) * np.float32(STEP))
-        hashed = csc_matrix((kept.data, columns[kept.indices], kept.indptr), shape=(COLUMNS, len(self.labels)))
-        return Linear(self.labels, hashed.tocsr(), weights[len(columns) : -1], weights[-1])
+        sparse, dense, bias = weights[: len(columns)], weights[len(columns) : -1], weights[-1]
+        rounded = csc_matrix(np.round(sparse / STEP) * np.float32(STEP))
+
+        # Put each weight back at its feature's place among all the hashed ones.
+        places = columns[rounded.indices]
+        hashed = csc_matrix((rounded.data, places, rounded.indptr), shape=(COLUMNS, len(self.labels)))
+        return Linear(self.labels, hashed.tocsr(), dense, bias)

@@ -17,9 +17,11 @@ from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import sigmoid
 
 USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
+
+# How hard `fit_bounded` works. These decide how nearly it finds the minimum, not where that is.
 _NEWTON_STEPS, _CONJUGATE_STEPS, _LINE_STEPS = 15, 20, 4
 _SETTLED, _SHRUNK = 0.1, 0.005  # a gradient is short enough at this length, or at this share of the first
-_FAR_WITHIN = 0.3  # in margins
+_FAR_WITHIN = 0.3  # an instance this far within its bounds is left out of the folds' fits
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
@@ -42,12 +44,15 @@ def fit_svm(features: csr_matrix, positive: Mask, weights: Floats, seed: int) ->
 
 def hinges(positive: Mask, margins: Floats | float = 0.0) -> Floats:
     """For `fit_bounded`, the least and the most that an SVM wants to add to the margins that instances have."""
-    return np.array([np.where(positive, 1 - margins, -np.inf), np.where(positive, np.inf, -1 - margins)], np.float32)
+    least = np.where(positive, 1 - margins, -np.inf)
+    most = np.where(positive, np.inf, -1 - margins)
+    return np.array([least, most], np.float32)
 
 
 def no_worse(bounds: Floats) -> Floats:
     """These bounds, widened to admit the scores as they are: they resist a change for the worse and ask for none."""
-    return np.array([bounds[0].clip(max=0), bounds[1].clip(min=0)])
+    least, most = bounds
+    return np.array([least.clip(max=0), most.clip(min=0)])
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,8 @@ class MixedMatrix:
         return MixedMatrix(self.sparse[rows], self.dense[rows])
 
     def __matmul__(self, weights: Floats) -> Floats:
-        return self.sparse @ weights[: self.sparse.shape[1]] + self.dense @ weights[self.sparse.shape[1] :]
+        split = self.sparse.shape[1]
+        return self.sparse @ weights[:split] + self.dense @ weights[split:]
 
     def without_empty_columns(self) -> tuple["MixedMatrix", Mask]:
         """The matrix without the sparse columns that no row has, and which of its columns are left."""

@@ -47,16 +47,16 @@ def _outcome(version: Version) -> str:
 
 
 def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
-    accuracy = [
-        {"Version": version.name, "Model": model, "F": round(f, 1)}
-        for version in history
-        if version.comparison
-        for model, f in (("Before", version.comparison.old_f), ("This version", version.comparison.new_f))
-    ]
+    accuracy: list[dict[str, object]] = []
+    for version in history:
+        if scores := version.comparison:
+            accuracy.append({"Version": version.name, "Model": "Before", "F": round(scores.old_f, 1)})
+            accuracy.append({"Version": version.name, "Model": "This version", "F": round(scores.new_f, 1)})
+
     order = {version.name: number for number, version in enumerate(history)}
     acceptance = [
-        {"Version": name, "Accepted, %": round(100 * each.rate, 1), "Decisions": each.accepted + each.rejected}
-        for name, each in sorted(versions.acceptance(workspace).items(), key=lambda item: order.get(item[0], -1))
+        {"Version": name, "Accepted, %": round(100 * tally.rate, 1), "Decisions": tally.accepted + tally.rejected}
+        for name, tally in sorted(versions.acceptance(workspace).items(), key=lambda item: order.get(item[0], -1))
     ]
     left, right = st.columns(2, gap="medium")
     with left, st.card("Accuracy", caption="Event F on reviewed documents that were held out"):

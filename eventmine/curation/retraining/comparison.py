@@ -60,18 +60,19 @@ def hold_out(lessons: Sequence[Document], learned: Collection[str]) -> list[Docu
 
     Half of those stay in training, or the trial could know nothing new. Empty if there is too little to tell.
     """
-    fresh = [
-        each for each in lessons if each.coverage and each.coverage.complete and fingerprint(each.text) not in learned
-    ]
-    fresh.sort(key=lambda each: fingerprint(each.text))
+    scorable = [lesson for lesson in lessons if lesson.coverage and lesson.coverage.complete]
+    fresh = [lesson for lesson in scorable if fingerprint(lesson.text) not in learned]
+    fresh.sort(key=lambda lesson: fingerprint(lesson.text))  # as good as random, and repeatable
+
     held = fresh[: min(len(lessons) // 4, len(fresh) // 2, _MOST_DOCUMENTS)]
-    return held if sum(len(in_reviewed_sentences(each, each).events) for each in held) >= FEWEST_EVENTS else []
+    events = sum(len(in_reviewed_sentences(lesson, lesson).events) for lesson in held)
+    return held if events >= FEWEST_EVENTS else []
 
 
 def question(lesson: Document) -> Document:
     """A reviewed document without its answers."""
     context = lesson.coverage.context if lesson.coverage else ()
-    unreviewed = (each for each in context if isinstance(each, Span) and each.layer is Layer.ENTITIES)
+    unreviewed = (span for span in context if isinstance(span, Span) and span.layer is Layer.ENTITIES)
     return replace(lesson, annotations=(*lesson.entities, *unreviewed), coverage=None)
 
 
@@ -79,15 +80,16 @@ def compare(held: Sequence[Document], old_model: str, old: Iterable[Document], n
     """Score the two models' answers to `held`, in its reviewed sentences only."""
     old_scores, new_scores, gained, lost = Scores(), Scores(), [], []
     for lesson, *answers in zip(held, old, new, strict=True):
-        gold, before, after = (in_reviewed_sentences(each, lesson) for each in (lesson, *answers))
+        gold, before, after = (in_reviewed_sentences(document, lesson) for document in (lesson, *answers))
         old_scores += score(gold, before)
         new_scores += score(gold, after)
         gained += _only_in(after, before, gold)
         lost += _only_in(before, after, gold)
-    by_type = {
-        type: (old_scores.of([type]).gold, old_scores.of([type]).f, new_scores.of([type]).f)
-        for type in sorted({*old_scores.by_type, *new_scores.by_type})
-    }
+
+    by_type = {}
+    for type in sorted({*old_scores.by_type, *new_scores.by_type}):
+        old_score, new_score = old_scores.of([type]), new_scores.of([type])
+        by_type[type] = old_score.gold, old_score.f, new_score.f
     totals = old_scores.total.gold, old_model, old_scores.total.f, new_scores.total.f
     return Comparison(len(held), *totals, by_type, gained[:_MOST_EXAMPLES], lost[:_MOST_EXAMPLES])
 
@@ -100,12 +102,14 @@ def in_reviewed_sentences(document: Document, lesson: Document) -> Document:
         return any(start <= document.anchor(event.id).start < end for start, end in complete)
 
     ids = reach((event.id for event in document.events if inside(event)), lambda id: document[id].references)
-    ids |= {each.id for each in (*document.entities, *document.equivalences)}
-    return document.with_annotations(without_dangling(each for each in document.annotations if each.id in ids))
+    ids |= {given.id for given in (*document.entities, *document.equivalences)}
+    kept = (annotation for annotation in document.annotations if annotation.id in ids)
+    return document.with_annotations(without_dangling(kept))
 
 
 def _only_in(one: Document, other: Document, gold: Document) -> list[ChangedEvent]:
-    shared, correct, phrases = matches(other, one)[1], matches(gold, one)[1], Phrases(one)
-    return [
-        ChangedEvent(one.name, phrases[each.id], each.id in correct) for each in one.events if each.id not in shared
-    ]
+    _, shared = matches(other, one)
+    _, correct = matches(gold, one)
+    phrases = Phrases(one)
+    own = (event.id for event in one.events if event.id not in shared)
+    return [ChangedEvent(one.name, phrases[id], id in correct) for id in own]
