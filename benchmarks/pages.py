@@ -22,7 +22,7 @@ from eventmine.curation.workspace import Workspace
 from tests.ui.running import App, chromium, settle
 from tests.ui.steps import choose
 
-TARGET_MS = 1000
+TARGET_MS = 500
 
 _STOPWATCH = """
 let acted = 0, changed = 0;
@@ -55,6 +55,10 @@ def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Search: an entity", enter("Text", "")
     yield "Search: an entity and a type", lambda: choose(page, "Event type", "Positive_regulation")
     yield "Search: the commonest type", enter("Entity", "")
+    yield "Statements: open", go("Statements")
+    yield "Statements: accept a sentence", page.get_by_role("button", name="Accept").click
+    yield "Statements: next statement", page.get_by_role("button", name="Next statement").click
+    yield "Statements: an entity", enter("Entity", "IL-2")
     yield "Graph: open", go("Graph")
     yield "Graph: a common protein", enter("Protein", "IL-2")
     yield "Agreement: open", go("Agreement")

@@ -20,7 +20,7 @@ from benchmarks.workloads import abstracts, joined
 from eventmine import formats
 from eventmine.curation import edits, reviews
 from eventmine.curation.importing import add_documents
-from eventmine.curation.queries import collection, network, search
+from eventmine.curation.queries import collection, graph, search, statements
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 
@@ -85,7 +85,7 @@ def time_edits(workspace: Workspace, count: int) -> None:
 def time_queries(workspace: Workspace, count: int) -> None:
     present = sum(collection.totals(workspace).values())
     add_documents(workspace, islice(abstracts(count), present, None), "Ana")
-    graph = network.neighbourhood(workspace, "IL-2")
+    around = graph.neighbourhood(workspace, "IL-2")
     queries: dict[str, Callable[[], object]] = {
         "list, last page": lambda: collection.list_documents(workspace, offset=max(count - 50, 0)),
         "list, by queue and filtered": lambda: collection.list_documents(workspace, name="cell", order="queue"),
@@ -98,8 +98,8 @@ def time_queries(workspace: Workspace, count: int) -> None:
         "search, commonest role": lambda: search.search(workspace, role="Theme"),
         "search, role and word": lambda: search.search(workspace, "monocyte", role="Theme"),
         "commonest entities": lambda: search.entity_names(workspace),
-        "graph around IL-2": lambda: network.neighbourhood(workspace, "IL-2"),
-        "evidence for its thickest edge": lambda: network.evidence(workspace, graph.edges[0]),
+        "graph around IL-2": lambda: graph.neighbourhood(workspace, "IL-2"),
+        "evidence for its thickest edge": lambda: statements.evidence(workspace, around.edges[0].key),
     }
     for what, query in queries.items():
         report(f"{what}, {max(count, present):,} documents", timed(query), 1)

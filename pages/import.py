@@ -98,7 +98,7 @@ with pubmed:
         submit("Search and import", work, query.strip(), "Give a query first.")
 
 with samples, st.form("samples", border=False):
-    st.write("Ten invented abstracts that show nested events, binding, negation, speculation and coreference.")
+    st.write("Fifteen invented abstracts: five on signalling pathways, and ten that show each kind of event.")
     submit("Import the samples", partial(intake.samples, visit), True)
 
 with names:

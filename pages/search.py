@@ -7,6 +7,7 @@ import streamlit as st
 from eventmine.curation.queries.search import search
 from eventmine.phrasing import counted
 from eventmine.ui.frame import enter
+from eventmine.ui.text import plain
 from eventmine.ui.widgets import empty_state, heading, paged, require_documents, show_hits
 
 visit = enter()
@@ -19,7 +20,7 @@ with st.container(horizontal=True):
         "Text", placeholder="Words in the text", key="text", bind="query-params", persist_state="session"
     )
     entity = st.text_input(
-        "Entity", placeholder="Such as STAT6", key="entity", bind="query-params", persist_state="session"
+        "Entity", placeholder="Such as STAT6 or HGNC:11368", key="entity", bind="query-params", persist_state="session"
     )
     type = st.selectbox(
         "Event type",
@@ -52,7 +53,13 @@ if not any(query):
 
 with paged(partial(search, visit.workspace, *query), "search-page", query) as page:
     if not page.rows:
-        with empty_state("Nothing found", "Try fewer fields or another spelling."):
+        unknown = page.entity and not page.entity.spellings
+        advice = f"No document mentions {plain(page.entity)}." if unknown else "Try fewer fields or another spelling."
+        with empty_state("Nothing found", advice):
             st.stop()
-    st.caption(counted(page.total, "result"))
+    if page.entity:
+        events, mentions = counted(page.total - page.mentions, "event"), counted(page.mentions, "mention")
+        st.caption(f"{events} and {mentions} in no event, for {plain(page.entity)}")
+    else:
+        st.caption(counted(page.total, "event" if type or role else "sentence"))
     show_hits(page.rows)

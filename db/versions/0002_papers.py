@@ -1,4 +1,4 @@
-"""Papers' citations, sections and original files; names that can change; one spelling for each curator."""
+"""Papers' citations, sections and files; statements; names that can change; one spelling for each curator."""
 
 import re
 import unicodedata
@@ -32,6 +32,8 @@ def upgrade() -> None:
         sa.Column("content", sa.LargeBinary(), nullable=False),
     )
 
+    _index_statements()
+
     connection = op.get_bind()
     _record_the_model(connection)
     _read_names(connection)
@@ -39,7 +41,42 @@ def upgrade() -> None:
     op.execute(
         "UPDATE reviews SET joined = TRUE WHERE document_id IN (SELECT document_id FROM reviews WHERE curator = '')"
     )
-    op.execute("UPDATE documents SET stale = TRUE")  # text is folded for search in a new way
+    op.execute("UPDATE documents SET stale = TRUE")  # so the next query fills the index anew
+
+
+def _index_statements() -> None:
+    op.drop_table("edges")
+    op.execute("DELETE FROM facts")
+    op.add_column("facts", sa.Column("identifier", KEY, nullable=False, server_default=""))
+    op.create_index("facts_by_identifier", "facts", ["identifier", "document_id", "place", "type", "role", "sentence"])
+
+    text, number, flag = sa.Text(), sa.Integer(), sa.Boolean()
+    ends = {"subject": KEY, "effect": text, "object": KEY, "aspect": text, "negated": flag}
+    named = ends | {"subject_name": KEY, "object_name": KEY, "speculated": flag}
+    op.create_table(
+        "evidence",
+        sa.Column("document_id", number, sa.ForeignKey("documents.id"), nullable=False, index=True),
+        sa.Column("confidence", sa.Float()),
+        *_required(statement=KEY, place=number, **named, wording=text, reviewed=flag, paper=text, section=text),
+        *_required(sentence=number, annotation=text, marks=text),
+    )
+    op.create_index("evidence_by_statement", "evidence", ["statement", "document_id", "place", "section", "reviewed"])
+    op.create_table(
+        "statements",
+        sa.Column("key", KEY, primary_key=True),
+        *_required(opposite=KEY, **named, papers=number, sentences=number, reviewed=number, confidence=sa.Float()),
+        *_required(sections=number, conflict=flag, novelty=text),
+    )
+    for column in ("subject", "object", "aspect"):
+        op.create_index(f"statements_by_{column}", "statements", [column])
+    op.create_table("stale_statements", sa.Column("key", KEY, primary_key=True))
+    op.create_table("known", *_required(source=KEY, **ends))
+    op.create_index("known_by_ends", "known", ["subject", "object"])
+    op.create_index("known_by_source", "known", ["source"])
+
+
+def _required(**types: Any) -> list[sa.Column[Any]]:
+    return [sa.Column(name, type, nullable=False) for name, type in types.items()]
 
 
 def _record_the_model(connection: sa.Connection) -> None:

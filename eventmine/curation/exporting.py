@@ -110,6 +110,7 @@ class _Selection:
         self._connection, self._progress, self._teaching = connection, progress, format == CORRECTIONS
         self.format, self.schema = "standoff" if self._teaching else format, read_schema(connection)
         self.states: dict[str, dict[str, str]] = {}
+        self._curators: dict[str, str] = {}
         query = select(documents.c.id, documents.c.name, summaries.c.status, summaries.c.decisions).join(summaries)
         # Deleted documents too, since an earlier export may have left their files in the folder.
         self._all = connection.execute(query.add_columns(documents.c.deleted).order_by(documents.c.name)).all()
@@ -135,13 +136,20 @@ class _Selection:
                 if self._teaching
                 else _document(record.paper, annotation_set, faults)
             )
-            self.states[document.name] = {event.id: annotation_set.entries[event.id].state for event in document.events}
+            stated = (*document.events, *document.links)
+            self.states[document.name] = {found.id: annotation_set.entries[found.id].state for found in stated}
+            self._curators[document.name] = ", ".join(record.finished_reviews or record.annotation_sets)
             yield document
 
     def options(self, workspace: Workspace) -> dict[str, Any]:
         """How to write them."""
-        meanings = own_meanings(workspace.folder)
-        return {"format": self.format, "schema": self.schema, "states": self.states.__getitem__, "meanings": meanings}
+        return {
+            "format": self.format,
+            "schema": self.schema,
+            "states": self.states.__getitem__,
+            "meanings": own_meanings(workspace.folder),
+            "curators": self._curators.__getitem__,
+        }
 
     def unfinished(self, present: Collection[str]) -> list[str]:
         """The files with unreviewed suggestions after this export, of those that it writes and those `present`."""
@@ -152,7 +160,9 @@ class _Selection:
     def result(self, written: formats.Written, unfinished: list[str]) -> Exported:
         notes = written.notes()
         if self._partly_read:
-            notes.append(f"Finished with a section left unread, whose events are missing: {self._partly_read:,}.")
+            notes.append(
+                f"Finished with some text left unreviewed, whose suggestions are left out: {self._partly_read:,}."
+            )
         if self._gone:
             notes.append(f"No longer in the workspace under that name: {', '.join(self._gone)}.")
         return Exported(written.documents, self._left_out, len(unfinished), self._incomplete, notes)

@@ -25,6 +25,7 @@ _JOIN_HISTORY_STEPS = (_HERE / "history.js").read_text("utf-8")
 _PAGES = {
     "documents": ("Documents", "description"),
     "review": ("Review", "edit_note"),
+    "statements": ("Statements", "fact_check"),
     "import": ("Import", "upload"),
     "search": ("Search", "search"),
     "graph": ("Graph", "hub"),

@@ -10,10 +10,9 @@ _ADDED = "samples added"
 
 
 def add_samples(workspace: Workspace, curator: str, on_error: OnError, progress: Progress) -> Imported:
-    """Import their texts and proteins, and let the active model find the events."""
-    imported = import_files(
-        workspace, [resource("sample_docs")], curator, answers=False, on_error=on_error, progress=progress
-    )
+    """Import their texts, with their proteins where those are given, and let the active model find the events."""
+    samples = [*resource("sample_papers").glob("*.txt"), *resource("sample_docs").glob("*.txt")]
+    imported = import_files(workspace, samples, curator, answers=False, on_error=on_error, progress=progress)
     workspace.set_setting(_ADDED, True)
     return imported
 

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from html import escape
 from math import ceil
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from eventmine.curation.queries.collection import Page, totals
-from eventmine.curation.queries.search import Hit
+from eventmine.curation.queries.hits import Hit
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.ui.frame import explain
 from eventmine.ui.text import plain
 
 PAGE_SIZE = 20
+_Page = TypeVar("_Page", bound=Page[Any])
 
 
 def heading(title: str, purpose: str) -> None:
@@ -63,7 +64,7 @@ def attempt(action: Callable[..., object], *arguments: object) -> None:
 
 
 @contextmanager
-def paged(fetch: Callable[..., Page[Any]], key: str, filters: object) -> Iterator[Page[Any]]:
+def paged(fetch: Callable[..., _Page], key: str, filters: object) -> Iterator[_Page]:
     """Yield the chosen page of `fetch(offset=, limit=)`, with the pager below. New `filters` go back to the first."""
     state = st.session_state
     last_filters, changes = state.get(key, (filters, 0))
@@ -87,7 +88,7 @@ def review_link(name: str, id: str | None = None) -> None:
 
 
 def tag(text: str, kind: str = "") -> str:
-    """The HTML of a small rounded label; `kind` picks its look in the style annotation set."""
+    """The HTML of a small rounded label; `kind` picks its look in the style sheet."""
     return f'<span class="app-tag app-{escape(kind)}">{escape(text)}</span>'
 
 

@@ -98,6 +98,26 @@ def ids(view, state):
     return {id for id, each in view.states.items() if each is State(state)}
 
 
+def claim(name, subject, change, object, confidence=0.8):
+    """A document with the suggestion that one protein promotes a change of another."""
+    text = f"{subject} promotes the {change} of {object}."
+    type = {"degradation": "Protein_catabolism", "expression": "Gene_expression"}.get(change, change.capitalize())
+
+    def on(words, last=False):
+        start = text.rindex(words) if last else text.index(words)
+        return ((start, start + len(words)),)
+
+    ends = Span("T1", "Protein", on(subject)), Span("T2", "Protein", on(object, last=True))
+    answers = (
+        Span("T3", "Positive_regulation", on("promotes")),
+        Span("T4", type, on(change)),
+        event("E1", "Positive_regulation", "T3", Theme="E2", Cause="T1"),
+        event("E2", type, "T4", Theme="T2"),
+    )
+    entities = [replace(span, layer=Layer.ENTITIES) for span in ends]
+    return Document(name, text, (*entities, *guessed(*answers, confidence=confidence)), True)
+
+
 def small_pdf(*lines):
     """One page of plain lines. It has no table of offsets, which PDFium makes for itself."""
     drawn = " ".join(f"({line}) Tj T*" for line in lines)

@@ -90,7 +90,7 @@ def test_browsing_and_editing_load_no_parser(ana):
     script = """
 import sys
 from eventmine.curation import edits, exporting, reviews
-from eventmine.curation.queries import collection, network, search
+from eventmine.curation.queries import collection, graph, search
 from eventmine.curation.retraining import jobs, versions
 from eventmine.curation.team import agreement
 from eventmine.curation.workspace import Workspace

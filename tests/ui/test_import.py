@@ -207,4 +207,4 @@ def test_an_empty_workspace_leads_to_the_samples(start_app, page):
     visit(page, start_app(), "search")
     page.get_by_role("link", name="Try the samples").click()
     page.get_by_role("button", name="Import the samples").click()
-    expect(page.get_by_text("Extracted events from 10 documents.")).to_be_visible()
+    expect(page.get_by_text("Extracted events from 15 documents.")).to_be_visible()

@@ -50,13 +50,13 @@ def test_the_samples_are_extracted_at_the_first_start_only(start_app, sample_doc
     with Workspace(tmp_path) as workspace:
         import_files(workspace, [sample_docs / f"{NAME}.txt"], "ada", reviewed=True)
         app = start_app(tmp_path, command=(*EVENTMINE_APP[:-1], "--samples", "--port"))
-        curated, *rows = list_documents(workspace).rows
+        curated, *rows = list_documents(workspace, name="sample-").rows
         assert curated.status is Status.FINISHED
         assert len(rows) == 9
         assert all(row.pending and row.uncertainty for row in rows)
         delete(workspace, [rows[0].name])
         app.restart()
-        assert list_documents(workspace).total == 9
+        assert list_documents(workspace).total == 14
 
 
 @pytest.mark.browser

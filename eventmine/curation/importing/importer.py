@@ -12,6 +12,7 @@ from eventmine.curation.importing.plan import Action, Arrival, Plan, Policy, fol
 from eventmine.curation.importing.result import Imported
 from eventmine.curation.papers import find_twins
 from eventmine.curation.queries.index import reindex
+from eventmine.curation.queries.statement_index import merge_stale
 from eventmine.curation.reviews import ReviewTransaction
 from eventmine.curation.store import naming
 from eventmine.curation.store.curators import known_name
@@ -81,6 +82,7 @@ class Importer:
                     self._withdraw(connection, record)
 
     def finish(self) -> Imported:
+        merge_stale(self._workspace)  # now, so that the Statements page opens at once
         result, notes = self._result, self._result.notes
         if result.replaced:
             notes.append(f"Replaced {_listed(result.replaced)}. What was there is among the deleted documents.")

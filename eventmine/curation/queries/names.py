@@ -5,7 +5,11 @@ import unicodedata
 from functools import lru_cache
 
 from eventmine.document import Range
+from eventmine.entities.concepts import look_up, standard_identifier
+from eventmine.statements import Agent
+from eventmine.statements.merging import agent_key
 
+IDENTIFIED = "id:"  # before an identifier among the synonyms, where no name has punctuation
 _GREEK = str.maketrans({chr(code): unicodedata.name(chr(code)).split()[-1].lower() for code in range(0x3B1, 0x3CA)})
 _GREEK[ord("λ")] = "lambda"  # Unicode spells it "lamda"
 
@@ -17,9 +21,12 @@ def name_key(name: str) -> str:
     return (re.sub(r"[\W_]+", "", folded) or folded.strip())[:200]
 
 
+@lru_cache(maxsize=50_000)
 def identifier_key(identifier: str) -> str:
-    """No name has such a key, since a name loses its punctuation."""
-    return f"id:{identifier.casefold()}"[:200]
+    """The same for a gene's ids in all databases, and for its orthologues."""
+    concept = look_up(identifier)
+    standard = concept.identifier if concept else standard_identifier(identifier)
+    return agent_key(Agent("", standard))[:200]
 
 
 def definitions_key(short: str) -> str:

@@ -1,32 +1,31 @@
 """Finds sentences, entities and events in the settled version of every document."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, and_, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, false, func, select, union
 
 from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.queries.collection import Page
+from eventmine.curation.queries.entities import EntityMatch, match_entity, spelling
+from eventmine.curation.queries.hits import Hit, among, marked, paged, quote
 from eventmine.curation.queries.index import current
-from eventmine.curation.queries.names import find_folded, fold, name_key
+from eventmine.curation.queries.names import fold, name_key
 from eventmine.curation.store.records import storable
-from eventmine.curation.store.tables import contents, documents, facts, sentences
+from eventmine.curation.store.tables import facts, sentences
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Range
 
 _LONGEST_QUERY = 1000
 
 
-class Hit(NamedTuple):
-    """`id` is the annotation to open, if the sentence has one. `marks` are ranges of `sentence` to highlight."""
+@dataclass(frozen=True)
+class SearchResults(Page[Hit]):
+    """`entity` is what the typed name was taken for. `mentions` counts the results that are it, in no event."""
 
-    document: str
-    id: str | None
-    type: str | None
-    sentence: str
-    marks: tuple[Range, ...]
-    state: State | None
+    entity: EntityMatch | None = None
+    mentions: int = 0
 
 
 def search(
@@ -37,27 +36,29 @@ def search(
     role: str | None = None,
     offset: int = 0,
     limit: int = 50,
-) -> Page[Hit]:
+) -> SearchResults:
     """With only `text`, the sentences that hold it. Otherwise the events that fit all that is given.
 
-    An entity counts however deeply it is nested under `role`. Its mentions outside any event are found too.
+    `entity` is a name or an identifier, and counts however deeply it is nested under `role`.
+    Its mentions outside any event come after the events.
     """
-    text, name = fold(storable(text))[:_LONGEST_QUERY], name_key(storable(entity))
-    wanted = {facts.c.name: name, facts.c.type: event_type, facts.c.role: role}
-    conditions = [column == value for column, value in wanted.items() if value]
+    text = fold(storable(text))[:_LONGEST_QUERY]
+    conditions = [column == value for column, value in ((facts.c.type, event_type), (facts.c.role, role)) if value]
     holds_text = sentences.c.folded.contains(text, autoescape=True)
     with current(workspace) as connection:
-        if not conditions:
+        if not conditions and not entity.strip():
             query = select(sentences.c.document_id, sentences.c.number).where(holds_text if text else false())
             found = paged(connection, query, offset, limit)
-            return Page(_sentence_hits(connection, found.rows, text), found.total)
+            return SearchResults(_sentence_hits(connection, found.rows, text), found.total)
+
         if text:
             same = (sentences.c.document_id == facts.c.document_id) & (sentences.c.number == facts.c.sentence)
             conditions.append(select(1).where(same, holds_text).exists())
-        found = paged(
-            connection, select(facts.c.document_id, facts.c.place).where(*conditions).distinct(), offset, limit
-        )
-        return Page(fact_hits(connection, found.rows, text), found.total)
+        if entity.strip():
+            return _with_entity(connection, match_entity(connection, entity), conditions, text, offset, limit)
+        query = select(facts.c.document_id, facts.c.place).where(*conditions).distinct()
+        found = paged(connection, query, offset, limit)
+        return SearchResults(_fact_hits(connection, found.rows, text), found.total)
 
 
 def entity_names(workspace: Workspace, prefix: str = "", limit: int = 20) -> list[str]:
@@ -70,65 +71,45 @@ def entity_names(workspace: Workspace, prefix: str = "", limit: int = 20) -> lis
         return [name for name in names if name][:limit]
 
 
-def spelling(connection: Connection, key: str) -> str | None:
-    """How the entity with this key is usually written, going by its first mentions."""
-    first = select(facts.c.words).where(facts.c.name == key).limit(100).subquery()
-    query = select(first.c.words).where(first.c.words != "").group_by(first.c.words)
-    return connection.scalar(query.order_by(func.count().desc(), first.c.words).limit(1))
+def _with_entity(
+    connection: Connection,
+    entity: EntityMatch,
+    conditions: Sequence[ColumnElement[bool]],
+    text: str,
+    offset: int,
+    limit: int,
+) -> SearchResults:
+    is_mention = (facts.c.role == "").label("is_mention")
+    places = select(facts.c.document_id, facts.c.place, is_mention).where(*conditions)
+    # As a union, each half is read from an index of its own.
+    by_name, by_identifier = facts.c.name.in_(entity.keys), facts.c.identifier.in_(entity.identifiers)
+    found = union(places.where(by_name), places.where(by_identifier, facts.c.identifier != "")).subquery()
+
+    total, mentions = connection.execute(select(func.count(), func.count().filter(found.c.is_mention))).one()
+    query = select(found.c.document_id, found.c.place).order_by(found.c.is_mention, found.c.document_id, found.c.place)
+    rows = connection.execute(query.offset(offset).limit(limit)).all()
+    return SearchResults(_fact_hits(connection, rows, text), total, entity, mentions)
 
 
-def paged(connection: Connection, query: Select[Any], offset: int, limit: int) -> Page[Row[Any]]:
-    rows = list(connection.execute(query.order_by(*query.selected_columns).offset(offset).limit(limit)))
-    if len(rows) < limit and (rows or not offset):  # the last page, so there is no need to scan again
-        return Page(rows, offset + len(rows))
-    return Page(rows, connection.execute(select(func.count()).select_from(query.subquery())).scalar_one())
-
-
-def fact_hits(connection: Connection, places: Sequence[Row[Any]], text: str = "") -> list[Hit]:
+def _fact_hits(connection: Connection, places: Sequence[Row[Any]], text: str = "") -> list[Hit]:
     """The hits for pairs of a document's id and a place in it."""
     found = defaultdict(list)
-    for row in connection.execute(select(facts).where(_among(facts.c.document_id, facts.c.place, places))):
+    for row in connection.execute(select(facts).where(among(facts.c.document_id, facts.c.place, places))):
         found[row.document_id, row.place].append(row)
     groups = [found[tuple(place)] for place in places]
-    quoted = _quote(connection, [(rows[0].document_id, rows[0].sentence) for rows in groups])
-    return [_hit(quoted[rows[0].document_id, rows[0].sentence], rows, text) for rows in groups]
+    quoted = quote(connection, [(rows[0].document_id, rows[0].sentence) for rows in groups])
+
+    hits = []
+    for rows in groups:
+        first = rows[0]
+        hit = marked(quoted[first.document_id, first.sentence], " ".join(row.marks for row in rows), text)
+        hits.append(hit._replace(id=first.annotation, type=first.type, state=State(first.state)))
+    return hits
 
 
 def _sentence_hits(connection: Connection, places: Sequence[Row[Any]], text: str) -> list[Hit]:
     """Each opens at its sentence's first annotation."""
-    query = select(facts).where(_among(facts.c.document_id, facts.c.sentence, places)).order_by(facts.c.place.desc())
+    query = select(facts).where(among(facts.c.document_id, facts.c.sentence, places)).order_by(facts.c.place.desc())
     first = {(row.document_id, row.sentence): row.annotation for row in connection.execute(query)}
-    quoted = _quote(connection, places)
-    return [_hit(quoted[tuple(place)], [], text)._replace(id=first.get(tuple(place))) for place in places]
-
-
-def _quote(connection: Connection, places: Iterable[Sequence[int]]) -> dict[tuple[int, ...], Row[Any]]:
-    words = func.substr(contents.c.text, sentences.c.start + 1, sentences.c.stop - sentences.c.start).label("words")
-    query = select(sentences.c.document_id, sentences.c.number, sentences.c.start, documents.c.name, words)
-    query = query.select_from(sentences.join(documents).join(contents))
-    rows = connection.execute(query.where(_among(sentences.c.document_id, sentences.c.number, places)))
-    return {(row.document_id, row.number): row for row in rows}
-
-
-def _among(
-    first: ColumnElement[int], second: ColumnElement[int], pairs: Iterable[Sequence[int]]
-) -> ColumnElement[bool]:
-    return or_(false(), *(and_(first == one, second == other) for one, other in pairs))
-
-
-def _hit(sentence: Row[Any], rows: list[Row[Any]], text: str) -> Hit:
-    offsets = [int(offset) - sentence.start for row in rows for offset in row.marks.split()]
-    marks = {
-        (start, end)
-        for start, end in zip(offsets[::2], offsets[1::2], strict=True)
-        if 0 <= start < end <= len(sentence.words)
-    }
-    if text:
-        marks.update(find_folded(sentence.words, text))
-    apart: list[Range] = []
-    for start, end in sorted(marks):
-        if apart and start < apart[-1][1]:
-            start, end = apart[-1][0], max(end, apart.pop()[1])
-        apart.append((start, end))
-    id, type, state = (rows[0].annotation, rows[0].type, State(rows[0].state)) if rows else (None, None, None)
-    return Hit(sentence.name, id, type, sentence.words, tuple(apart), state)
+    quoted = quote(connection, places)
+    return [marked(quoted[tuple(place)], text=text)._replace(id=first.get(tuple(place))) for place in places]

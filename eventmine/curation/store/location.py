@@ -31,18 +31,9 @@ def system_user() -> str:
         return "curator"
 
 
-def resolve_model(folder: Path | str | None = None, name: str | None = None) -> str:
-    """What to give `eventmine.load` for a bundled model, a version in the workspace or a folder.
-
-    With no name it is the workspace's active model.
-    """
+def resolve_model(folder: Path | str | None, name: str) -> str:
+    """What to give `eventmine.load` for a bundled model, a version in the workspace or a folder."""
     folder = workspace_folder(folder)
-    if name is None and has_database(folder):
-        from eventmine.curation.workspace import Workspace
-
-        with Workspace(folder) as workspace:
-            name = workspace.active_model
-    name = name or DEFAULT_MODEL
     version = version_folder(folder, name)
     return str(version) if name.isalnum() and version.is_dir() else name
 

@@ -164,6 +164,7 @@ facts = _table(
     _document(),
     Index("facts_by_place", "document_id", "place"),
     Index("facts_by_name", "name", "document_id", "place", "type", "role", "sentence"),
+    Index("facts_by_identifier", "identifier", "document_id", "place", "type", "role", "sentence"),
     Index("facts_by_type", "type", "document_id", "place", "role", "sentence"),
     Index("facts_by_role", "role", "document_id", "place", "sentence"),
     place=Integer,
@@ -173,20 +174,59 @@ facts = _table(
     state=Text,
     role=Text,
     name=Key,
+    identifier=Key,
     words=Text,
     marks=Text,
 )
-edges = _table(
-    "edges",
+
+# A row of `evidence` is a statement in a sentence. `statements` merges the equal ones. See statement_index.py.
+_STATEMENT_KEY: dict[str, Any] = {"subject": Key, "effect": Text, "object": Key, "aspect": Text, "negated": Boolean}
+evidence = _table(
+    "evidence",
     _document(index=True),
-    Index("edges_by_name", "name", "partner", "type", "direction", "negated", "reviewed", "document_id", "place"),
+    Index("evidence_by_statement", "statement", "document_id", "place", "section", "reviewed"),
+    optional=("confidence",),
+    statement=Key,
     place=Integer,
-    name=Key,
-    partner=Key,
-    type=Text,
-    direction=Integer,
-    negated=Boolean,
+    **_STATEMENT_KEY,
+    subject_name=Key,
+    object_name=Key,
+    speculated=Boolean,
+    wording=Text,
+    confidence=Float,
     reviewed=Boolean,
+    paper=Text,
+    section=Text,
+    sentence=Integer,
+    annotation=Text,
+    marks=Text,
+)
+statements = _table(
+    "statements",
+    Column("key", Key, primary_key=True),
+    Index("statements_by_subject", "subject"),
+    Index("statements_by_object", "object"),
+    Index("statements_by_aspect", "aspect"),
+    opposite=Key,
+    **_STATEMENT_KEY,
+    subject_name=Key,
+    object_name=Key,
+    speculated=Boolean,
+    papers=Integer,
+    sentences=Integer,
+    reviewed=Integer,
+    confidence=Float,
+    sections=Integer,  # a bit for each kind
+    conflict=Boolean,
+    novelty=Text,
+)
+stale_statements = _table("stale_statements", Column("key", Key, primary_key=True))
+known = _table(  # what the user's own database has, by the file that it was loaded from
+    "known",
+    Index("known_by_ends", "subject", "object"),
+    Index("known_by_source", "source"),
+    source=Key,
+    **_STATEMENT_KEY,
 )
 synonyms = _table("synonyms", _document(index=True), Index("synonyms_by_name", "name", "other"), name=Key, other=Key)
 

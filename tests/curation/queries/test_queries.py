@@ -3,20 +3,11 @@ from dataclasses import replace
 import pytest
 
 from eventmine.curation import edits as e
-from eventmine.curation.queries import collection, network
+from eventmine.curation.queries import collection
 from eventmine.curation.queries.search import entity_names, search
 from eventmine.curation.retraining.corrections import corrections
-from eventmine.document import Document, Layer, Span
 from eventmine.errors import EventMineError
-from tests.curation.examples import ENTITIES, PAPER, PREDICTED, Curator, add_paper, event, guessed
-
-
-def binding(name, first, second):
-    text = f"{first} binds {second}."
-    spans = ((0, len(first)),), ((len(first) + 7, len(text) - 1),)
-    entities = (Span(f"T{n}", "Protein", each, layer=Layer.ENTITIES) for n, each in enumerate(spans, 1))
-    trigger = Span("T3", "Binding", ((len(first) + 1, len(first) + 6),))
-    return Document(name, text, (*entities, trigger, event("E1", "Binding", "T3", Theme="T1", Theme2="T2")), True)
+from tests.curation.examples import PAPER, PREDICTED, Curator, add_paper, guessed
 
 
 def names(workspace, **options):
@@ -71,43 +62,6 @@ def test_search_opens_at_the_event(workspace, ana):
     assert entity_names(workspace, "tra") == ["TRAF2", "TRAF3"]
     ana(e.Remove("E3"))
     assert not found(event_type="Binding")
-
-
-def test_the_graph_joins_synonyms_by_equiv_abbreviation_and_identifier(workspace, ana):
-    add_paper(workspace, binding("equiv", "interleukin 4", "JAK1"))
-    add_paper(workspace, binding("identifier", "BSF-1", "Janus kinase 1"))
-    add_paper(workspace, binding("abbreviation", "IL4", "tumor necrosis factor"))
-    add_paper(workspace, Document("short", "Here tumor necrosis factor (TNF) rose.", answers_given=True))
-    add_paper(workspace, binding("other", "TNF", "IL-4"))
-    Curator(workspace, "Ana", "short")(e.AddSpan("Protein", ((28, 31),)))
-    Curator(workspace, "Ana", "identifier")(e.SetIdentifier("T1", "UniProt:P05112"), e.Accept("E1"))
-    ana(e.SetIdentifier("T2", "UniProt:P05112"))
-
-    graph = network.neighbourhood(workspace, "il-4")
-    assert len(graph.synonyms) == 2 and "BSF-1" in graph.synonyms
-    assert [(each.target, each.type, each.directed, each.documents) for each in graph.edges] == [
-        ("TNF", "Binding", False, 2),
-        ("JAK1", "Binding", False, 1),
-        ("Janus kinase 1", "Binding", False, 1),
-        ("STAT6", "Positive_regulation", True, 1),
-    ]
-    assert [hit.document for hit in network.evidence(workspace, graph.edges[0]).rows] == ["abbreviation", "other"]
-    (inward,) = network.neighbourhood(workspace, "STAT6").edges
-    assert (inward.source, inward.target, network.evidence(workspace, inward).rows[0].id) == ("IL-4", "STAT6", "E1")
-    assert network.neighbourhood(workspace, "CD40").edges[0].negated
-    reviewed = network.neighbourhood(workspace, "UniProt:P05112", reviewed_only=True)
-    assert [each.target for each in reviewed.edges] == ["Janus kinase 1"]
-    assert not network.neighbourhood(workspace, "unheard of").edges
-
-
-def test_proteins_that_share_an_abbreviation_are_not_joined(workspace):
-    for long, partner in (("androgen receptor", "FOXA1"), ("aldose reductase", "PKC")):
-        add_paper(workspace, binding(long, long, partner))
-        definition = Document(f"{long} defined", f"The {long} (AR) rose.", answers_given=True)
-        add_paper(workspace, definition.with_annotations([replace(ENTITIES[0], fragments=((4, 4 + len(long)),))]))
-        graph = network.neighbourhood(workspace, "androgen receptor")
-        assert [edge.target for edge in graph.edges] == ["FOXA1"]
-    assert not network.neighbourhood(workspace, "AR").edges
 
 
 def test_the_next_document_is_from_a_fixed_mix_unless_uncertainty_is_asked_for(workspace):

@@ -1,1 +1,0 @@
-from eventmine.curation.editing.conflicts import *  # noqa: F403

@@ -1,1 +1,0 @@
-from eventmine.curation.editing.consensus import *  # noqa: F403

@@ -1,1 +1,0 @@
-from eventmine.curation.store.curators import *  # noqa: F403
