@@ -47,21 +47,30 @@ CREATE TABLE documents (
 	PRIMARY KEY (id)
 );
 INSERT INTO "documents" VALUES(1,'paper','Interleukin-4 (IL-4) induces phosphorylation of STAT6 at Y641 🧬.','ef23fd8c7dd17156b7399d39d7eac47e',0,0,7,0,0,'2027-01-02 12:27:42.887550','paper','','','','','','');
-CREATE TABLE edges (
+CREATE TABLE evidence (
 	document_id INTEGER NOT NULL,
+	confidence FLOAT,
+	statement TEXT NOT NULL,
 	place INTEGER NOT NULL,
-	name TEXT NOT NULL,
-	partner TEXT NOT NULL,
-	type TEXT NOT NULL,
-	direction INTEGER NOT NULL,
+	subject TEXT NOT NULL,
+	effect TEXT NOT NULL,
+	object TEXT NOT NULL,
+	aspect TEXT NOT NULL,
 	negated BOOLEAN NOT NULL,
+	subject_name TEXT NOT NULL,
+	object_name TEXT NOT NULL,
+	speculated BOOLEAN NOT NULL,
+	wording TEXT NOT NULL,
 	reviewed BOOLEAN NOT NULL,
+	paper TEXT NOT NULL,
+	section TEXT NOT NULL,
+	sentence INTEGER NOT NULL,
+	annotation TEXT NOT NULL,
+	marks TEXT NOT NULL,
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "edges" VALUES(1,1,'il4','stat6','Negative_regulation',1,0,1);
-INSERT INTO "edges" VALUES(1,1,'stat6','il4','Negative_regulation',-1,0,1);
-INSERT INTO "edges" VALUES(1,3,'traf2','cd40','Binding',0,1,0);
-INSERT INTO "edges" VALUES(1,3,'cd40','traf2','Binding',0,1,0);
+INSERT INTO "evidence" VALUES(1,1.0,'49e554d8d9d05050fd70',0,'il4','decreases','HGNC:11368','phosphorylation',0,'IL-4','STAT6',0,'IL-4 decreases STAT6 phosphorylation at Tyr641',1,'document paper','',0,'E1','21 28 29 44 15 19 48 53');
+INSERT INTO "evidence" VALUES(1,NULL,'f292647b5ea47e0c0ef0',1,'cd40','binds','traf2','binding',1,'CD40','TRAF2',0,'TRAF2 does not bind CD40',0,'document paper','',1,'E3','80 84 85 89 65 70');
 CREATE TABLE facts (
 	document_id INTEGER NOT NULL,
 	place INTEGER NOT NULL,
@@ -72,18 +81,18 @@ CREATE TABLE facts (
 	role TEXT NOT NULL,
 	name TEXT NOT NULL,
 	words TEXT NOT NULL,
-	marks TEXT NOT NULL,
+	marks TEXT NOT NULL, identifier TEXT DEFAULT '' NOT NULL,
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "facts" VALUES(1,0,0,'T1','Protein','given','','interleukin4','Interleukin-4','0 13 0 13');
-INSERT INTO "facts" VALUES(1,1,0,'E1','Negative_regulation','added','Theme','stat6','STAT6','21 28 48 53');
-INSERT INTO "facts" VALUES(1,1,0,'E1','Negative_regulation','added','Cause','il4','IL-4','21 28 15 19');
-INSERT INTO "facts" VALUES(1,2,0,'E2','Phosphorylation','accepted','Theme','stat6','STAT6','29 44 48 53');
-INSERT INTO "facts" VALUES(1,2,0,'E2','Phosphorylation','accepted','Site','y641','','29 44 57 61');
-INSERT INTO "facts" VALUES(1,3,1,'E3','Binding','suggested','Theme','traf2','TRAF2','80 84 65 70');
-INSERT INTO "facts" VALUES(1,3,1,'E3','Binding','suggested','Theme','cd40','CD40','80 84 85 89');
-INSERT INTO "facts" VALUES(1,4,1,'T6','Protein','given','','traf3','TRAF3','107 112 107 112');
-INSERT INTO "facts" VALUES(1,5,2,'T7','Protein','given','','stat6','STAT6','114 119 114 119');
+INSERT INTO "facts" VALUES(1,0,0,'T1','Protein','given','','interleukin4','Interleukin-4','0 13 0 13','');
+INSERT INTO "facts" VALUES(1,1,0,'E1','Negative_regulation','added','Theme','stat6','STAT6','21 28 48 53','HGNC:11368');
+INSERT INTO "facts" VALUES(1,1,0,'E1','Negative_regulation','added','Cause','il4','IL-4','21 28 15 19','');
+INSERT INTO "facts" VALUES(1,2,0,'E2','Phosphorylation','accepted','Theme','stat6','STAT6','29 44 48 53','HGNC:11368');
+INSERT INTO "facts" VALUES(1,2,0,'E2','Phosphorylation','accepted','Site','y641','','29 44 57 61','');
+INSERT INTO "facts" VALUES(1,3,1,'E3','Binding','suggested','Theme','traf2','TRAF2','80 84 65 70','');
+INSERT INTO "facts" VALUES(1,3,1,'E3','Binding','suggested','Theme','cd40','CD40','80 84 85 89','');
+INSERT INTO "facts" VALUES(1,4,1,'T6','Protein','given','','traf3','TRAF3','107 112 107 112','');
+INSERT INTO "facts" VALUES(1,5,2,'T7','Protein','given','','stat6','STAT6','114 119 114 119','');
 CREATE TABLE jobs (
 	id INTEGER NOT NULL,
 	kind TEXT NOT NULL,
@@ -97,6 +106,14 @@ CREATE TABLE jobs (
 	started DATETIME NOT NULL,
 	version TEXT,
 	PRIMARY KEY (id)
+);
+CREATE TABLE known (
+	source TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	effect TEXT NOT NULL,
+	object TEXT NOT NULL,
+	aspect TEXT NOT NULL,
+	negated BOOLEAN NOT NULL
 );
 CREATE TABLE originals (
 	document_id INTEGER NOT NULL,
@@ -161,6 +178,32 @@ CREATE TABLE settings (
 );
 INSERT INTO "settings" VALUES('schema','{"entities": ["Chemical", "Protein"], "secondary": ["Entity"], "events": {"Binding": {"Site": [["Entity"], 0, null], "Theme": [["Protein"], 1, null]}, "Gene_expression": {"Theme": [["Protein"], 1, 1]}, "Negative_regulation": {"Cause": [["Binding", "Gene_expression", "Negative_regulation", "Phosphorylation", "Positive_regulation", "Protein"], 0, 1], "Theme": [["Binding", "Gene_expression", "Negative_regulation", "Phosphorylation", "Positive_regulation", "Protein"], 1, 1]}, "Phosphorylation": {"Site": [["Entity"], 0, 1], "Theme": [["Protein"], 1, 1]}, "Positive_regulation": {"Cause": [["Binding", "Gene_expression", "Negative_regulation", "Phosphorylation", "Positive_regulation", "Protein"], 0, 1], "Theme": [["Binding", "Gene_expression", "Negative_regulation", "Phosphorylation", "Positive_regulation", "Protein"], 1, 1]}}, "attributes": {"Negation": ["Binding", "Gene_expression", "Negative_regulation", "Phosphorylation", "Positive_regulation"], "Speculation": ["Binding", "Gene_expression", "Negative_regulation", "Phosphorylation", "Positive_regulation"]}, "relations": {"Subunit": {"Arg1": [["Protein"], 1, 1], "Arg2": [["Protein"], 1, 1]}}, "values": {}}');
 INSERT INTO "settings" VALUES('active model','"ge"');
+CREATE TABLE stale_statements (
+	"key" TEXT NOT NULL,
+	PRIMARY KEY ("key")
+);
+INSERT INTO "stale_statements" VALUES('49e554d8d9d05050fd70');
+INSERT INTO "stale_statements" VALUES('f292647b5ea47e0c0ef0');
+CREATE TABLE statements (
+	"key" TEXT NOT NULL,
+	opposite TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	effect TEXT NOT NULL,
+	object TEXT NOT NULL,
+	aspect TEXT NOT NULL,
+	negated BOOLEAN NOT NULL,
+	subject_name TEXT NOT NULL,
+	object_name TEXT NOT NULL,
+	speculated BOOLEAN NOT NULL,
+	papers INTEGER NOT NULL,
+	sentences INTEGER NOT NULL,
+	reviewed INTEGER NOT NULL,
+	confidence FLOAT NOT NULL,
+	sections INTEGER NOT NULL,
+	"conflict" BOOLEAN NOT NULL,
+	novelty TEXT NOT NULL,
+	PRIMARY KEY ("key")
+);
 CREATE TABLE steps (
 	id INTEGER NOT NULL,
 	review_id INTEGER NOT NULL,
@@ -233,10 +276,11 @@ CREATE TABLE synonyms (
 	other TEXT NOT NULL,
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "synonyms" VALUES(1,'interleukin4','il4');
+INSERT INTO "synonyms" VALUES(1,'short:il4','interleukin4');
 INSERT INTO "synonyms" VALUES(1,'il4','interleukin4');
-INSERT INTO "synonyms" VALUES(1,'stat6','id:uniprot:p42226');
-INSERT INTO "synonyms" VALUES(1,'id:uniprot:p42226','stat6');
+INSERT INTO "synonyms" VALUES(1,'interleukin4','il4');
+INSERT INTO "synonyms" VALUES(1,'stat6','id:HGNC:11368');
+INSERT INTO "synonyms" VALUES(1,'id:HGNC:11368','stat6');
 CREATE TABLE tallies (
 	document_id INTEGER NOT NULL,
 	model TEXT NOT NULL,
@@ -259,8 +303,6 @@ CREATE TABLE versions (
 );
 CREATE UNIQUE INDEX documents_by_name ON documents (name);
 CREATE INDEX documents_by_stale ON documents (stale);
-CREATE INDEX edges_by_name ON edges (name, partner, type, direction, negated, reviewed, document_id, place);
-CREATE INDEX ix_edges_document_id ON edges (document_id);
 CREATE INDEX facts_by_name ON facts (name, document_id, place, type, role, sentence);
 CREATE INDEX facts_by_place ON facts (document_id, place);
 CREATE INDEX facts_by_role ON facts (role, document_id, place, sentence);
@@ -275,4 +317,12 @@ CREATE INDEX documents_by_origin ON documents (origin);
 CREATE INDEX documents_by_pmid ON documents (pmid);
 CREATE INDEX documents_by_pmcid ON documents (pmcid);
 CREATE INDEX documents_by_doi ON documents (doi);
+CREATE INDEX facts_by_identifier ON facts (identifier, document_id, place, type, role, sentence);
+CREATE INDEX ix_evidence_document_id ON evidence (document_id);
+CREATE INDEX evidence_by_statement ON evidence (statement, document_id, place, section, reviewed);
+CREATE INDEX statements_by_subject ON statements (subject);
+CREATE INDEX statements_by_object ON statements (object);
+CREATE INDEX statements_by_aspect ON statements (aspect);
+CREATE INDEX known_by_ends ON known (subject, object);
+CREATE INDEX known_by_source ON known (source);
 COMMIT;
