@@ -102,9 +102,11 @@ def _draw(document: Document, annotations: list[Json]) -> Iterator[Json]:
                 trigger["infons"][flag] = "true"
 
     arcs = [(role, event.id, target) for event in document.events for role, target in event.arguments]
-    for link in (*document.links, *document.equivalences):
-        ends = link.members if isinstance(link, Equivalence) else [target for _, target in link.arguments]
-        arcs += ((EQUIVALENT if isinstance(link, Equivalence) else link.type, ends[0], end) for end in ends[1:])
+    for link in document.links:
+        first, *others = (target for _, target in link.arguments)
+        arcs += ((link.type, first, other) for other in others)
+    for group in document.equivalences:
+        arcs += ((EQUIVALENT, group.members[0], other) for other in group.members[1:])
     for number, (label, *ends) in enumerate(arcs, 1):
         source, target = (spans.get(end) or document.anchor(end).id for end in ends)
         nodes = [{"refid": source, "role": "source"}, {"refid": target, "role": "target"}]

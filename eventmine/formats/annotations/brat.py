@@ -36,7 +36,7 @@ def files(document: Document) -> dict[str, str]:
 
 def conform(document: Document) -> Document:
     """The document as brat can hold it."""
-    conformed = []
+    conformed: list[Annotation] = []
     for annotation in _with_plain_triggers(document):
         conformed += _conform(document, annotation)
     annotations = with_standoff_ids(conformed)

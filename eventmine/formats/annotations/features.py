@@ -54,7 +54,7 @@ def interpret(id: str, layer: str, features: Features) -> tuple[str, list[Annota
     texts = [name for name, value in features.items() if _is_free_text(name, value)]
     label = next((name for name in _LABELS if name in texts), texts[0] if len(texts) == 1 else None)
     type = word(features[label]) if label else layer.rpartition(".")[2]
-    descriptions = []
+    descriptions: list[Annotation] = []
     for name, value in features.items():
         if name != label and not _BOOKKEEPING.fullmatch(name):
             descriptions += _descriptions(id, name, value)

@@ -5,6 +5,7 @@ A layer with a Governor and a Dependent holds relations. A span whose link featu
 
 import io
 import json
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,6 +25,9 @@ from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import File
 from eventmine.formats.files.notices import LeaveOut, Unbuilt
 from eventmine.formats.serialization import MALFORMED, Json
+
+# An offset outside the text is reported with the document's other faults.
+warnings.filterwarnings("ignore", "Not mapping external offset", module="cassis")
 
 _UNREAD = "an annotation that was not read"
 _BUILT_IN = ("begin", "end", "sofa")

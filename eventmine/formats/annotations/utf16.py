@@ -37,7 +37,7 @@ def offset_reader(text: str, ranges: Iterable[tuple[int, int]]) -> Callable[[int
     def whole_words(to_points: Callable[[int], int]) -> int:
         return sum(_is_whole(text, to_points(start), to_points(end)) for start, end in ranges)
 
-    return max([units.to_points, int], key=whole_words)
+    return int if whole_words(int) > whole_words(units.to_points) else units.to_points
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:

@@ -117,5 +117,6 @@ def paper_from_line(data: Mapping[str, Any]) -> PaperStatements:
 
 
 def _statement(fields: Iterable[Any]) -> Statement:
-    subject, effect, object, *others = (tuple(field) if isinstance(field, list) else field for field in fields)
+    values: list[Any] = [tuple(field) if isinstance(field, list) else field for field in fields]
+    subject, effect, object, *others = values
     return Statement(Agent(*subject), effect, Agent(*object), *others)

@@ -71,6 +71,21 @@ def test_a_projects_own_layers_are_read(tmp_path, project, kind):
     assert notices(given)[0].endswith("left out suggestions that nobody accepted (1)")
 
 
+def test_neither_xmi_nor_its_type_system_can_pull_in_another_file(tmp_path, project):
+    (secret := tmp_path / "secret").write_text("Hidden")
+    doctype = f'<!DOCTYPE x [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'
+    xmi, types = (xml.partition("?>")[2] for xml in (project.to_xmi(), project.typesystem.to_xml()))
+    pulling = xmi.replace(
+        "<cas:NULL", '<cas:StringArray xmi:id="99"><elements>&x;</elements></cas:StringArray><cas:NULL'
+    )
+    for given in (
+        (doctype + pulling, types),
+        (xmi, doctype + types.replace("<description/>", "<description>&x;</description>")),
+    ):
+        with pytest.raises(ValueError, match="not well-formed XML"):
+            uima.load_xmi(*map(str.encode, given))
+
+
 def test_xmi_without_its_type_system_says_so(project):
     assert "TypeSystem.xml beside the file" in read_all(("a.xmi", project.to_xmi().encode()))[1][0]
 

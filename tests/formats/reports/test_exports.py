@@ -2,8 +2,11 @@
 
 import csv
 import json
+import os
+import subprocess
 import tracemalloc
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -100,3 +103,53 @@ def test_memory_does_not_grow_with_the_documents(tmp_path, format):
 
     peak(1)
     assert peak(1500)[0] < 1.25 * peak(500)[0]
+
+
+@pytest.fixture(scope="module")
+def found(exported):
+    """What the real readers make of the exports."""
+    command = [os.environ["EVENTMINE_TEST_READERS"], Path(__file__).with_name("other_readers.py"), exported[0]]
+    home = {**os.environ, "HOME": str(exported[0])}  # they make folders there
+    return json.loads(subprocess.check_output(command, env=home).splitlines()[-1])
+
+
+@pytest.mark.readers
+def test_indra_reads_ours(found, exported):
+    statements = {statement.get("pmid"): statement for statement in reversed(found["indra"])}
+    assert {pmid: statement["statement"] for pmid, statement in statements.items() if pmid} == {
+        "1": "Phosphorylation(AKT1(), BAD(), S, 99)",
+        "2": "DecreaseAmount(MDM2(), TP53())",
+        "3": "DecreaseAmount(MDM2(), Trp53())",
+        "4": "Complex(MDM2(), TP53())",
+        "5": "Activation(TP53(), apoptotic process())",
+        "6": "Dephosphorylation(sirolimus(), ERK())",
+        "7": "Activation(BAD(), TP53())",
+        "8": "Inhibition(BAD(), MDM2())",
+    }
+    assert statements["2"]["references"][1] == {"HGNC": "11998", "UP": "P04637", "EGID": "7157"}
+    assert (statements["2"]["text"], statements["2"]["annotations"]["curator"]) == (PAPERS[1].text, "Ana")
+    assert (statements["3"]["belief"], statements["3"]["annotations"]["state"]) == (0.5, "suggested")
+    assert statements["7"]["epistemics"]["negated"]
+    assert statements["8"]["epistemics"]["hypothesis"]
+    assert "statements with no sign: 1" in exported[1]["indra"]
+
+
+@pytest.mark.readers
+def test_pybel_reads_ours_with_no_warning(found):
+    assert found["pybel"]["warnings"] == []
+    edges = {edge["citation"]: edge for edge in found["pybel"]["edges"]}
+    assert len(found["pybel"]["edges"]) == 9
+    assert edges["pubmed:2"]["bel"] == "p(HGNC:6973 ! MDM2) decreases p(HGNC:11998 ! TP53)"
+    assert edges["pubmed:2"]["annotations"]["Curator"] == ["Ana"]
+    assert edges["pubmed:6"]["annotations"]["ReviewState"] == ["suggested"]
+    awkward = next(edge for citation, edge in edges.items() if citation.startswith("doi"))
+    assert awkward["evidence"].replace("\\", "") == PAPERS[-1].text.replace("\\", "")
+
+
+@pytest.mark.readers
+def test_ndex2_reads_ours(found):
+    edges = {(*edge["ends"], edge["interaction"]): edge for edge in found["ndex2"]}
+    degrades = edges["HGNC:6973", "HGNC:11998", "decreases"]
+    assert (degrades["pmids"], degrades["reviewed_papers"], degrades["curators"]) == (["2", "3"], 1, ["Ana"])
+    assert edges["HGNC:936", "HGNC:11998", "does not increase"]["negated"]
+    assert edges["HGNC:936", "HGNC:6973", "may decrease"]["speculated"]
