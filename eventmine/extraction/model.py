@@ -11,7 +11,7 @@ from eventmine.document import Document, Layer, without_dangling
 from eventmine.entities.identifiers import identify
 from eventmine.entities.own_names import NameList, read_names
 from eventmine.errors import EventMineError
-from eventmine.extraction import decoding, writing
+from eventmine.extraction import corrected_tagger, decoding, writing
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis
 from eventmine.extraction.detectors.candidates import Candidates, Detection, Structure
@@ -116,8 +116,8 @@ class Model(StoredModel):
         return identify(documents, self.names) if self.config.entity_kinds or self.names else documents
 
     def _tagged(self, documents: list[Document]) -> list[Document]:
-        if self.tagger:
-            return self.tagger.tag(documents, self.names)
+        if corrected_tagger.has_tagger(self):
+            return corrected_tagger.tag(self, documents, self.names)
         if EntityCandidates.stage not in self.detectors:
             raise EventMineError(f"{documents[0].name} has no entities, and this model was trained without a tagger")
         entities = EntityCandidates(as_raw_text(documents), self.schema)

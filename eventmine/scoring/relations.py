@@ -19,7 +19,7 @@ class _Ends:
         for span in gold.spans:
             if span.layer is Layer.ANSWERS:
                 self._found[span.type].append(span)
-        self._same = {}
+        self._same: dict[Hashable, Hashable] = {}
         for equivalence in gold.equivalences:
             keys = [entity_key(gold.anchor(id)) for id in equivalence.members]
             self._same |= dict.fromkeys(keys, keys[0])
