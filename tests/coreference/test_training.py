@@ -33,6 +33,6 @@ def test_the_ranker_learns_a_preference_that_the_rules_lack():
 @pytest.mark.corpora
 def test_each_method_keeps_its_score(shared):
     scores = {row.method: row.score.f for row in table3(shared / "corpora" / "coref11", ["devel"])}
-    assert scores["learned"] >= 66
-    assert scores["rules"] >= 62
-    assert scores["paper"] >= 55
+    assert scores["learned"] >= 68
+    assert scores["rules"] >= 65
+    assert scores["paper"] >= 59.5

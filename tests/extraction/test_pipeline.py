@@ -152,7 +152,7 @@ def test_bundled_models_fit_their_budget():
 @pytest.mark.corpora
 @pytest.mark.parametrize(
     ("model", "corpus", "task", "target"),
-    [("ge", "ge11", "core", 62.5), ("epi", "epi11", "full", 60), ("id", "id11", "full", 56)],
+    [("ge", "ge11", "core", 62.5), ("epi", "epi11", "full", 68), ("id", "id11", "full", 58)],
 )
 def test_bundled_models_keep_their_accuracy(shared, model, corpus, task, target):
     gold = list(eventmine.read(shared / "corpora" / corpus / "devel"))
