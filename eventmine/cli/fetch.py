@@ -34,16 +34,18 @@ def command(
     from eventmine.remote import pubmed
 
     guard_output(out, ())
-    ids = ids or []
-    if query is None and len(ids) == 1 and not _is_file(ids[0]) and not _ID_OR_PATH.match(ids[0]):
-        query = ids.pop()
+    arguments = list(ids or ())
+    if query is None and len(arguments) == 1 and not (_is_file(arguments[0]) or _ID_OR_PATH.match(arguments[0])):
+        query = arguments.pop()
+    full_text = full_text or query is not None
     extents: Counter[str] = Counter()
 
     def documents(wanted: list[str], problems: Problems, progress: Progress) -> Iterator[Document]:
-        for found, missing in pubmed.fetch_batches(wanted, progress, full_text or query is not None):
+        only_abstracts = not full_text and all(map(str.isdecimal, wanted))
+        for found, missing in pubmed.fetch_batches(wanted, progress, full_text):
             for document in found:
                 extents[extent := pubmed.extent(document)] += 1
-                if full_text or not all(map(str.isdecimal, ids)) or query:
+                if not only_abstracts:
                     say(f"{document.name}: {extent}")
                 yield document
             for id in missing:
@@ -51,9 +53,8 @@ def command(
 
     with batch() as problems:
         with progress_bar() as progress:
-            ids = [id for argument in ids for id in _listed(argument, problems)]
-            ids = pubmed.parse_ids(ids) if ids or query is None else []
-            wanted = ids + (_matches(query, most, progress) if query is not None else [])
+            listed = [id for argument in arguments for id in _listed(argument, problems)]
+            wanted = pubmed.parse_ids(listed + (_matches(query, most, progress) if query is not None else []))
             written = write(documents(wanted, problems, progress), out, on_error=problems, author="fetch")
         summary = ", ".join(f"{count:,} with {extent}" for extent, count in extents.items())
         print(f"Wrote {counted(written.documents, 'document')} to {out}{': ' * bool(summary)}{summary}.")

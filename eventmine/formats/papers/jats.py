@@ -21,10 +21,10 @@ MOST_BYTES = 100 * MB  # of one article
 
 _TAGS = ("article", "error")
 _NAMED_CHARACTER = re.compile(rb"&([A-Za-z][A-Za-z0-9]{1,31};)")
-_FLOATS = ("fig", "table-wrap")
+_FLOATS = ("fig", "fig-group", "table-wrap", "table-wrap-group")
 _NOT_PROSE = {
     *_FLOATS,
-    *("fig-group", "table-wrap-group", "table", "array", "graphic", "inline-graphic", "media", "alt-text"),
+    *("table", "array", "graphic", "inline-graphic", "media", "alt-text"),
     *("supplementary-material", "ref-list", "fn", "fn-group", "object-id", "sec-meta", "kwd-group", "permissions"),
     *("disp-formula", "disp-formula-group", "tex-math", "glossary", "code", "label"),
 }

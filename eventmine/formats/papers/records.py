@@ -1,5 +1,6 @@
 """What the reference lists share: each record becomes a document, and those with only ids can be fetched."""
 
+import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -13,7 +14,7 @@ from eventmine.formats.papers.inline import lowered, raised, tidy
 from eventmine.formats.papers.outline import abstract_document
 from eventmine.phrasing import counted
 
-# Reference managers keep these HTML tags in titles and abstracts.
+# Reference managers keep these HTML tags, and entities, in titles and abstracts.
 _SHIFTED = re.compile(r"<(sup|sub|inf)>([^<]*)</\1>", re.I)
 _STYLED = re.compile(r"</?(?:i|b|em|strong|italic|bold|sc)>", re.I)
 _HOW_TO_FETCH = "give the file to `eventmine fetch`, or fetch on the Import page"
@@ -71,4 +72,4 @@ def _plain(text: str) -> str:
     shifted = _SHIFTED.sub(
         lambda found: (raised if found[1].lower() == "sup" else lowered)(found[2]), _STYLED.sub("", text)
     )
-    return tidy(shifted)
+    return tidy(re.sub(r"&#?\w{1,31};", lambda entity: html.unescape(entity[0]), shifted))

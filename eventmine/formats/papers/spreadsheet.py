@@ -60,8 +60,8 @@ def read_excel(file: File, name: str) -> Iterator[Document | InputError]:
         sheets = {}
         for sheet in workbook.worksheets:
             sheet.reset_dimensions()  # some programs state them wrongly
-            rows = enumerate(sheet.iter_rows(values_only=True), 1)
-            sheets[sheet.title] = [(number, list(map(_shown, row))) for number, row in rows if any(row)]
+            numbered = enumerate(sheet.iter_rows(values_only=True), 1)
+            sheets[sheet.title] = [(number, list(map(_shown, row))) for number, row in numbered if any(row)]
 
     lists = [title for title, rows in sheets.items() if _header(iter(rows))[1]]
     if not lists:
@@ -148,6 +148,9 @@ def _value(cell: str) -> str:
 
 def _digits(pmid: str) -> str:
     """Without what spreadsheets add to a long number: `22,539,668`, `22539668.00`, `'22539668` or `="22539668"`."""
+    exponent = re.fullmatch(r"(\d)[.,](\d+)[Ee]\+?(\d\d?)", pmid)
+    if exponent and len(exponent[2]) == int(exponent[3]):  # with fewer digits, it has been rounded
+        return exponent[1] + exponent[2]
     pmid = re.sub(r"[.,]00?$", "", pmid.strip("'=\""))
     return re.sub(r"\D", "", pmid) if re.fullmatch(r"\d{1,3}(?:[,.'’\s]\d{3})+", pmid) else pmid
 

@@ -11,8 +11,8 @@ from eventmine.formats.files.notices import UnknownFormat
 from eventmine.formats.papers.identifiers import cite, doi_in, pmcid_of, pmid_of
 from eventmine.formats.papers.records import Reference, documents
 
-_MEDLINE_TAG = re.compile(r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)")
-_RIS_TAG = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)")
+_MEDLINE_TAG = re.compile(r"(?=.{4}[-–])([A-Z]{2,4})\s*[-–](?:\s|$)")
+_RIS_TAG = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
 
 
 class _Fields(defaultdict[str, list[str]]):
@@ -35,12 +35,13 @@ def read_ris(file: File, name: str) -> Iterator[Document | InputError]:
 
 def _records(file: File, format: str, tag: re.Pattern[str], opening: str) -> Iterator[tuple[int, _Fields]]:
     """Each record with its first line. A line with no tag goes on with the field before it."""
-    start, fields, lines = 0, _Fields(list), []
+    start = 0
     values: list[tuple[str, list[str]]] = []
 
     def finished() -> tuple[int, _Fields]:
-        for key, parts in values:
-            fields[key].append(" ".join(parts).strip())
+        fields = _Fields(list)
+        for key, lines in values:
+            fields[key].append(" ".join(lines).strip())
         return start, fields
 
     for number, line in file.lines():
@@ -48,11 +49,11 @@ def _records(file: File, format: str, tag: re.Pattern[str], opening: str) -> Ite
         if found and found[1] == opening:
             if start:
                 yield finished()
-            start, fields, values = number, _Fields(list), []
+            start, values = number, []
         if found:
-            values.append((found[1], lines := [line[found.end() :].strip()]))
-        else:
-            lines.append(line.strip())
+            values.append((found[1], [line[found.end() :].strip()]))
+        elif values:
+            values[-1][1].append(line.strip())
     if not start:
         raise UnknownFormat(file.label, None, f"holds no {format} records, which begin with a line tagged {opening}")
     yield finished()

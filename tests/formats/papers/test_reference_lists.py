@@ -69,6 +69,7 @@ def workbook(**sheets):
         ("b.ris", "\ufeff" + RIS.partition("\n")[2].replace("ER  -", "")),
         ("a.csv", delimited([HEADER, ROW])),
         ("b.csv", "sep=;\n" + delimited([["My search"], [], HEADER, [], ["22.000.001", *ROW[1:]], HEADER], ";")),
+        ("c.csv", delimited([HEADER, ["2.2000001E+07", f"<b>{ROW[1]}</b>&nbsp;", *ROW[2:]]])),
         ("zotero.csv", delimited(ZOTERO)),
         ("a.tsv", delimited([[f" {name.upper()} " for name in HEADER], ["22000001.0", *ROW[1:]]], "\t")),
         ("a.xlsx", workbook(Papers=[["My search"], HEADER, ROW])),

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from eventmine.formats.papers import manuscript
+from eventmine.formats.papers.outline import CAPTION_LABEL
 from eventmine.formats.papers.pdf.lines import Line
 
 _COMMON_WORDS = re.compile(r"\b(?:the|was|were|that|we|is|are|to|this|be|as|at)\b")
@@ -89,8 +90,11 @@ class Typesetting:
         for line in lines:
             style = Block([line]).style
             weights[style] += len(_COMMON_WORDS.findall(line.text)) + len(line.text) / 1000
-        self.body = max(weights, key=weights.__getitem__)
-        self.main_styles = [style for style, weight in weights.items() if weight > 0.25 * weights[self.body]]
+        most = max(weights.values())
+        self.main_styles = [style for style, weight in weights.items() if weight >= 0.25 * most]
+        # Methods in small type can be longer than all the rest.
+        rivals = [style for style in self.main_styles if weights[style] >= 0.6 * most]
+        self.body = max(rivals, key=lambda style: (round(style.size), weights[style]))
 
         widths = sorted(line.right - line.left for line in lines if self._is_full_body_line(line))
         self.column_width = widths[len(widths) // 2] if widths else 0.0
@@ -104,6 +108,9 @@ class Typesetting:
 
     def _is_full_body_line(self, line: Line) -> bool:
         return same_size(line.size, self.body.size) and bool(_COMMON_WORDS.search(line.text))
+
+    def is_main_text(self, block: Block) -> bool:
+        return any(block.is_set_in(style) for style in self.main_styles)
 
     def leading(self, size: float) -> float:
         """The usual distance between baselines, in points."""
@@ -136,6 +143,10 @@ def _follows(group: Sequence[Line], line: Line, typesetting: Typesetting) -> boo
     above = group[-1]
     # In a double-spaced manuscript, a single-spaced caption is nearer to the text than its lines are to each other.
     if len(group) > 2 and line.baseline - above.baseline > 0.7 * (above.baseline - group[-3].baseline):
+        return False
+    # Where a caption is set just as the text is, only a short line parts them.
+    resumes = above.text.endswith(".") and re.match(r"[a-z]+\b", line.text)
+    if above.right < line.right - line.first_word_width - 2 * line.size and (resumes or CAPTION_LABEL.match(line.text)):
         return False
     shared = [size for size in line.sizes if any(same_size(size, other) for other in above.sizes)]
     return any(line.baseline - above.baseline < 1.22 * typesetting.leading(size) for size in shared)

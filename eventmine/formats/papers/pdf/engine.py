@@ -56,7 +56,8 @@ def _answer(request: dict[str, Any], content: bytes) -> dict[str, Any]:
 
 
 def _text(pdf: pdfium.PdfDocument, most_characters: int) -> dict[str, Any]:
-    pages, characters = [], 0
+    pages: list[dict[str, Any]] = []
+    characters = 0
     for page in pdf:
         text_page = page.get_textpage()
         characters += text_page.count_chars()

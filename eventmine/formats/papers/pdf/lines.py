@@ -111,7 +111,7 @@ def _accented(found: re.Match[str]) -> str:
 @cache
 def _font_name(name: str, weight: int) -> str:
     """Without the tags that tell subsets of one font apart. A font with no name is known by its weight."""
-    return re.sub(r"^[A-Z]{6}\+|\+\w\w$", "", name) or str(weight)
+    return re.sub(r"^[A-Z]{6}\+|\+\w\w$|(?<=[a-z]{3})\d\d?$", "", name) or str(weight)
 
 
 def page_lines(raw_runs: Iterable[Sequence[Any]], page: int) -> list[Line]:

@@ -1,7 +1,7 @@
 """Sorts a page's blocks into prose, headings, captions and the rest, and follows paragraphs from column to column."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from eventmine.formats.papers.pdf.lines import LIST_LABEL, Line
 _SENTENCE_END = re.compile(r"[.!?:][\"”’)\]]*(?:[\s⁰¹²³⁴-⁹⁻,]*|\s?[\[(][\d,–\s-]+[\])])$")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})*\.?\s[\s|]*[A-Z]")
 _BOLD = re.compile(r"bold|black|heavy|demi|medi|\.B|-B[dI]?$|BX", re.I)
-_FOOTNOTE = re.compile(r"[*∗†‡§¶⁎]|[¹²³⁴-⁹] ?[A-Z][a-z]")
+_FOOTNOTE = re.compile(r"[*∗†‡§¶⁎]|[⁰¹²³⁴-⁹]+ ?(?:[A-Z][a-z]|A )")
 _MOST_CELLS = 1000  # on a page; more are the labels of a plot
 _MOST_PAGES_BETWEEN = 6  # of figures and tables, inside one paragraph
 
@@ -56,6 +56,9 @@ class Paragraph:
         self.fills_line, self.ends_block = rest.fills_line, rest.ends_block
 
 
+_Match = Callable[[Paragraph, Paragraph], bool]
+
+
 def _ends_sentence(line: Line) -> bool:
     return bool(_SENTENCE_END.search(line.text[-40:]))
 
@@ -76,7 +79,7 @@ def sort_blocks(pages: Sequence[Sequence[Block]], typesetting: Typesetting) -> l
         paragraphs += captions
         floats = {block for caption in captions for block in caption.blocks}
         rest = [block for block in blocks if block not in floats]
-        cells = _cells(rest, typesetting)
+        cells = _cells(rest, typesetting) | _under_table_captions(rest, captions)
         prose = [block for block in rest if block not in cells and not _is_label(block, typesetting)]
         for block in in_reading_order(prose, typesetting.body):
             paragraphs += _split(block, typesetting)
@@ -91,27 +94,30 @@ def _caption(start: Block, blocks: Sequence[Block], starts: set[Block], typesett
     """A caption with the legend below its title, and its further columns."""
     parts = [start]
     others = [block for block in blocks if block not in starts]
-    is_table = "tab" in start.text[:25].lower()
     for block in sorted(others, key=lambda block: (block.left > start.right, block.top)):
-        last = parts[-1]
-        only_label = len(parts) == 1 and len(start.text) < 25
-        if not (block.reads_as_prose or (only_label and len(block.text) > 20)):
-            continue
-        if block.is_set_in(typesetting.body):
-            is_title = len(parts) == 1 and typesetting.body.font not in start.fonts and not is_table
-            belongs = (only_label or is_title) and last.is_right_above(block, 0.8)
-        else:
-            is_beside = 0 < block.left - last.right < 4 * block.size and abs(block.top - start.top) < 3 * block.size
-            is_below = last.is_right_above(block, 1.5) and (only_label or not is_table)
-            belongs = is_below or (is_beside and (only_label or block.is_set_in(last.style)))
-        if belongs:
+        if _is_legend(block, parts, typesetting):
             parts.append(block)
     return Paragraph(parts, "caption", fills_line=_fills(parts[-1].lines[-1], parts[-1], typesetting))
 
 
+def _is_legend(block: Block, caption: Sequence[Block], typesetting: Typesetting) -> bool:
+    start, last = caption[0], caption[-1]
+    is_beside = 0 < block.left - last.right < 4 * block.size and abs(block.top - start.top) < 3 * block.size
+    if last is start and len(start.text) < 25:  # it has only its label so far
+        is_near = last.is_right_above(block, 1.5) or (is_beside and not typesetting.is_main_text(block))
+        return is_near and len(block.text) > 20
+    if not block.reads_as_prose or (_is_table(start) and not is_beside):
+        return False
+    if last is start and len(start.lines) < 4 and block.style.font not in start.fonts:  # only its title
+        return last.is_right_above(block, 0.8 if typesetting.is_main_text(block) else 1.5)
+    if typesetting.is_main_text(block) or not block.is_set_in(last.style):
+        return False
+    return last.is_right_above(block, 1.2) or (is_beside and block.bottom < last.bottom + 3 * block.size)
+
+
 def _is_label(block: Block, typesetting: Typesetting) -> bool:
     """Whether it is a scrap of a figure or a formula. In the body's style even a scrap may end a paragraph."""
-    if block.is_set_in(typesetting.body) or role_of(block.text):
+    if typesetting.is_main_text(block) or role_of(block.text):
         return not block.fonts
     return not re.search(r"[^\W\d]{3}", block.text) or (
         block.size < 0.8 * typesetting.body.size and len(block.text) < 25
@@ -141,15 +147,31 @@ def _cells(blocks: Sequence[Block], typesetting: Typesetting) -> set[Block]:
     return cells | wide_cells
 
 
+def _under_table_captions(blocks: Sequence[Block], captions: Sequence[Paragraph]) -> set[Block]:
+    """What follows a table's caption closely and has no sentences, even if it is set just as the text is."""
+    rows: set[Block] = set()
+    for caption in captions:
+        last = caption.last
+        for block in blocks if _is_table(caption.first) else ():
+            has_sentences = _ends_sentence(block.lines[-1]) or re.search(r"[a-z)\]]\.\S{0,9} [A-Z]", block.text)
+            if last.is_right_above(block, 1.3) and not (has_sentences or block.is_justified or role_of(block.text)):
+                rows.add(last := block)
+    return rows
+
+
+def _is_table(caption: Block) -> bool:
+    return "tab" in caption.text[:25].lower()
+
+
 def _is_narrow(block: Block, typesetting: Typesetting) -> bool:
     if role_of(block.text) and block.size > typesetting.body.size:
         return False
     is_column = len(block.lines) > 4 and block.reads_as_prose and len(block.text) > 28 * len(block.lines)
-    return block.width < 0.7 * typesetting.column_width and not (is_column and block.is_set_in(typesetting.body))
+    return block.width < 0.7 * typesetting.column_width and not (is_column and typesetting.is_main_text(block))
 
 
 def _fills(line: Line, block: Block, typesetting: Typesetting) -> bool:
-    width = block.width if len(block.lines) > 1 else max(block.width, typesetting.column_width)
+    width = block.width if len(block.lines) > 3 else max(block.width, 0.9 * typesetting.column_width)
     return line.right - block.left > 0.8 * width
 
 
@@ -193,7 +215,8 @@ def _is_heading(block: Block, typesetting: Typesetting) -> bool:
     text, body = block.text, typesetting.body
     if len(block.lines) > 3 or len(text) > 220 or not re.search(r"[^\W\d]{2}", text):
         return False
-    stands_out = body.font not in block.fonts or block.size > 1.05 * body.size or text.isupper()
+    is_plain = any(same_size(block.size, style.size) and style.font in block.fonts for style in typesetting.main_styles)
+    stands_out = text.isupper() or (not is_plain and (body.font not in block.fonts or block.size > 1.05 * body.size))
     if role_of(text):
         return stands_out or not (text[0].islower() or text.endswith("."))
     if _starts_mid_sentence(text) or text.endswith((",", ";", ").")):
@@ -207,7 +230,9 @@ def stitch(pieces: Sequence[Paragraph]) -> list[Paragraph]:
     """Join each piece to the paragraph that it goes on with, past whatever lies between them."""
     paragraphs: list[Paragraph] = []
     for index, piece in enumerate(pieces):
-        start = _interrupted(paragraphs, piece) if piece.starts_block and piece.type != "caption" else None
+        start = None
+        if piece.starts_block and piece.type != "caption":
+            start = _interrupted(paragraphs, piece, _share_style) or _interrupted(paragraphs, piece, _must_go_on)
         if start is None or _has_better_rest(start, piece, pieces[index + 1 : index + 30]):
             paragraphs.append(piece)
         else:
@@ -215,21 +240,25 @@ def stitch(pieces: Sequence[Paragraph]) -> list[Paragraph]:
     return paragraphs
 
 
-def _interrupted(paragraphs: Sequence[Paragraph], piece: Paragraph) -> Paragraph | None:
-    """The last paragraph in the piece's style that has been left open."""
+def _interrupted(paragraphs: Sequence[Paragraph], piece: Paragraph, matches: _Match) -> Paragraph | None:
+    """The last paragraph that matches the piece and has been left open."""
     mid_sentence = _starts_mid_sentence(piece.first.text)
     if _FOOTNOTE.match(piece.first.text):
         return None
     if not mid_sentence and (piece.indented or (piece.type == "heading" and not piece.first.text.endswith("."))):
         return None
-    latest_first = paragraphs[:-80:-1]
-    for earlier in sorted(latest_first, key=lambda earlier: earlier.type == "caption"):
+
+    def is_unlikely(earlier: Paragraph) -> bool:
+        is_short = not (earlier.fills_line or earlier.ends_sentence) and earlier.last.width < 0.75 * piece.first.width
+        return earlier.type == "caption" or (is_short and earlier.type == "paragraph")
+
+    for earlier in sorted(paragraphs[:-80:-1], key=is_unlikely):
         if piece.first.page - earlier.last.page > _MOST_PAGES_BETWEEN:
             continue
         if earlier.type == "heading":
             if not mid_sentence and (role_of(earlier.first.text) or earlier.last.is_right_above(piece.first, 3)):
                 break
-        elif _share_style(earlier, piece) and earlier.ends_block:
+        elif matches(earlier, piece) and earlier.ends_block:
             if _is_open(earlier, piece, mid_sentence):
                 return earlier
             if not mid_sentence and earlier.type == "paragraph" and earlier.last.reads_as_prose:
@@ -239,6 +268,12 @@ def _interrupted(paragraphs: Sequence[Paragraph], piece: Paragraph) -> Paragraph
 
 def _share_style(earlier: Paragraph, piece: Paragraph) -> bool:
     return piece.first.is_set_in(earlier.last.style) or earlier.last.is_set_in(piece.first.style)
+
+
+def _must_go_on(earlier: Paragraph, piece: Paragraph) -> bool:
+    """A font can have another name on the next page. Then only the size and the broken sentence tell."""
+    is_broken = earlier.type == "paragraph" and not earlier.ends_sentence and _starts_mid_sentence(piece.first.text)
+    return is_broken and same_size(earlier.last.size, piece.first.size) and piece.reads_as_prose
 
 
 def _is_open(earlier: Paragraph, piece: Paragraph, mid_sentence: bool) -> bool:
@@ -252,16 +287,18 @@ def _is_open(earlier: Paragraph, piece: Paragraph, mid_sentence: bool) -> bool:
 
 
 def _has_better_rest(start: Paragraph, piece: Paragraph, later: Sequence[Paragraph]) -> bool:
-    """Whether a later piece begins in mid-sentence, with nothing else for it to go on from."""
-    if start.ends_sentence or _starts_mid_sentence(piece.first.text):
+    """Whether the piece is a stray, or a later one begins in mid-sentence with nothing else for it to go on from."""
+    if _starts_mid_sentence(piece.first.text):
+        return False
+    if not (piece.ends_sentence or piece.fills_line):
+        return True
+    if start.ends_sentence:
         return False
     previous = piece
     for other in later:
-        if other.type == "paragraph" and _share_style(start, other):
-            if other.starts_block and _starts_mid_sentence(other.first.text) and other.first.reads_as_prose:
-                is_whole = not previous.fills_line or len(previous.last.lines) < 3
-                return previous.ends_sentence and is_whole and not previous.last.text.endswith((":", "al."))
-            if other.first.page > piece.first.page + 1:
-                break
-            previous = other
+        if other.type == "paragraph" and _share_style(start, other) and other.first.page <= piece.first.page + 1:
+            if other.starts_block and _starts_mid_sentence(other.first.text):
+                is_whole = previous.ends_sentence and (not previous.fills_line or len(previous.last.lines) < 3)
+                return is_whole and not (previous.reads_as_prose and previous.last.text.endswith((":", "al.")))
+            previous = other if other.ends_sentence or other.fills_line else previous
     return False
