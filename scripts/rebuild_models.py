@@ -1,8 +1,9 @@
 """Rebuilds the bundled models from the public corpora.
 
-    python -m scripts.rebuild_models parser|events --data ../shared --work DIR
+    python -m scripts.rebuild_models parser|events|pathway --data ../shared --work DIR
 
-`events` rebuilds ge, epi, id and their encoder. What it finds finished in the work folder, it does not do again.
+`events` rebuilds ge, epi, id and their encoder, and `pathway` the model that builds on that encoder.
+What it finds finished in the work folder, it does not do again.
 """
 
 import argparse
@@ -26,6 +27,7 @@ from eventmine.extraction.training.from_corpus import train
 from eventmine.progress import Progress
 from eventmine.schema import Schema
 from eventmine.syntax.training import evaluate_parser, train_parser
+from scripts.pathway.build import rebuild_pathway
 
 RECIPE = Recipe(teacher="intfloat/e5-base-v2", passes=12, distilling_passes=17, batch_size=128)
 CORPORA = {"ge": ("ge09", "ge13"), "id": ("id11",), "epi": ("epi11",)}
@@ -109,7 +111,7 @@ def rebuild_events(data: Path, work: Path, progress: Progress) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=["parser", "events"])
+    parser.add_argument("what", choices=["parser", "events", "pathway"])
     parser.add_argument("--data", type=Path, default=Path("../shared"), help="holds corpora/ and treebanks/")
     parser.add_argument("--work", type=Path, default=Path("build/models"))
     options = parser.parse_args()
@@ -122,7 +124,8 @@ def main() -> None:
         )
     else:
         with progress_bar() as progress:
-            rebuild_events(options.data, options.work, progress)
+            rebuild = rebuild_events if options.what == "events" else rebuild_pathway
+            rebuild(options.data, options.work, progress)
 
 
 if __name__ == "__main__":

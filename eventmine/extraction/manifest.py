@@ -13,7 +13,7 @@ from eventmine.extraction.kinds import with_kinds
 from eventmine.schema import Schema
 
 FORMAT = 2
-BUNDLED = ("ge", "epi", "id")
+BUNDLED = ("pathway", "ge", "epi", "id")
 HOME = Path(__file__).parent.parent / "models"
 MANIFEST = "manifest.json"
 

@@ -230,13 +230,13 @@ class Model(StoredModel):
         }
 
 
-def load(name: str | Path = "ge", threads: int | None = None) -> Model:
+def load(name: str | Path = "pathway", threads: int | None = None) -> Model:
     """Load a bundled model, or one that was saved.
 
     Parameters
     ----------
     name
-        The name of a bundled model, such as `ge`, `epi` or `id`, or a model's folder.
+        The name of a bundled model, `pathway`, `ge`, `epi` or `id`, or a model's folder.
     threads
         The most threads that the encoder may use. By default, one for each core.
 

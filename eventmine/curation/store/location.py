@@ -7,7 +7,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 DATABASE_FILE, MODELS_FOLDER = "eventmine.db", "models"
-DEFAULT_MODEL = "ge"
+DEFAULT_MODEL = "pathway"
 
 
 def workspace_folder(folder: Path | str | None = None) -> Path:
