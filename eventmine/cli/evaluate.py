@@ -14,17 +14,27 @@ if TYPE_CHECKING:
 def command(
     gold: Annotated[Path, typer.Argument(metavar="GOLD", help="The gold corpus: a file, folder or archive.")],
     answers: Annotated[Path, typer.Argument(metavar="ANSWERS", help="The answers; .a2 files alone will do.")],
-    task: Annotated[str, typer.Option(help="core, arguments, modifications, full, coref or entities.")] = "core",
+    task: Annotated[
+        str | None,
+        typer.Option(
+            help="core, arguments, modifications, full, coref, entities, relations or attributes. "
+            "By default core, or relations for a corpus that has those and no events."
+        ),
+    ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Want exact spans, and nested events in full.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """Score answers against a gold corpus, as the BioNLP shared tasks do."""
     from eventmine.scoring import TASKS, Scores, read_pairs, score
 
-    if task not in TASKS:
+    if task and task not in TASKS:
         raise typer.BadParameter(f"choose one of {', '.join(TASKS)}", param_hint="--task")
     with batch() as problems:
-        scores = sum((score(*pair, task, strict) for pair in read_pairs(gold, answers, problems, say)), Scores())
+        by_task = dict.fromkeys([task] if task else ["core", "relations"], Scores())
+        for pair in read_pairs(gold, answers, problems, say):
+            by_task = {name: total + score(*pair, name, strict) for name, total in by_task.items()}
+        task = next((name for name, total in by_task.items() if total.total.gold), task or "core")
+        scores = by_task[task]
         if problems.count:
             raise EventMineError("No score is given, since it would leave out the files named above.")
     print(json.dumps({"task": task, "strict": strict, **scores.to_json()}, indent=2) if as_json else table(scores))

@@ -7,9 +7,10 @@ from eventmine.document import COREFERENCE, MENTION, Document
 from eventmine.errors import EventMineError
 from eventmine.scoring.coreference import ProteinLink, match_links, protein_links
 from eventmine.scoring.events import SECONDARY_ROLES, Matching, ScoredItem, entity_key
+from eventmine.scoring.relations import claim_scores, claims, matched_ids
 from eventmine.scoring.scores import Score, Scores
 
-TASKS = ("core", "arguments", "modifications", "full", "coref", "entities")
+TASKS = ("core", "arguments", "modifications", "full", "coref", "entities", "relations", "attributes")
 
 
 def score(gold: Document, answer: Document, task: str = "core", strict: bool = False) -> Scores:
@@ -19,6 +20,8 @@ def score(gold: Document, answer: Document, task: str = "core", strict: bool = F
         right = Counter(type for key, type in wanted.items() if key in given)
         golds, answers = Counter(wanted.values()), Counter(given.values())
         return Scores({type: Score(golds[type], answers[type], right[type], right[type]) for type in golds | answers})
+    if task in ("relations", "attributes"):
+        return claim_scores(*claims(gold, answer, task, strict))
     if task == "coref":
         links = _links(gold, answer)
         found = len(match_links(*links, strict))
@@ -32,6 +35,8 @@ def matches(gold: Document, answer: Document, task: str = "core", strict: bool =
         both = set(map(entity_key, gold.entities)).intersection(map(entity_key, answer.entities))
         found, right = ({span.id for span in each.entities if entity_key(span) in both} for each in (gold, answer))
         return found, right
+    if task in ("relations", "attributes"):
+        return matched_ids(*claims(gold, answer, task, strict))
     if task == "coref":
         pairs = match_links(*_links(gold, answer), strict)
         return {each.link for each, _ in pairs}, {each.link for _, each in pairs}
@@ -50,7 +55,7 @@ def evaluate(gold: Iterable[Document], answers: Iterable[Document], task: str = 
     gold, answers
         Documents, which are paired by name. A gold document with no partner counts as having no answers.
     task
-        `core`, `arguments`, `modifications`, `full`, `coref` or `entities`.
+        `core`, `arguments`, `modifications`, `full`, `coref`, `entities`, `relations` or `attributes`.
     strict
         Want exact spans, and nested events in full.
 
