@@ -41,7 +41,9 @@ def tag(model: StoredModel, documents: list[Document], names: NameList) -> list[
     found = [_newly_tagged(before, after) for before, after in zip(documents, tagged, strict=True)]
     candidates = EntityCandidates(as_raw_text(documents), model.schema)
     dense, logits = _evidence(model.base, candidates, found)
-    logits = np.nan_to_num(logits) + dense @ linear.dense + linear.bias + sum(candidates.shares(linear).values())
+    logits = np.nan_to_num(logits) + dense @ linear.dense + linear.bias
+    for share in candidates.shares(linear).values():
+        logits += share
     probabilities = sigmoid(model.memory.overrule(candidates, logits))
 
     thinned = []

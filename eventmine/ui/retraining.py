@@ -118,4 +118,4 @@ def _watch(visit: Visit, what: str) -> None:
         with st.container(gap="xsmall"):
             show_progress(f"{what}: {job.stage}", job.fraction)
             st.caption("It goes on if you close this tab or stop the app.")
-        st.button("Cancel", on_click=jobs.cancel, args=(visit.workspace,))
+        st.button("Cancel", on_click=attempt, args=(jobs.cancel, visit.workspace))

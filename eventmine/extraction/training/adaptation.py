@@ -155,7 +155,7 @@ def _annotated_entities(base: Model, corrections: Sequence[Document], schema: Sc
     """
     if not has_tagger(base):
         return schema
-    used = set()
+    used: set[str] = set()
     for document in corrections:
         rejected = document.coverage.rejected if document.coverage else ()
         used.update(annotation.type for annotation in (*document.entities, *rejected))
