@@ -3,7 +3,7 @@
     python -m scripts.train_tagger --data ../shared
 
 The network first learns without a quarter of BioRED's training set, and is saved in `--pilot`, so that options can be
-chosen on that quarter. One more pass then adds it.
+chosen on that quarter. A last pass adds it, and copies of abstracts with other names in them.
 """
 
 import argparse
@@ -12,15 +12,15 @@ import random
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import onnx
 import torch
 from huggingface_hub import hf_hub_download
+from onnxruntime.quantization import quantize_dynamic
 from safetensors import safe_open
 from torch import Tensor, nn
 
@@ -30,13 +30,14 @@ from eventmine.entities.matching import Tokens
 from eventmine.entities.network import FORMAT, Pieces
 from eventmine.entities.tagger import BUNDLED
 from scripts.entity_corpora import CORPORA, Abstract, held_out, training_abstracts
+from scripts.renaming import renamed_copies
 
 PRETRAINED = "intfloat/e5-small-v2"
 PIECE_WIDTH, SPELLING_WIDTH, HEAD_WIDTH, HIDDEN = 96, 48, 24, 144
 BATCH_TOKENS, LEARNING_RATE = 1200, 3e-3
 DROPOUT, WORD_DROPOUT, TABLE_DROPOUT = 0.25, 0.08, 0.05
 REPEATS = {"biored-train": 2.0, "epi11": 0.4, "drugprot": 0.6, "bc5cdr": 0.7, "tmvar3": 0.6}  # in one pass; else 1
-LAST_REPEATS = dict.fromkeys(CORPORA, 0.25) | {"biored-train": 3.0}
+LAST_REPEATS, LAST_SHARE = {"biored-train": 3.0}, 0.2  # in the last pass, which has this share of the other corpora
 
 
 class Sentence(NamedTuple):
@@ -77,6 +78,10 @@ def sentences_of(abstract: Abstract, lexicon: Lexicon) -> Iterator[Sentence]:
             labels[run] = [label(mention.type, place) for place in places]
     for run in tokens.sentences:
         yield Sentence(abstract.corpus, words[run], heads[run], flags[run].astype(np.float16), labels[run])
+
+
+def sentences_in(abstracts: Iterable[Abstract], lexicon: Lexicon) -> list[Sentence]:
+    return [sentence for abstract in abstracts for sentence in sentences_of(abstract, lexicon)]
 
 
 class SentenceReader(nn.Module):
@@ -176,6 +181,15 @@ def fit(learner: Learner, steps: list[list[Sentence]], rate: float) -> None:
             print(f"{step} of {len(steps)}: loss {np.mean(losses[-500:]):.4f}, {time.process_time():.0f} s", flush=True)
 
 
+def finish(learner: Learner, abstracts: list[Abstract]) -> None:
+    """The last pass leans to BioRED, whose conventions are the tagger's."""
+    chosen = [abstract for abstract in abstracts if abstract.corpus == "biored-train" or random.random() < LAST_SHARE]
+    sentences = sentences_in(chosen, learner.lexicon)
+    renamed = sentences_in(renamed_copies(abstracts), learner.lexicon)
+    steps = batches(sentences, LAST_REPEATS) + batches(renamed, {})
+    fit(learner, random.sample(steps, len(steps)), LEARNING_RATE / 4)
+
+
 def pretrained_pieces() -> tuple[list[str], Tensor]:
     """The pretrained model's pieces that plain text can have, with the main components of their vectors."""
     numbers = json.loads(Path(hf_hub_download(PRETRAINED, "tokenizer.json")).read_bytes())["model"]["vocab"]
@@ -188,7 +202,7 @@ def pretrained_pieces() -> tuple[list[str], Tensor]:
 
 
 def save(learner: Learner, vocabulary: list[str], folder: Path) -> None:
-    """Vectors are stored as bytes with a scale for each, and the other weights as half floats."""
+    """Word vectors and the LSTM's weights are stored as bytes, with a scale for each row."""
     folder.mkdir(parents=True, exist_ok=True)
     arrays = {}
     for name in ("pieces", "spellings"):
@@ -204,13 +218,7 @@ def save(learner: Learner, vocabulary: list[str], folder: Path) -> None:
     with warnings.catch_warnings(action="ignore"):
         options = {"input_names": list(inputs), "output_names": ["labels"], "dynamic_axes": axes, "opset_version": 17}
         torch.onnx.export(learner.reader.eval(), tuple(inputs.values()), path, dynamo=False, **options)
-    model = onnx.load(path)
-    for weights in model.graph.initializer:
-        if weights.data_type == onnx.TensorProto.FLOAT:
-            name, half = weights.name, onnx.numpy_helper.to_array(weights).astype(np.float16)
-            weights.CopyFrom(onnx.numpy_helper.from_array(half, f"{name}.half"))
-            model.graph.node.insert(0, onnx.helper.make_node("Cast", [weights.name], [name], to=onnx.TensorProto.FLOAT))
-    onnx.save(model, path)
+    quantize_dynamic(path, path, op_types_to_quantize=["LSTM"], per_channel=True, reduce_range=True)
 
 
 def main() -> None:
@@ -226,17 +234,14 @@ def main() -> None:
     vocabulary, pieces = pretrained_pieces()
     lexicon = Lexicon(vocabulary)
     later = {abstract.name for abstract in held_out(options.data)}
-    first, everything = [], []
-    for abstract in training_abstracts(options.data):
-        sentences = list(sentences_of(abstract, lexicon))
-        everything += sentences
-        first += sentences if abstract.name not in later else []
+    abstracts = training_abstracts(options.data)
+    first = sentences_in([abstract for abstract in abstracts if abstract.name not in later], lexicon)
 
     learner = Learner(pieces, lexicon)
     fit(learner, [batch for _ in range(options.passes) for batch in batches(first, REPEATS)], LEARNING_RATE)
     if options.pilot:
         save(learner, vocabulary, options.pilot)
-    fit(learner, batches(everything, LAST_REPEATS), LEARNING_RATE / 4)
+    finish(learner, abstracts)
     save(learner, vocabulary, options.out)
 
 

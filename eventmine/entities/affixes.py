@@ -9,7 +9,7 @@ from eventmine.entities.types import Category
 from eventmine.entities.words import name_key
 
 _AMINO_ACID = "[ACDEFGHIKLMNPQRSTVWY]"
-SUBSTITUTION = rf"{_AMINO_ACID}[1-9]\d{{0,3}}(?:{_AMINO_ACID}|X|fs)"
+SUBSTITUTION = rf"{_AMINO_ACID}[1-9]\d{{1,3}}(?:{_AMINO_ACID}|X|fs)"
 _PREFIX = re.compile(r"(?:p|si|sh|sg|oe|dn|ca|wt|anti|phospho|Ad|Lv|LV|GST|GFP|Delta)(?=[A-Z]|m[A-Z]|p\d)")
 _SUFFIX = re.compile(
     rf"(?:(?P<variant>{SUBSTITUTION})|[ci]?KO|KD|WT|wt|OE|Tg|flox|fl|f|lox|loxP|null|mut|high|hi|low|lo|Cre|i|Delta\w*)$"
@@ -42,9 +42,11 @@ def gene_within(word: str) -> Core | None:
     if _is_gene(word):
         return None
     suffix = _SUFFIX.search(word, start + 2)
-    if suffix and _is_gene(word[start : suffix.start()], _WELL_KNOWN):
-        return Core(start, suffix.start(), bool(suffix["variant"]))
-    return None
+    if not suffix or not word[suffix.start() - 1].isalnum():
+        return None
+    gene, variant = word[start : suffix.start()], suffix["variant"] or ""
+    is_gene = _is_gene(gene, _WELL_KNOWN) or (len(variant) > 4 and _is_gene(gene.removeprefix("h")))
+    return Core(start, suffix.start(), bool(variant)) if is_gene else None
 
 
 def _is_gene(name: str, strength: int = 0) -> bool:

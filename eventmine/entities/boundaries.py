@@ -22,16 +22,19 @@ _PERTURBATION = r"""inhibitors?|antagonists?|agonists?|blockers?|activators?|mim
     |knock-?(?:out|down)s?|deficien(?:t|cy)|antibod(?:y|ies)|overexpression|haploinsufficiency|depletion"""
 _AFTER_GENE = re.compile(rf"(?:[ ]?{_GENOTYPE}|[ -](?:{_PERTURBATION})|-(?:{_TAG}|Cre))+$", re.VERBOSE)
 _VARIANT_AFTER_GENE = re.compile(rf"[ (-]{{1,2}}({SUBSTITUTION})\)?$")
-_SUBSTITUTION_NEXT = re.compile(rf"[ (-]{{1,2}}(?=.\d\d)({SUBSTITUTION})\b")
+_SUBSTITUTION_NEXT = re.compile(rf"[ (-]{{1,2}}({SUBSTITUTION})\b")
 _RESIDUE = r"(?i:phospho-?)?(?i:ser(?:ine)?|thr(?:eonine)?|tyr(?:osine)?|lys(?:ine)?|arg(?:inine)?|cys(?:teine)?)s?"
 _SITE = re.compile(rf"p?-?(?:{_RESIDUE}|[STYKR])[ (-]?\d+\)?")
 _RESIDUE_AS_SITE = re.compile(rf"{_RESIDUE}(?=[ (-]?\d|[ /-](?:residue|site|(?:de|auto)?phosphoryl|{_RESIDUE}\b))")
+_NUCLEOTIDES = re.compile("[ACGT]{5,}")
+_AMINO_ACID = re.compile("Ala|Asn|Asp|Cys|Gln|Glu|Gly|His|Ile|Leu|Lys|Phe|Pro|Ser|Thr|Trp|Val")
 _BEFORE_SITE = re.compile(r"\b(?:at|on|residues?|sites?|position) $")
 _ENDS_IN_SITE = re.compile(rf"\w\w+ (?:{_RESIDUE}[ -]?\d+|[STYK]\d{{2,}})$")
 _CLASS_WORDS = word_set("""
     protein peptide polypeptide gene enzyme kinase phosphatase ligase protease transferase ubiquitin e1 e2 e3 tyrosine
     serine threonine ser thr receptor ligand growth transcription factor cytokine chemokine pro inflammatory
     proinflammatory inhibitor antagonist agonist activator deubiquitinase deubiquitinating adaptor oncogene oncoprotein
+    mirna microrna lncrna gtpase atpase
 """)
 _NAMES_ALONE = word_set("ubiquitin tyrosine serine threonine e2")
 _QUALIFIER = re.compile(
@@ -54,6 +57,8 @@ def trimmed(text: str, name: FoundName) -> Iterator[FoundName]:
         name = name._replace(type=PROTEIN)
     if name.type != PROTEIN:
         yield name
+    elif re.fullmatch(SUBSTITUTION, words) and not _is_gene(words, exactly=True):
+        yield name._replace(type=VARIANT)
     elif _is_everyday_chemical(words):
         yield name._replace(type=CHEMICAL)
     else:
@@ -63,6 +68,10 @@ def trimmed(text: str, name: FoundName) -> Iterator[FoundName]:
 def is_plausible(words: str, type: str) -> bool:
     """Whether the network's choice can be a name at all. Where it is not, the next likeliest is taken."""
     if words.count("(") != words.count(")") or words.count("[") != words.count("]"):
+        return False
+    if type != VARIANT and (not any(map(str.isalpha, words)) or _NUCLEOTIDES.fullmatch(words)) and words != "14-3-3":
+        return False
+    if type == PROTEIN and _AMINO_ACID.fullmatch(words):
         return False
     return not _ENDS_IN_SITE.search(words) or (type == PROTEIN and _is_gene(words, exactly=True))
 
@@ -111,7 +120,8 @@ def _is_gene(words: str, exactly: bool = False) -> bool:
 def _genes(text: str, name: FoundName) -> Iterator[FoundName]:
     start, end, variant = name.start, name.end, None
     if (after := _AFTER_GENE.search(text, start + 2, end)) and not _is_own_name(text[start:end]):
-        end = after.start()
+        is_part_of_name = after[0].endswith(("activator", "inhibitor")) and not _is_gene(text[start : after.start()])
+        end = end if is_part_of_name else after.start()
     if (before := _BEFORE_GENE.match(text, start, end - 2)) and _is_gene(text[before.end() : end]):
         start = before.end() if before[0] == "p-" or not _is_own_name(text[start:end]) else start
     if (written := _VARIANT_AFTER_GENE.search(text, start + 2, end)) and not _is_gene(text[start:end], exactly=True):

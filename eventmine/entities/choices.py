@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from eventmine.document import Document, Normalization
 from eventmine.entities.concepts import look_up, standard_identifier
+from eventmine.entities.context import DocumentContext
 from eventmine.entities.identifiers import Identifier
 from eventmine.entities.own_names import NameList, OwnName
 from eventmine.entities.words import name_key
@@ -43,15 +44,16 @@ def _verdicts(document: Document, earlier: NameList) -> Iterator[tuple[str, OwnN
     rejected = document.coverage.rejected if document.coverage else ()
     refused = {(wrong.target, wrong.identifier) for wrong in rejected if isinstance(wrong, Normalization)}
 
-    identifier = Identifier(document, earlier)
+    context = DocumentContext(document)
+    identifier = Identifier(context, earlier)
     for span in document.entities:
-        text = " ".join(document.quote(span).split())
+        text = context.name(span)
         suggested = [found.identifier for found in identifier(span)]
         chosen = [standard_identifier(normalization.identifier) for normalization in kept[span.id]]
         if chosen and set(map(_concept, chosen)) == set(map(_concept, suggested)):
             yield text, None
         elif chosen:
-            yield text, _change(text, kept[span.id], identifier.species(span))
+            yield text, _change(text, kept[span.id], context.species(span))
         elif suggested and all((span.id, wrong) in refused for wrong in suggested):
             yield text, OwnName(text)
 
@@ -66,6 +68,6 @@ def _change(text: str, chosen: list[Normalization], species: str) -> OwnName:
     identifiers = tuple(dict.fromkeys(standard_identifier(normalization.identifier) for normalization in chosen))
     concepts = [look_up(identifier) for identifier in identifiers]
     if all(concept and concept.species == species for concept in concepts):
-        human = tuple(concept.human or concept.identifier for concept in concepts if concept)
+        human = tuple(concept.group for concept in concepts if concept)
         return OwnName(text, human, any_species=True)
     return OwnName(text, identifiers, chosen[0].name if concepts == [None] else "")

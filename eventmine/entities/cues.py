@@ -27,6 +27,7 @@ _LEADS_UP = re.compile(
     |\b{_MODIFY}ion[ ]of[ ]\S+[ ]by|[ ](?:kinase|ligase|phosphatase))[ ]$""",
     re.VERBOSE,
 )
+_ALLELES = ("fl", "flox", "KO", "null")
 _LOOK_BACK = 50
 _LONGEST = 3  # tokens
 _KNOWN = 20  # the strength of a gene with a handful of papers
@@ -35,7 +36,7 @@ _KNOWN = 20  # the strength of a gene with a handful of papers
 def affixed_genes(tokens: Tokens) -> Iterator[FoundName]:
     for word, start, end in zip(tokens.words, tokens.starts, tokens.ends, strict=True):
         core = gene_within(word)
-        if core and core.end - core.start > 2 and (word[0].islower() or core.has_variant or "flox" in word):
+        if core and core.end - core.start > 2 and (word[0].islower() or core.has_variant or word.endswith(_ALLELES)):
             yield FoundName(start, end, PROTEIN, CONFIDENCE)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from eventmine.entities.features import BEGIN, END, INSIDE, TAGGED, WHOLE, label
 from eventmine.entities.matching import Tokens
 from eventmine.entities.meanings import meanings_of
-from eventmine.entities.types import category_of
+from eventmine.entities.types import VARIANT, category_of
 
 THRESHOLD = 0.45
 _POSSIBLE = 0.02
@@ -54,6 +54,25 @@ def likely_names(
             taken[first:stop] = True
             names.append(FoundName(tokens.starts[first], tokens.ends[stop - 1], type, probability))
     return names
+
+
+def short_forms(tokens: Tokens, names: list[FoundName]) -> Iterator[FoundName]:
+    """Every use of an abbreviation whose long form is a name, unless it is part of a longer name."""
+    by_end = {name.end: name for name in names}
+    owners: list[FoundName | None] = [None] * len(tokens)
+    for name in names:
+        for token in tokens.covering(name.start, name.end):
+            owners[token] = name
+
+    for short, long in tokens.definitions:
+        name = by_end.get(tokens.ends[long[-1]])
+        if name is None or name.start > tokens.starts[long[0]] or name.type == VARIANT:
+            continue
+        for use in tokens.repeats(short):
+            start, end = tokens.starts[use[0]], tokens.ends[use[-1]]
+            rivals = filter(None, (owners[use[0]], owners[use[-1]]))
+            if all(start <= rival.start and rival.end <= end for rival in rivals):
+                yield name._replace(start=start, end=end)
 
 
 def _likeliest_type(name: str, probabilities: dict[str, float]) -> tuple[str, float]:

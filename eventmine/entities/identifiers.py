@@ -2,24 +2,19 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import NamedTuple
 
 from eventmine.document import Document, Layer, Normalization, Span
 from eventmine.entities.concepts import look_up
+from eventmine.entities.context import DocumentContext
 from eventmine.entities.meanings import LONGEST_NAME, Meaning, exact_meanings, meanings_of
 from eventmine.entities.own_names import NameList, OwnName
-from eventmine.entities.processes import in_context
-from eventmine.entities.species import DISTANT, in_species, main_species, own_species
+from eventmine.entities.species import DISTANT, in_species
 from eventmine.entities.spellings import coordinated_terms, list_members
-from eventmine.entities.tables import Concept, bundled_tables
+from eventmine.entities.tables import Concept
 from eventmine.entities.types import COMPLEX, Category, category_of
-from eventmine.entities.words import name_key
-from eventmine.syntax.abbreviations import abbreviations
-from eventmine.syntax.typography import NormalView, normal_view
 
 REFERENCE = "Reference"
 
@@ -28,27 +23,13 @@ _IN_BOTH_FORMS = 8.0  # an abbreviation and its long form share it
 _IN_LONG_FORM = 5.0
 _NAMED_ELSEWHERE = 3.0  # another name in the document most likely means it
 _SHARED_WORDS = 6.0  # times the share of a long form's words that are in its full name
-_STUDIED_TOGETHER, _MOST_PAPERS = 0.9, 40  # times log(1 + papers on it and another gene of the document)
-_FITS_ROLE = 3.0  # it is a kinase, and the document has it phosphorylate something
+_STUDIED_TOGETHER, _MOST_PAPERS = 1.4, 40  # times log(1 + papers on it and another gene of the document)
+_FITS_ROLE = 7.0  # it is a kinase, and the document has it phosphorylate something
 _OTHER_SPECIES = -3.0  # the gene has no orthologue in the document's species
 
 _SURE, _SURE_IF_RESPELLED = 0.95, 0.8
 _MOST_ALTERNATIVES = 5
 _PARTS = re.compile(r"\s*[/:·•]\s*|(?<=\w\w\w)[-–](?=[A-Za-z]\w\w)")
-_ENZYMES = {
-    "phosphoryl": "kinase",
-    "dephosphoryl": "phosphatase",
-    "ubiquit": "ubiquitin|ring|F-box|tripartite",
-    "deubiquit": "peptidase|deubiquitinase",
-    "acetyl": "acetyltransferase",
-    "deacetyl": "deacetylase|sirtuin",
-    "methyl": "methyltransferase",
-    "demethyl": "demethylase",
-}
-_ACTS = re.compile(
-    rf" (?:(?:can|could|also|\w+ly) )*({'|'.join(_ENZYMES)})(?:in|yl)?at(?:es?|ed(?! (?:by|at|on|in)))\b"
-)
-_ACTED_BY = re.compile(rf"\b({'|'.join(_ENZYMES)})\w+ (?:\S+ ){{0,4}}by $", re.IGNORECASE | re.ASCII)
 _WORD = re.compile(r"[a-z]{3,}")
 
 
@@ -81,7 +62,7 @@ def _identified(document: Document, names: NameList) -> Document:
     settled = {normalization.target for normalization in document.all(Normalization)}
     rejected = document.coverage.rejected if document.coverage else ()
     refused = {(wrong.target, wrong.identifier) for wrong in rejected if isinstance(wrong, Normalization)}
-    identifier, ids = Identifier(document, names), document.fresh_ids("N")
+    identifier, ids = Identifier(DocumentContext(document), names), document.fresh_ids("N")
 
     added = []
     for span in document.entities:
@@ -94,50 +75,38 @@ def _identified(document: Document, names: NameList) -> Document:
 class Identifier:
     """Identifies the entities of one document."""
 
-    def __init__(self, document: Document, names: NameList) -> None:
-        self._document, self._names = document, names
+    def __init__(self, context: DocumentContext, names: NameList) -> None:
+        self._context, self._names = context, names
         self._known: dict[tuple[str, Category | None, str], list[Identification]] = {}
 
     def __call__(self, span: Span) -> list[Identification]:
-        name, category = self._quote(span), category_of(span.type)
+        name, category = self._context.name(span), category_of(span.type)
         if category == Category.PROCESS and not self._names.get(name):
-            name = in_context(self._view.text, *self._view.normal(span.start, span.end)) or name
-        question = name, category, self.species(span) if category == Category.GENE else ""
+            name = self._context.narrower_name(span) or name
+        question = name, category, self._context.species(span) if category == Category.GENE else ""
         if question not in self._known:
             distinct = {found.identifier: found for found in self._identify(*question)}
             self._known[question] = list(distinct.values())
         return self._known[question]
 
-    def species(self, span: Span) -> str:
-        return own_species(self._view.text, self._view.normal(span.start, span.end)[0]) or self._main_species
-
-    @cached_property
-    def _view(self) -> NormalView:
-        return normal_view(self._document.text, [(span.start, span.end) for span in self._document.entities])
-
-    def _quote(self, span: Span) -> str:
-        fragments = (self._view.text[slice(*self._view.normal(*fragment))] for fragment in span.fragments)
-        return " ".join(" ".join(fragments).split())
-
-    @cached_property
-    def _main_species(self) -> str:
-        return main_species(self._view.text)
-
     def _identify(self, name: str, category: Category | None, species: str) -> Iterator[Identification]:
         own = self._own_name(name, category)
         if own:
             yield from (_as_listed(own, identifier, species) for identifier in own.identifiers)
-        elif category is None or species == DISTANT or len(name) > LONGEST_NAME:
             return
-        elif members := self._members(name) if category == Category.GENE else _coordinated(name, category):
-            for member in members:
-                yield from self._identify(member, category, species)
-        elif found := self._likeliest(name, category, species):
+        if category is None or species == DISTANT or len(name) > LONGEST_NAME:
+            return
+        members = self._members(name) if category == Category.GENE else _coordinated(name, category)
+        for member in members:
+            yield from self._identify(member, category, species)
+        if not members and (found := self._likeliest(name, category, species)):
             yield found
 
     def _own_name(self, name: str, category: Category | None) -> OwnName | None:
         """The user's entry for the name or its long form, unless that is for another kind of entity."""
-        own = self._names.get(name) or self._names.get(self._long_forms.get(name, "")) if self._names else None
+        if not self._names:
+            return None
+        own = self._names.get(name) or self._names.get(self._context.long_forms.get(name, name))
         if own is None or category is None:
             return own
         concept = look_up(own.identifiers[0]) if own.identifiers else None
@@ -159,7 +128,7 @@ class Identifier:
                 return []
         if members and all(map(is_known, members)):
             return members
-        if whole or name in self._long_forms or name in self._short_forms:
+        if whole or name in self._context.long_forms or name in self._context.short_forms:
             return []
         parts = _PARTS.split(name)
         return parts if len(parts) > 1 and all(exact_meanings(part, Category.GENE) for part in parts) else []
@@ -169,12 +138,10 @@ class Identifier:
         scores: dict[str, float] = {}
         concepts: dict[str, Concept] = {}
         for concept, score, _ in meanings:
-            group = _group(concept)
+            group = concept.group
             own = in_species(concept, species) if concept.species else concept
-            score += _NAMED_ELSEWHERE * bool(self._named[group] - {name_key(name)})
-            if category == Category.GENE and len(meanings) > 1:
-                score += self._gene_evidence(name, concept)
-            score += _OTHER_SPECIES * (own.species not in ("", species))
+            if len(meanings) > 1:
+                score += self._evidence(concept, name) + _OTHER_SPECIES * (own.species not in ("", species))
             if score > scores.get(group, -math.inf):
                 scores[group] = score
             if group not in concepts or concept.species == species != concepts[group].species:
@@ -188,98 +155,39 @@ class Identifier:
         alternatives = tuple(concepts[group].identifier for group in others[:_MOST_ALTERNATIVES])
         return Identification(concepts[best].identifier, concepts[best].name, confidence, alternatives)
 
-    def _gene_evidence(self, name: str, concept: Concept) -> float:
-        genes, key = _human_genes(concept), name_key(name)
-        others = [gene for gene, keys in self._genes.items() if keys - {key}]
-        papers = max((bundled_tables().papers_together(gene, others) for gene in genes), default=0)
-        full_names = " ".join(gene.full_name for gene in map(look_up, genes) if gene)
-        fits = any(re.search(enzyme, full_names) for enzyme in self._roles.get(key, ()))
-        return _STUDIED_TOGETHER * math.log1p(min(papers, _MOST_PAPERS)) + _FITS_ROLE * fits
+    def _evidence(self, concept: Concept, name: str) -> float:
+        papers = min(self._context.papers_with_neighbours(concept, name), _MOST_PAPERS)
+        return (
+            _NAMED_ELSEWHERE * self._context.is_named_otherwise(concept, name)
+            + _STUDIED_TOGETHER * math.log1p(papers)
+            + _FITS_ROLE * self._context.fits_role(concept, name)
+        )
 
     def _meanings(self, name: str, category: Category) -> tuple[Sequence[Meaning], bool]:
         """An abbreviation and its long form are identified together."""
-        long = self._long_forms.get(name) or self._long_forms.get(name.removesuffix("s"))
-        if not long and name not in self._short_forms:
+        long = self._context.long_forms.get(name) or self._context.long_forms.get(name.removesuffix("s"))
+        if not long and name not in self._context.short_forms:
             return meanings_of(name, category)
-        short, long = (name, long) if long else (self._short_forms[name], name)
-        of_short, short_as_written = meanings_of(short, category)
+        short, long = (name, long) if long else (self._context.short_forms[name], name)
+        of_short, _ = meanings_of(short, category)
         of_long, long_as_written = meanings_of(long, category)
 
-        shared = {_group(meaning.concept) for meaning in of_short} & {_group(meaning.concept) for meaning in of_long}
+        shared = {meaning.concept.group for meaning in of_short} & {meaning.concept.group for meaning in of_long}
         meanings = []
         for meaning in of_long:
-            bonus = _IN_BOTH_FORMS if _group(meaning.concept) in shared else _IN_LONG_FORM * long_as_written
+            bonus = _IN_BOTH_FORMS if meaning.concept.group in shared else _IN_LONG_FORM * long_as_written
             meanings.append(meaning._replace(score=meaning.score + bonus))
         for meaning in of_short:
             overlap = _shared_words(long, meaning.concept)
             if overlap or (category == Category.GENE and not (of_long and long_as_written)):
-                bonus = _IN_BOTH_FORMS if _group(meaning.concept) in shared else _SHARED_WORDS * overlap
+                bonus = _IN_BOTH_FORMS if meaning.concept.group in shared else _SHARED_WORDS * overlap
                 meanings.append(meaning._replace(score=meaning.score + bonus))
-        return meanings, bool(shared) or (long_as_written if of_long else short_as_written)
-
-    @cached_property
-    def _long_forms(self) -> dict[str, str]:
-        text, forms = self._view.text, {}
-        for short, long in reversed(abbreviations(text)):
-            forms[text[slice(*short)]] = " ".join(text[slice(*long)].split())
-        return forms
-
-    @cached_property
-    def _short_forms(self) -> dict[str, str]:
-        return {long: short for short, long in self._long_forms.items()}
-
-    @cached_property
-    def _likeliest_alone(self) -> set[tuple[str, Concept]]:
-        """The key of each of the document's names, with what it would mean by itself."""
-        found = set()
-        for span in self._document.entities:
-            name, category = self._quote(span), category_of(span.type)
-            if category is not None:
-                found |= {(name_key(name), meaning.concept) for meaning in meanings_of(name, category)[0][:1]}
-        return found
-
-    @cached_property
-    def _named(self) -> defaultdict[str, set[str]]:
-        """For each concept, the keys of the document's names that most likely mean it."""
-        keys = defaultdict(set)
-        for key, concept in self._likeliest_alone:
-            keys[_group(concept)].add(key)
-        return keys
-
-    @cached_property
-    def _genes(self) -> dict[str, set[str]]:
-        """The same for human genes, which orthologues and families stand for too."""
-        keys = defaultdict(set)
-        for key, concept in self._likeliest_alone:
-            for gene in _human_genes(concept):
-                keys[gene].add(key)
-        return keys
-
-    @cached_property
-    def _roles(self) -> dict[str, set[str]]:
-        """For a name's key, patterns of the full names of the enzymes that do what it is said to do."""
-        roles = defaultdict(set)
-        for span in self._document.entities:
-            start, end = self._view.normal(span.start, span.end)
-            acting = _ACTS.match(self._view.text, end) or _ACTED_BY.search(self._view.text, max(0, start - 60), start)
-            if acting:
-                roles[name_key(self._quote(span))].add(_ENZYMES[acting[1].lower()])
-        return roles
+        return meanings, bool(shared) or long_as_written
 
 
 def _coordinated(name: str, category: Category) -> list[str]:
     terms = [] if meanings_of(name, category)[1] else coordinated_terms(name)
     return terms if all(meanings_of(term, category)[0] for term in terms) else []
-
-
-def _human_genes(concept: Concept) -> tuple[str, ...]:
-    group = _group(concept)
-    return (group,) if group.startswith("HGNC:") else concept.members[:3]
-
-
-def _group(concept: Concept) -> str:
-    """Orthologues are one meaning, whose species is settled apart."""
-    return concept.human or concept.identifier
 
 
 def _shared_words(long_form: str, concept: Concept) -> float:

@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from eventmine.document import Document, Normalization
 from eventmine.entities.concepts import look_up, standard_identifier
-from eventmine.entities.identifiers import Identifier
-from eventmine.entities.own_names import NameList
+from eventmine.entities.context import DocumentContext
 from eventmine.entities.species import in_species
 from eventmine.entities.types import GENE_TYPES
 
@@ -16,10 +15,10 @@ def ncbi_identifiers(document: Document) -> dict[str, list[str]]:
     A family or complex gives the genes that usually stand for it, in the document's species.
     An identifier with no counterpart in those two databases is left as it is.
     """
-    identifier = Identifier(document, NameList())
+    context = DocumentContext(document)
     found: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for normalization in document.all(Normalization):
-        species = identifier.species(document.anchor(normalization.target))
+        species = context.species(document.anchor(normalization.target))
         counterparts = _counterparts(normalization.identifier, species)
         found[normalization.target] |= dict.fromkeys(counterparts or [normalization.identifier])
     return {span: list(identifiers) for span, identifiers in found.items()}

@@ -90,7 +90,7 @@ def _is_own_modifier(tokens: Tokens, match: Match) -> bool:
     return bool(following) and following[0] in _MODIFIED
 
 
-def in_context(text: str, start: int, end: int) -> str | None:
+def narrower_name(text: str, start: int, end: int) -> str | None:
     """The narrower name that "differentiation of adipocytes" gives to its first word, if the tables have one."""
     if whose := _OF.match(text, end):
         narrower = f"{whose[1]} {text[start:end]}"

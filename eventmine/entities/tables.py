@@ -47,6 +47,11 @@ class Concept(NamedTuple):
         """`human`, `mouse` or `rat` for a gene."""
         return SPECIES.get(self.identifier.partition(":")[0], "")
 
+    @property
+    def group(self) -> str:
+        """The identifier that a gene shares with its orthologues. They are one meaning of a name."""
+        return self.human or self.identifier
+
 
 class Source(IntEnum):
     """Why a name may stand for a concept."""
@@ -112,6 +117,8 @@ class NameTables:
 
     def get(self, identifier: str) -> Concept | None:
         """The concept with this identifier, or with it as a cross-reference."""
+        if not identifier.isprintable():
+            return None
         line = next(self._concepts.iterkeys(f"{identifier}\t"), None)
         if line:
             return _from_line(line)

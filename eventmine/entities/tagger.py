@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +10,12 @@ import numpy as np
 from eventmine.document import Document, Layer, Span
 from eventmine.entities.boundaries import is_plausible, trimmed
 from eventmine.entities.cues import affixed_genes, cued_genes
-from eventmine.entities.decoding import FoundName, likely_names
+from eventmine.entities.decoding import FoundName, likely_names, short_forms
 from eventmine.entities.matching import Tokens
 from eventmine.entities.meanings import exact_meanings, meanings_of
 from eventmine.entities.network import TaggingNetwork
 from eventmine.entities.own_names import NameList
+from eventmine.entities.placing import with_entities
 from eventmine.entities.processes import process_matches
 from eventmine.entities.tables import Source, bundled_tables
 from eventmine.entities.types import CHEMICAL, COMPLEX, DISEASE, FAMILY, MICRORNA, PROCESS, PROTEIN, VARIANT, Category
@@ -71,6 +71,8 @@ class Tagger:
     def _names(self, tokens: Tokens) -> Iterator[FoundName]:
         """In the order of precedence. A process never takes in a gene; an everyday one may take in a chemical."""
         tagged = likely_names(tokens, self._network.probabilities(tokens), is_plausible)
+        short = {(name.start, name.end): name for name in short_forms(tokens, tagged)}
+        tagged = [*short.values(), *(name for name in tagged if (name.start, name.end) not in short)]
         cued = list(cued_genes(tokens))
         retyped = {(gene.start, gene.end) for gene in cued}
         tagged = [name._replace(type=PROTEIN) if (name.start, name.end) in retyped else name for name in tagged]
@@ -136,17 +138,3 @@ def _with_gene_type(text: str, name: FoundName) -> FoundName:
     if words.endswith("complex") or text.startswith(" complex", name.end):
         return name._replace(type=COMPLEX)
     return name._replace(type=FAMILY) if _PLURAL.search(words) or text.startswith(" family", name.end) else name
-
-
-def with_entities(document: Document, found: Iterable[Span]) -> Document:
-    """Add them around the entities that a curator has already placed or refused."""
-    refused = document.coverage.rejected if document.coverage else ()
-    barred = {(span.type, span.fragments) for span in refused if isinstance(span, Span)}
-    occupied = {offset for span in document.entities for offset in range(span.start, span.end)}
-    new = (
-        span
-        for span in sorted(found, key=lambda span: span.fragments)
-        if (span.type, span.fragments) not in barred and occupied.isdisjoint(range(span.start, span.end))
-    )
-    named = (replace(span, id=id) for span, id in zip(new, document.fresh_ids("T"), strict=False))
-    return document.with_annotations([*document.annotations, *named])

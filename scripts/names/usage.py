@@ -65,7 +65,7 @@ def add_machine_read_names(collection: Collection, sources: Sources) -> None:
         if not identifier or len(name_key(name)) < 3 or is_word or (gene and _has_affix(collection, name)):
             continue
         if not any(collection.names.get(name_key(spelling)) for spelling in spellings):
-            found.append((collection.concepts[identifier].human or identifier, name))
+            found.append((collection.concepts[identifier].group, name))
     for identifier, name in found:
         collection.name(identifier, [name], Source.DERIVED)
 
@@ -96,7 +96,7 @@ def add_corpus_usage(collection: Collection, abstracts: Iterable[Abstract]) -> N
             for identifier in filter(None, map(collection.find, mention.identifiers)):
                 concept = collection.concepts[identifier]
                 if _same_category(concept.type, mention.type):
-                    identifiers.add(concept.human or identifier)
+                    identifiers.add(concept.group)
             if identifiers and (len(mention.identifiers) == 1 or mention.type in GENE_TYPES):
                 key = name_key(abstract.text[mention.start : mention.end])
                 uses.add((abstract.name, key, tuple(sorted(identifiers))))

@@ -6,13 +6,13 @@ It finds no entity inside another, and only genes inside a token.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import csr_matrix
 
 from eventmine.coreference.categories import type_categories
 from eventmine.document import Document, Layer, Range, Span
+from eventmine.entities.placing import with_entities
 from eventmine.extraction.batch import Text
 from eventmine.extraction.detectors import features
 from eventmine.extraction.detectors.candidates import Candidates, Questions
@@ -95,16 +95,15 @@ class EntityCandidates(Candidates):
         for doubt, start, stop, type, number in sorted(ranked):
             if -doubt >= THRESHOLD and not taken[start:stop].any():
                 taken[start:stop] = True
-                offsets = text.starts[start], text.ends[stop - 1]
-                names = (
-                    _gene_names(text.documents[number].text, *offsets)
-                    if "protein" in type_categories(type)
-                    else [offsets]
-                )
+                names = [(text.starts[start], text.ends[stop - 1])]
+                if "protein" in type_categories(type):
+                    view = text.tokens[number].view
+                    names = [view.original(*name) for name in _gene_names(view.text, *view.normal(*names[0]))]
+                confidence = round(-doubt, 3)
                 chosen[number] += [
-                    Span("", type, (each,), layer=Layer.ENTITIES, confidence=round(-doubt, 3)) for each in names
+                    Span("", type, (name,), layer=Layer.ENTITIES, confidence=confidence) for name in names
                 ]
-        return [_with_entities(document, chosen[number]) for number, document in enumerate(text.documents)]
+        return [with_entities(document, chosen[number]) for number, document in enumerate(text.documents)]
 
 
 def _gene_names(text: str, start: int, end: int) -> list[Range]:
@@ -120,17 +119,3 @@ def _gene_names(text: str, start: int, end: int) -> list[Range]:
     )
     names = [(at, at + len(part)) for part, at in parts if len(part) > 2 and not (part.isalpha() and part.islower())]
     return names or [(start, end)]
-
-
-def _with_entities(document: Document, found: list[Span]) -> Document:
-    """Add them around the entities that a curator has already placed or refused."""
-    refused = document.coverage.rejected if document.coverage else ()
-    barred = {(span.type, span.fragments) for span in refused if isinstance(span, Span)}
-    occupied = {offset for span in document.entities for offset in range(span.start, span.end)}
-    new = (
-        span
-        for span in sorted(found, key=lambda span: span.fragments)
-        if (span.type, span.fragments) not in barred and occupied.isdisjoint(range(span.start, span.end))
-    )
-    named = (replace(span, id=id) for span, id in zip(new, document.fresh_ids("T"), strict=False))
-    return document.with_annotations([*document.annotations, *named])
