@@ -19,6 +19,7 @@ from eventmine.cli._console import progress_bar
 from eventmine.document import Document, Event, Link, without_dangling
 from eventmine.encoder.examples import Examples
 from eventmine.encoder.recipe import Recipe
+from eventmine.extraction.config import Config
 from eventmine.extraction.manifest import HOME
 from eventmine.extraction.model import Model, load
 from eventmine.extraction.training import joint
@@ -74,12 +75,12 @@ def unlabelled(data: Path) -> list[Document]:
 
 
 def linear_models(tasks: Tasks, work: Path, cache: Path, progress: Progress) -> dict[str, Model]:
-    """As in the paper: ID learns from GE by instance weighting, and EPI stacks on ID."""
+    """As in the paper, ID learns from GE by instance weighting."""
     models: dict[str, Model] = {}
     for task in CORPORA:
         if not (work / task).exists():
-            sources, stack = [tasks["ge"]] * (task == "id"), [models["id"]] if task == "epi" else []
-            train(tasks[task], None, sources, stack, cache, progress).save(work / task)
+            sources = [tasks["ge"]] if task == "id" else []
+            train(tasks[task], Config(), sources, (), cache, progress).save(work / task)
         models[task] = load(work / task)
     return models
 

@@ -21,6 +21,7 @@ _SIGILS = {"$": "Protein", "%": "Chemical", "@": "Biological_process", "#": "Dis
 _NAMES = {"$": "Abc1", "%": "xyzinib", "@": "apoptosis", "#": "carcinoma"}  # the detectors never see a name
 _SHORT_TYPES = {"+": "Positive_regulation", "-": "Negative_regulation", "~": "Regulation", "expr": "Gene_expression"}
 _MARKS = {"not": "Negation", "maybe": "Speculation"}
+_ENDINGS = (".\n", ".\n", ", and ", ", whereas ", ", while ", ", and ", " and ", ", but ", "; ")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
 _PART = re.compile(
     r"\[(?P<word>[^]:]+):(?P<events>[^]]+)]|(?P<sigil>[$%@#&])(?P<letter>[A-Z])(?:(?<=&.)\((?P<words>[^)]+)\))?"
@@ -50,7 +51,7 @@ def _chosen(template: str, lists: Lists, generator: random.Random) -> str:
 
 
 class _Sentence:
-    """One filled template, written at the end of a document."""
+    """One filled template, written at the end of a document, as a sentence or as one of its clauses."""
 
     def __init__(self, text: str, annotations: list[Annotation], numbers: Iterator[int]) -> None:
         self.text, self._annotations, self._numbers = text, annotations, numbers
@@ -65,7 +66,7 @@ class _Sentence:
         self.text += words
         return len(self.text) - len(words), len(self.text)
 
-    def write(self, filled: str) -> None:
+    def write(self, filled: str, ending: str) -> None:
         start, position = len(self.text), 0
         for part in _PART.finditer(filled):
             self._append(filled[position : part.start()])
@@ -78,8 +79,9 @@ class _Sentence:
                 typed = _TYPED_WORD.search(part["word"])
                 place = self._append(_TYPED_WORD.sub("", part["word"]))
                 self._triggers[str(len(self._triggers) + 1)] = place, typed[1] if typed else "", part["events"]
-        self._append(filled[position:] + "\n")
-        self.text = self.text[:start] + self.text[start].upper() + self.text[start + 1 :]
+        self._append(filled[position:].removesuffix(".") + ending)
+        if start == 0 or self.text[start - 1] == "\n":
+            self.text = self.text[:start] + self.text[start].upper() + self.text[start + 1 :]
         for number in self._triggers:
             self._resolve(number)
 
@@ -121,9 +123,12 @@ def generated(each_template: int, seed: int = 0, per_document: int = 10) -> list
     for start in range(0, len(filled), per_document):
         text, numbers = "", count(1)
         annotations: list[Annotation] = []
-        for line in filled[start : start + per_document]:
+        lines = filled[start : start + per_document]
+        for line, following in zip(lines, [*lines[1:], "."], strict=True):
+            # Two clauses in a sentence teach that each keeps its own enzyme, sign and site.
+            can_follow = following[0] in _SIGILS or following[0] == "[" or following[0].islower()
             sentence = _Sentence(text, annotations, numbers)
-            sentence.write(line)
+            sentence.write(line, generator.choice(_ENDINGS) if can_follow else ".\n")
             text = sentence.text
         documents.append(Document(f"generated-{start}", text, tuple(annotations), entities_given=True))
     return documents
