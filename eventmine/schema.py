@@ -26,8 +26,8 @@ class Role:
 class Schema:
     """`entities` are given with the text; `secondary` spans, such as sites, are found with the events.
 
-    `events` and `relations` map each type to its roles. `attributes` maps each type to what it may mark,
-    and `values` to its values where it has any.
+    `events` and `relations` map each type to its roles. A relation's `Arg1` and `Arg2` are two roles, since they give
+    its direction. `attributes` maps each type to what it may mark, and `values` to its values where it has any.
 
     >>> schema = eventmine.load("ge").schema
     >>> sorted(schema.events["Phosphorylation"])
@@ -136,6 +136,19 @@ class Schema:
                 faults.append(f"{event.type} takes at most {role.most} {name}")
         return faults
 
+    def relation_faults(self, document: Document, link: Link) -> list[str]:
+        """Why the schema forbids this relation, such as for its direction; empty if it does not."""
+        if link.layer is Layer.COREFERENCE:
+            return []
+        if link.type not in self.relations:
+            return [f"{link.type} is not a relation type"]
+        roles = self.relations[link.type]
+        return [
+            f"{link.type} takes no {document[target].type} as {name}"
+            for name, target in link.arguments
+            if name not in roles or document[target].type not in roles[name].targets
+        ]
+
     def to_json(self) -> dict[str, Any]:
         def structures(types: Mapping[str, Mapping[str, Role]]) -> dict[str, Any]:
             return {
@@ -165,9 +178,16 @@ class Schema:
             frozenset(data["secondary"]),
             structures(data["events"]),
             {type: frozenset(types) for type, types in data["attributes"].items()},
-            structures(data["relations"]),
+            {type: _directed(roles) for type, roles in structures(data["relations"]).items()},
             {type: frozenset(values) for type, values in data["values"].items()},
         )
+
+
+def _directed(roles: dict[str, Role]) -> dict[str, Role]:
+    """Workspaces and models of version 0.2 hold `Arg1` and `Arg2` as one role that is filled twice."""
+    if list(roles) != ["Arg"]:
+        return roles
+    return dict.fromkeys(("Arg1", "Arg2"), Role(roles["Arg"].targets, 1, 1))
 
 
 def _few(types: Iterable[str], most: int = 4, longest: int = 30) -> str:
@@ -183,7 +203,7 @@ def _learn_roles(types: dict[str, dict[str, Role]], document: Document, structur
             continue
         filled: defaultdict[str, list[str]] = defaultdict(list)
         for role, target in structure.arguments:
-            filled[base_role(role)].append(document[target].type)
+            filled[role if isinstance(structure, Link) else base_role(role)].append(document[target].type)
         roles = {name: Role(frozenset(targets), 1, len(targets)) for name, targets in filled.items()}
         _widen(types, structure.type, roles)
 
