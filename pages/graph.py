@@ -1,11 +1,13 @@
-"""What the collection says about one protein, with the evidence for each edge."""
+"""What the collection says about one entity, with the evidence for each statement."""
 
 from functools import partial
 
 import streamlit as st
 
-from eventmine.curation.queries.network import evidence, neighbourhood
+from eventmine.curation.queries.graph import neighbourhood
 from eventmine.curation.queries.search import entity_names
+from eventmine.curation.queries.statements import evidence
+from eventmine.phrasing import counted
 from eventmine.ui import network as drawing
 from eventmine.ui.frame import enter
 from eventmine.ui.text import plain
@@ -13,7 +15,7 @@ from eventmine.ui.widgets import empty_state, heading, paged, require_documents,
 
 visit = enter()
 workspace, state = visit.workspace, st.session_state
-heading("Graph", "Click an edge for its evidence, or a protein to put it in the middle.")
+heading("Graph", "Click an edge for its evidence, or a partner to put it in the middle.")
 require_documents(workspace)
 
 
@@ -22,29 +24,29 @@ def centre_on(name: str) -> None:
 
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    protein = st.text_input(
-        "Protein", placeholder="Such as STAT6", key="protein", bind="query-params", persist_state="session"
+    entity = st.text_input(
+        "Entity", placeholder="A name or an id", key="protein", bind="query-params", persist_state="session"
     ).strip()
     limit = st.selectbox(
-        "Partners",
-        (12, 24, 48, 96),
-        format_func="At most {}".format,
-        width=150,
-        key="partners",
-        persist_state="session",
+        "Partners", (12, 24, 48, 96), format_func="At most {}".format, width=150, key="limit", persist_state="session"
     )
-    reviewed_only = st.toggle("Reviewed events only", key="reviewed-only", persist_state="session")
+    reviewed_only = st.toggle("Reviewed statements only", key="reviewed-only", persist_state="session")
 
-network = neighbourhood(workspace, protein, limit, reviewed_only) if protein else None
+network = neighbourhood(workspace, entity, limit, reviewed_only) if entity else None
 if not network or not network.edges:
-    names = [name for name in entity_names(workspace, protein[:2], 12) if name != protein]
-    title = "No event links it to another protein" if protein else "Choose a protein"
+    if not network:
+        title = "Choose an entity"
+    elif network.mentioned:
+        title = f"It is mentioned, but in no {'reviewed ' * reviewed_only}statement"
+    else:
+        title = "That name is in no document"
+    names = [name for name in entity_names(workspace, entity[:2], 12) if name != entity]
     with (
         empty_state(title, "Type a name above, or try one of these." if names else "Try another name."),
         st.container(horizontal=True, horizontal_alignment="center"),
     ):
         for name in names:
-            st.button(plain(name), key=f"protein-{name}", on_click=centre_on, args=(name,))
+            st.button(plain(name), key=f"entity-{name}", on_click=centre_on, args=(name,))
     st.stop()
 
 shown = (network.name, limit, reviewed_only)
@@ -57,13 +59,15 @@ with sentences:
     index = st.selectbox(
         "Evidence for", range(len(labels)), format_func=labels.__getitem__, key="edge", persist_state="session"
     )
-    with paged(
-        partial(evidence, workspace, network.edges[index], reviewed_only), "evidence-page", (shown, index)
-    ) as page:
+    fetch = partial(evidence, workspace, network.edges[index].key, reviewed_only)
+    with paged(fetch, "evidence-page", (shown, index)) as page:
         show_hits(page.rows)
 
 with picture, st.container(border=True):
     drawing.draw(network, index, centre_on, lambda edge: state.update(edge=edge))
-    drawing.show_legend(network)
+    drawing.show_legend()
+    if network.hidden:
+        verb = "is" if network.hidden == 1 else "are"
+        st.caption(f"{counted(network.hidden, 'more partner')} with less evidence {verb} hidden.")
     if network.synonyms:
         st.caption(plain(f"{network.name} includes {', '.join(network.synonyms)}."))

@@ -1,16 +1,15 @@
-"""The graph around one protein, built with pyvis."""
+"""The statements around one entity, built with pyvis and drawn with the arrowheads of pathway diagrams."""
 
 from collections import Counter
 from collections.abc import Callable
-from html import escape
-from itertools import cycle
 from math import cos, log2, pi, sin
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import streamlit as st
 
-from eventmine.curation.queries.network import Interaction, InteractionNetwork
+from eventmine.curation.queries.graph import Neighbourhood
+from eventmine.curation.queries.statements import MergedStatement
 from eventmine.display.network import network_data, new_network
 from eventmine.phrasing import counted
 from eventmine.ui.editor import scripts
@@ -19,40 +18,38 @@ if TYPE_CHECKING:
     from pyvis.network import Network
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
-# Mid-tones, which show in both themes. The commonest types keep their colour from one graph to the next.
-_USUAL = {
-    "Positive_regulation": "#0e9f8a",
-    "Negative_regulation": "#e07b00",
-    "Binding": "#4f86f7",
-    "Regulation": "#8b9597",
+
+
+class _EdgeLook(NamedTuple):
+    """`head` is vis-network's name for the arrowhead, and `sign` shows it in the legend."""
+
+    colour: str
+    head: str | None
+    sign: str
+
+
+# Mid-tones, which show in both themes.
+_LOOKS = {
+    "increases": _EdgeLook("#0e9f8a", "arrow", "─▶"),
+    "decreases": _EdgeLook("#e07b00", "bar", "─┫"),
+    "regulates": _EdgeLook("#8b9597", "circle", "─●"),
+    "binds": _EdgeLook("#4f86f7", None, "──"),
 }
-_OTHERS = ("#cc5fa6", "#b39b00", "#8f6be8", "#d9534f", "#5bb8e0", "#a0714f")
 
 
-def describe(edge: Interaction) -> str:
-    """`IL-4 → Positive_regulation → STAT6 (3 events in 2 documents)`."""
-    joint = "→" if edge.directed else "–"
-    relation = f"{edge.source} {joint} {'no ' * edge.negated}{edge.type} {joint} {edge.target}"
-    return f"{relation} ({counted(edge.events, 'event')} in {counted(edge.documents, 'document')})"
+def describe(edge: MergedStatement) -> str:
+    """`MDM2 decreases TP53 amount (3 sentences in 2 papers)`."""
+    return f"{edge} ({counted(edge.sentences, 'sentence')} in {counted(edge.papers, 'paper')})"
 
 
-def _colours(network: InteractionNetwork) -> dict[str, str]:
-    types = sorted({edge.type for edge in network.edges})
-    others = cycle(_OTHERS)
-    return {type: _USUAL.get(type) or next(others) for type in types}
-
-
-def draw(
-    network: InteractionNetwork, selected: int, on_node: Callable[[str], None], on_edge: Callable[[int], None]
-) -> None:
-    """Clicks go to the callbacks, with a protein's name or an index into `network.edges`."""
-    component = st.components.v2.component(
-        "network", html='<div class="network" style="height: 480px"></div>', js=_SCRIPT
-    )
+def draw(network: Neighbourhood, selected: int, on_node: Callable[[str], None], on_edge: Callable[[int], None]) -> None:
+    """Clicks go to the callbacks, with an entity's name or an index into `network.edges`."""
     drawn = new_network()
     _add_nodes(drawn, network)
     _add_edges(drawn, network)
-    component(
+
+    holder = '<div class="network" style="height: 480px"></div>'
+    st.components.v2.component("network", html=holder, js=_SCRIPT)(
         key="network",
         data=network_data(drawn) | {"library": scripts.address("vis-network.js"), "selected": [selected]},
         on_node_change=lambda: on_node(st.session_state["network"]["node"]),
@@ -60,20 +57,20 @@ def draw(
     )
 
 
-def show_legend(network: InteractionNetwork) -> None:
-    lines = {type: f"solid {colour}" for type, colour in _colours(network).items()} | {"negated": "dashed"}
-    keys = (f'<span><i style="border-top: 3px {line}"></i>{escape(name)}</span>' for name, line in lines.items())
+def show_legend() -> None:
+    keys = [f'<span><b style="color: {look.colour}">{look.sign}</b> {effect}</span>' for effect, look in _LOOKS.items()]
+    keys.append("<span><b>╌╌</b> negated or speculated</span>")
     st.html(f'<div class="app-legend">{"".join(keys)}</div>')
 
 
-def _add_nodes(drawn: "Network", network: InteractionNetwork) -> None:
-    """The protein stands in the middle of a ring of its partners. The page gives them the theme's colours."""
+def _add_nodes(drawn: "Network", network: Neighbourhood) -> None:
+    """The entity stands in the middle of a ring of its partners. The page gives them the theme's colours."""
 
     def add(name: str, x: float, y: float) -> None:
         label = name if len(name) <= 24 else f"{name[:23]}…"
         drawn.add_node(name, label, shape="box", x=round(x), y=round(y), centre=name == network.name)
 
-    ends = dict.fromkeys(name for edge in network.edges for name in (edge.source, edge.target))
+    ends = dict.fromkeys(name for edge in network.edges for name in (edge.subject, edge.object))
     partners = [name for name in ends if name != network.name]
     add(network.name, 0, 0)
     for index, name in enumerate(partners):
@@ -83,25 +80,27 @@ def _add_nodes(drawn: "Network", network: InteractionNetwork) -> None:
         add(name, radius * cos(angle), 0.85 * radius * sin(angle))
 
 
-def _add_edges(drawn: "Network", network: InteractionNetwork) -> None:
-    palette = _colours(network)
+def _add_edges(drawn: "Network", network: Neighbourhood) -> None:
     between: Counter[frozenset[str]] = Counter()
     for index, edge in enumerate(network.edges):
-        pair = frozenset((edge.source, edge.target))
+        pair = frozenset((edge.subject, edge.object))
         rank = between[pair]
         between[pair] += 1
 
-        # Edges between the same two proteins fan out to either side of the first.
-        clockwise = (rank % 2 == 0) == (edge.source < edge.target)
-        colour = palette[edge.type]
+        # Edges between the same two entities fan out to either side of the first.
+        clockwise = (rank % 2 == 0) == (edge.subject < edge.object)
+        colour, head, _ = _LOOKS[edge.effect]
+        words = ["not" * edge.negated, "maybe" * edge.speculated, edge.aspect if head else ""]
         drawn.add_edge(
-            edge.source,
-            edge.target,
+            edge.subject,
+            edge.object,
             id=index,
-            arrows={"to": {"enabled": edge.directed, "scaleFactor": 0.7}},
-            dashes=edge.negated,
-            width=1.5 + min(log2(edge.events), 6) / 2,
-            label=str(edge.events) if edge.events > 1 else "",
+            arrows={"to": {"enabled": bool(head), "type": head or "arrow", "scaleFactor": 0.8}},
+            arrowStrikethrough=head == "bar",  # a bar has no body to cover the line's end
+            endPointOffset={"to": -4},
+            dashes=edge.negated or edge.speculated,
+            width=1.5 + min(log2(edge.sentences), 6) / 2,
+            label=" ".join(filter(None, words)),
             color={"color": colour, "highlight": colour, "hover": colour},
-            smooth={"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.13 * ((rank + 1) // 2)},
+            smooth={"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.16 * ((rank + 1) // 2)},
         )
