@@ -6,12 +6,13 @@ from typing import Any
 from lxml import etree
 
 from eventmine.display.network import event_network, network_page
-from eventmine.document import Document, Event
+from eventmine.document import Document, Event, Span
 from eventmine.formats.files import markup
 from eventmine.formats.reports.evidence import States, review_state, with_sentences
 from eventmine.formats.reports.graph import GraphEdge, event_graph
 
-_NODE_KEYS = ("name", "kind", "type", "document", "annotation", "sentence", "confidence", "modifications", "state")
+_IDENTITY = ("name", "type", "identifiers", "document", "annotation")
+_NODE_KEYS = (*_IDENTITY, "kind", "pmid", "sentence", "confidence", "modifications", "state")
 _EDGE_KEYS = ("interaction",)  # Cytoscape labels nodes by `name` and edges by `interaction`
 
 
@@ -19,16 +20,17 @@ def _graphs(documents: Iterable[Document], states: States | None) -> Iterator[tu
     for document in map(with_sentences, documents):
         graph = event_graph(document)
         known = states(document.name) if states and graph.nodes else {}
-        nodes = [
-            {**node._asdict(), "state": review_state(each, known) if isinstance(each, Event) else ""}
-            for node in graph.nodes
-            for each in [document[node.id]]
-        ]
+        nodes = []
+        for node in graph.nodes:
+            annotation = document[node.id]
+            state = review_state(annotation, known) if isinstance(annotation, Event) else ""
+            identifiers = "; ".join(annotation.identifiers) if isinstance(annotation, Span) else ""
+            nodes.append({**node._asdict(), "state": state, "identifiers": identifiers, "pmid": document.citation.pmid})
         yield document.name, nodes, graph.edges
 
 
 def to_graphml(documents: Iterable[Document], states: States | None) -> bytes:
-    """One network for all documents. Entities of the same type and text are one node, which joins their events."""
+    """One network for all documents. Entities of one type, text and identifier are one node, which joins events."""
     root = etree.Element("graphml", nsmap={None: "http://graphml.graphdrawing.org/xmlns"})
     for key in (*_NODE_KEYS, *_EDGE_KEYS):
         type, domain = "double" if key == "confidence" else "string", "edge" if key in _EDGE_KEYS else "node"
@@ -38,11 +40,11 @@ def to_graphml(documents: Iterable[Document], states: States | None) -> bytes:
     for name, nodes, edges in _graphs(documents, states):
         ids = {}
         for node in nodes:
-            values = {"name": node["label"], "kind": node["kind"], "type": node["type"]}
+            values = {"name": node["label"], **{key: node[key] for key in ("kind", "type", "identifiers")}}
             if node["kind"] == "event":
                 values |= {**node, "document": name, "annotation": node["id"]}
                 values["modifications"] = " ".join(node["modifications"])
-            identity = tuple(values.get(key, "") for key in ("name", "type", "document", "annotation"))
+            identity = tuple(values.get(key, "") for key in _IDENTITY)
             if identity not in numbers:
                 numbers[identity] = f"n{len(numbers)}"
                 element = markup.add(graph, "node", id=numbers[identity])
