@@ -157,12 +157,16 @@ class RemoveEquivalent:
 
 @dataclass(frozen=True)
 class SetIdentifier:
-    """Set a database identifier such as `UniProt:P40763`. An empty one clears it."""
+    """Set a database identifier such as `UniProt:P40763`. An empty one clears it.
+
+    In a document with no identifiers, `keep_others` also stores those that its statements took from the tables.
+    """
 
     id: str
     identifier: str
     name: str = ""
     everywhere: bool = False
+    keep_others: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,9 @@
 """A curator's review of a document: viewing it, and each edit as one transaction in an append-only log."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, select
@@ -12,13 +13,14 @@ from eventmine.curation.editing.rules import Edited
 from eventmine.curation.editing.statements import edited_with_statements
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Edit, Redo, Undo
-from eventmine.curation.own_tables import own_meanings
+from eventmine.curation.own_tables import own_meanings, own_names
 from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
 from eventmine.curation.store.curators import known_name, signature
 from eventmine.curation.store.records import SHARED, Record, load_record, storable
 from eventmine.curation.store.tables import documents, now, reviews, steps
 from eventmine.curation.workspace import Workspace, read_schema
 from eventmine.document import Event, Link
+from eventmine.entities.own_names import NameList
 from eventmine.schema import Schema
 from eventmine.statements.meanings import bundled_meanings
 
@@ -150,6 +152,7 @@ class ReviewTransaction:
         self._revision = record.row.revision
         self.receipt: str | None = None
         self.meanings = bundled_meanings()
+        self.names: Callable[[], NameList] = NameList
 
     @cached_property
     def view(self) -> View:
@@ -239,7 +242,9 @@ class ReviewTransaction:
     def _view(self, annotation_set: AnnotationSet, schema: Schema) -> View:
         can_undo, can_redo = (top is not None for top in self._tops.values())
         paper, settling = self._record.paper, self._owner == SHARED
-        return View(paper, annotation_set, schema, self._revision, can_undo, can_redo, settling, self.meanings)
+        return View(
+            paper, annotation_set, schema, self._revision, can_undo, can_redo, settling, self.meanings, self.names
+        )
 
     def _outcome(self, action: str, result: Edited) -> Outcome:
         entries = result.annotation_set.entries
@@ -252,6 +257,7 @@ class ReviewTransaction:
 def _open(workspace: Workspace, connection: Connection, name: str, curator: str) -> ReviewTransaction:
     review = ReviewTransaction(connection, load_record(connection, name), curator)
     review.meanings = own_meanings(workspace.folder) or review.meanings
+    review.names = partial(own_names, workspace.folder)
     return review
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from eventmine.curation import edits
-from eventmine.curation.editing.annotation_set import State
+from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, STANDING, State
 from eventmine.curation.editing.arguments import Arguments, misfits, with_argument, with_site_of, without
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.view import View
@@ -19,9 +19,11 @@ from eventmine.document import (
     Event,
     Layer,
     Link,
+    Normalization,
     Range,
     Span,
 )
+from eventmine.entities.identifiers import identify
 from eventmine.errors import EventMineError
 from eventmine.phrasing import type_name
 from eventmine.schema import base_role
@@ -87,6 +89,19 @@ class Builder:
         """Accept many suggestions that the curator has not decided one by one."""
         self.view.require_choices(ids)
         self.draft.accept(ids)
+
+    def suggest_identifiers(self, found: Iterable[Normalization]) -> None:
+        """A finished document has no suggestions, so there they are kept at once."""
+        for normalization in found:
+            is_kept = self.draft.finished and self.draft.entries[normalization.target].state in KEPT
+            self.draft.add(normalization, State.ACCEPTED if is_kept else State.SUGGESTED, IMPORTED)
+
+    def identify(self, ids: list[str]) -> None:
+        """Look new entities up, as the model did the others."""
+        if self.view.is_identified:
+            new = (self.draft.get(id, Span) for id in ids if self.view.states.get(id) not in STANDING)
+            [document] = identify([self.view.paper.with_annotations(new)], self.view.names())
+            self.suggest_identifiers(document.all(Normalization))
 
     def attach(self, annotation: Annotation) -> Annotation:
         self.draft.accept(annotation.references)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from eventmine.curation.editing.annotation_set import AnnotationSet, State
 from eventmine.curation.editing.consensus import by_content
 from eventmine.curation.editing.identity import Identities
-from eventmine.document import Annotation, Attribute, Coverage, Document, Event, Link, Span
+from eventmine.document import Annotation, Attribute, Coverage, Document, Event, Link, Normalization, Span
 
 
 def coverage(
@@ -28,4 +28,6 @@ def _rejected(annotation_set: AnnotationSet) -> list[Annotation]:
     entries = by_content(annotation_set, Identities()(annotation_set.annotations)).values()
     wrong = {entry.annotation.id for entry in entries if entry.state is State.REJECTED}
     found = (annotation for annotation in rejected if annotation.id in wrong)
-    return [annotation for annotation in found if isinstance(annotation, Span | Event | Attribute | Link)]
+    return [
+        annotation for annotation in found if isinstance(annotation, Span | Event | Attribute | Link | Normalization)
+    ]

@@ -94,6 +94,7 @@ class _Editor(Builder):
             for found in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", self.view.paper.text):
                 if marked.isdisjoint(range(*found.span())):
                     ids.append(self.draft.span(edit.type, (found.span(),), layer).id)
+        self.identify(ids)
         return f"Added {self.label(span.id)}{_places(ids)}", *ids
 
     @apply.register
@@ -267,6 +268,8 @@ class _Editor(Builder):
             span = self.draft.get(id, Span)
             name = _one_line(edit.name) or (concept.name if concept else self.view.paper.quote(span))
             self.attach(Normalization("N", "Reference", id, identifier, name, layer=span.layer))
+        if edit.keep_others:
+            self.suggest_identifiers(found for found in self.view.looked_up if found.target not in ids)
         return f"Set the identifier of {self.label(edit.id)} to {identifier or 'none'}{_places(ids)}", *ids
 
     @apply.register

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -12,6 +12,7 @@ from eventmine.curation.editing.identity import Identities
 from eventmine.curation.edits import statement_key
 from eventmine.document import Annotation, Document, Event, Layer, Normalization, Range, Span
 from eventmine.entities.identifiers import identify
+from eventmine.entities.own_names import NameList
 from eventmine.phrasing import type_name
 from eventmine.schema import Schema, base_role
 from eventmine.statements import Meanings, Statement
@@ -21,7 +22,10 @@ from eventmine.statements.meanings import bundled_meanings
 
 @dataclass(frozen=True)
 class View:
-    """`paper` is the text alone. `settling` is true once the document's curators share one review."""
+    """`paper` is the text alone. `settling` is true once the document's curators share one review.
+
+    `meanings` and `names` give the workspace's own tables.
+    """
 
     paper: Document
     annotation_set: AnnotationSet
@@ -31,6 +35,7 @@ class View:
     can_redo: bool = False
     settling: bool = False
     meanings: Meanings = field(default_factory=bundled_meanings, repr=False)
+    names: Callable[[], NameList] = field(default=NameList, repr=False)
 
     @cached_property
     def document(self) -> Document:
@@ -63,12 +68,23 @@ class View:
     @cached_property
     def statements(self) -> list[Statement]:
         """What stands comes to, as `statements.derive` gives it for the exported document."""
-        standing = tuple(map(as_filed, self.annotation_set.having(*STANDING)))
-        document = replace(self.paper, annotations=standing)
-        if document.entities and not document.all(Normalization):
-            entities = [annotation for annotation in standing if annotation.layer is Layer.ENTITIES]
-            document = replace(document, annotations=(*standing, *_looked_up(self.paper.with_annotations(entities))))
-        return derive_statements(document, self.meanings)
+        standing = map(as_filed, self.annotation_set.having(*STANDING))
+        return derive_statements(self.paper.with_annotations((*standing, *self.looked_up)), self.meanings)
+
+    @cached_property
+    def looked_up(self) -> tuple[Normalization, ...]:
+        """The identifiers that statements take from the tables while the document has none of its own."""
+        standing = self.annotation_set.having(*STANDING)
+        if any(isinstance(annotation, Normalization) for annotation in standing):
+            return ()
+        entities = [span for span in standing if isinstance(span, Span) and span.layer is Layer.ENTITIES]
+        return _looked_up(self.paper.with_annotations(entities))
+
+    @cached_property
+    def is_identified(self) -> bool:
+        """Whether a model has given this document's entities their identifiers."""
+        known = self.annotation_set.annotations.values()
+        return any(isinstance(annotation, Normalization) and annotation.confidence is not None for annotation in known)
 
     @cached_property
     def statements_on(self) -> Mapping[str, list[Statement]]:
@@ -165,5 +181,5 @@ class View:
 
 @lru_cache(maxsize=8)
 def _looked_up(entities: Document) -> tuple[Normalization, ...]:
-    """Identifiers for a document that came with none. Cached, since few edits change its entities."""
+    """Cached, since few edits change its entities."""
     return identify([entities])[0].all(Normalization)

@@ -58,13 +58,14 @@ export class Drawing {
   /**
    * @param {Model} model
    * @param {Map<number, HTMLElement>} dividers by the sentence that each stands before
+   * @param {boolean} plain whether events have only their labels
    */
-  show(model, dividers = new Map()) {
+  show(model, dividers = new Map(), plain = false) {
     const width = this.room();
     const reusable = width === this.width ? this.blocks : [];
     this.model = model;
     this.width = width;
-    this.blocks = scenes(model).map((scene, index) => {
+    this.blocks = scenes(model, plain).map((scene, index) => {
       if (!this.shown(index)) return null;
       const signature = JSON.stringify(scene);
       return reusable[index]?.signature === signature ? reusable[index] : this.block(scene, index, signature);
@@ -79,6 +80,7 @@ export class Drawing {
       children.push(dividers.get(index), block?.element);
     }
     setChildren(this.element, children.filter(Boolean));
+    this.element.classList.toggle("rv-plain", plain);
     this.light(this.highlight);
   }
 
@@ -138,7 +140,7 @@ export class Drawing {
     }
     for (const annotation of existing(doomed)) mark(this.elementsOf(annotation), "rv-doomed");
 
-    const isStructure = existing(keys).some((annotation) => annotation.arguments);
+    const isStructure = existing(keys).some((annotation) => annotation.arguments ?? annotation.ends);
     this.element.classList.toggle("rv-one-arc", arc !== undefined);
     this.element.classList.toggle("rv-dimmed", isStructure);
   }
@@ -203,6 +205,6 @@ export class Drawing {
    * @param {Annotation} annotation
    */
   labelOf(annotation) {
-    return this.elementsOf(annotation).find((node) => node.dataset.id);
+    return this.elementsOf(annotation).find((node) => node.dataset.id || annotation.kind === "statement");
   }
 }

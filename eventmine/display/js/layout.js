@@ -34,6 +34,7 @@ import { breakLines } from "./lines.js";
 export const TEXT = 24;
 export const LABEL = 17;
 export const BRACKET = 8;
+export const STATEMENT = 28;
 const SIGN = 11;
 const DROP = 8;
 const GAP = 5;
@@ -323,7 +324,7 @@ class SentenceLayout {
 }
 
 /**
- * A sentence's rows, each with the `top` of its text, and the height of them all.
+ * A sentence's rows, each with the `top` of its text, then its statements, and the height of it all.
  * @param {string[]} letters
  * @param {Scene} scene
  * @param {number} width
@@ -336,5 +337,6 @@ export function layOut(letters, scene, width, rulers) {
     row.top = height + row.sky.height + (row.sky.height ? 6 : 0);
     height = row.top + TEXT + 2;
   }
-  return { rows, height: height + 6 };
+  const statements = scene.statements.map((statement, index) => ({ statement, top: height + 3 + index * STATEMENT }));
+  return { rows, statements, height: height + statements.length * STATEMENT + (statements.length ? 9 : 6) };
 }

@@ -4,10 +4,18 @@
 /**
  * @typedef {[start: number, end: number]} Range
  *
+ * @typedef {object} Identified
+ * @property {string} identifier
+ * @property {string} name
+ * @property {string} [address] of its page in its database
+ * @property {string} [fullName]
+ * @property {string} [species]
+ * @property {boolean} [unknown] whether the bundled tables lack it
+ *
  * @typedef {object} Annotation as picture.py makes it. The fields from `phrase` on are the review page's.
  * @property {string} key its id, except for Equiv lines, which all have the id `*`
  * @property {string} id
- * @property {"span" | "event" | "link" | "equivalence" | "attribute" | "normalization" | "note"} kind
+ * @property {"span" | "event" | "link" | "equivalence" | "attribute" | "normalization" | "note" | "statement"} kind
  * @property {string} type
  * @property {"given" | "suggested" | "near" | "accepted" | "added"} status
  * @property {string[]} references
@@ -27,11 +35,18 @@
  * @property {string[]} [faults]
  * @property {string[]} [accepts] what accepting it accepts, itself included
  * @property {string[]} [removes] what else removing it removes
+ * @property {boolean} [unknown] whether the bundled tables lack its identifier
+ * @property {(Identified & {span: string})[]} [ends] a statement's subject and object
+ * @property {boolean} [negated]
+ * @property {boolean} [speculated]
+ * @property {string[]} [alters] what rejecting a statement keeps, with a Cause less
  * @property {boolean} [outdated] whether it rests on a link that has been corrected
  * @property {boolean} [waiting] whether an edit of it is held up
  */
 
 const BADGES = new Set(["attribute", "normalization", "note"]);
+// A sentence's statements follow all else in it, in the order of the text.
+const LAST = 1e6;
 const NAMES = { Exp: "Mention" };
 
 /** @param {string} role */
@@ -209,7 +224,8 @@ export class Model {
    * @param {Annotation} annotation
    */
   rank(annotation) {
-    return [this.sentenceOf(annotation), this.depth(annotation), this.start(annotation)];
+    const depth = annotation.kind === "statement" ? LAST : this.depth(annotation);
+    return [this.sentenceOf(annotation), depth, this.start(annotation)];
   }
 
   /** What a curator steps through. A trigger or a modification goes with its event, unless it alone is left. */

@@ -133,14 +133,27 @@ function stroke(d) {
   return [svg("path", { class: "rv-reach", d }), svg("path", { class: "rv-line", d })];
 }
 
+/** @param {{statement: import("./scene.js").StatementRow, top: number}} placed */
+function paintStatement({ statement, top }) {
+  const { key, status, phrase, confidence, waiting } = statement;
+  const attributes = {
+    class: classes(`rv-label rv-chip rv-statement rv-${status}`, waiting && "rv-waiting"),
+    "data-key": key,
+    title: `${phrase}, ${statusName(status)}`,
+    style: `top:${top}px;${tint(statement)}`,
+  };
+  const sure = status === "suggested" && confidence !== undefined && `${Math.round(confidence * 100)}%`;
+  return html("div", attributes, html("span", {}, phrase), sure && html("small", {}, sure));
+}
+
 /** @param {Row} row */
 function paintText(row) {
   const runs = row.line.runs.map(({ x, text }) => html("span", { style: `left:${x.toFixed(1)}px` }, text));
   return html("div", { class: "rv-words", style: `top:${row.top}px` }, runs);
 }
 
-/** @param {{rows: Row[], height: number}} layout */
-export function paint({ rows, height }) {
+/** @param {ReturnType<typeof import("./layout.js").layOut>} layout */
+export function paint({ rows, statements, height }) {
   const wires = rows.flatMap((row) => row.wires.map((wire) => paintWire(row, wire)));
   return html(
     "div",
@@ -148,6 +161,7 @@ export function paint({ rows, height }) {
     rows.flatMap((row) => row.marks.toReversed().map((mark) => paintMark(row, mark))),
     wires.length && svg("svg", { class: "rv-wires", height }, wires),
     rows.map(paintText),
+    statements.map(paintStatement),
     rows.flatMap((row) => row.brackets.map((bracket) => paintBracket(row, bracket))),
     rows.flatMap((row) => row.boxes.flatMap((box) => paintBox(row, box))),
   );

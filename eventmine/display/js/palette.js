@@ -12,6 +12,10 @@ const FAMILIAR = {
   Regulation: 60,
   Positive_regulation: 150,
   Negative_regulation: 20,
+  increases: 150,
+  decreases: 20,
+  regulates: 60,
+  binds: 295,
   Exp: 350,
   Coref: 350,
 };

@@ -11,17 +11,25 @@ import { readable } from "./model.js";
  * @typedef {{key: string, span: string, offset: number, words: string}} End
  * @typedef {{index: number, label: string, target: End}} Arc
  * @typedef {Chip & {isEvent: boolean, style: string, depth: number, origin: End, arcs: Arc[]}} Structure
- * @typedef {{start: number, end: number, spans: SceneSpan[], structures: Structure[]}} Scene
+ * @typedef {Pick<Annotation, "key" | "type" | "status" | "phrase" | "confidence" | "waiting">} StatementRow
+ * @typedef {{start: number, end: number, spans: SceneSpan[], structures: Structure[], statements: StatementRow[]}} Scene
  */
 
 const SIGNS = { Negation: "not", Speculation: "maybe", note: "note", normalization: "ID" };
 
 /** @param {Annotation} annotation */
 function badge(annotation) {
-  const { key, id, kind, type, value, text, identifier } = annotation;
+  const { key, id, kind, type, value, text, identifier, unknown } = annotation;
   const sign = kind === "attribute" ? type : kind;
   const label = value ?? (Object.hasOwn(SIGNS, sign) ? SIGNS[sign] : readable(type));
-  return { key, id, kind, type, label: shorten(label, 12), title: text ?? identifier ?? readable(type) };
+  return {
+    key,
+    id,
+    kind,
+    type,
+    label: unknown ? `${label}?` : shorten(label, 12),
+    title: text ?? identifier ?? readable(type),
+  };
 }
 
 /**
@@ -72,8 +80,9 @@ function addSpan(scenes, model, span) {
  * @param {Scene[]} scenes
  * @param {Model} model
  * @param {Annotation} annotation
+ * @param {boolean} plain
  */
-function addStructure(scenes, model, annotation) {
+function addStructure(scenes, model, annotation, plain) {
   const end = (target) => ({
     key: target.kind === "event" ? target.key : model.anchor(target).key,
     span: model.anchor(target).key,
@@ -81,7 +90,7 @@ function addStructure(scenes, model, annotation) {
     words: shorten(model.quote(target), 16),
   });
   const isEvent = annotation.kind === "event";
-  const arcs = model.arcs(annotation).map(({ role, target, index }) => ({
+  const arcs = (plain && isEvent ? [] : model.arcs(annotation)).map(({ role, target, index }) => ({
     index,
     label: shorten(isEvent ? model.roleName(annotation, role) : readable(annotation.type), 20),
     target: end(target),
@@ -94,14 +103,26 @@ function addStructure(scenes, model, annotation) {
 }
 
 /**
+ * @param {Scene[]} scenes
  * @param {Model} model
+ * @param {Annotation} statement
+ */
+function addStatement(scenes, model, statement) {
+  const { key, type, status, phrase, confidence, waiting } = statement;
+  scenes[model.sentenceOf(statement)].statements.push({ key, type, status, phrase, confidence, waiting });
+}
+
+/**
+ * @param {Model} model
+ * @param {boolean} plain whether events have only their labels, with no arcs
  * @returns {Scene[]}
  */
-export function scenes(model) {
-  const all = model.sentences.map(([start, end]) => ({ start, end, spans: [], structures: [] }));
+export function scenes(model, plain = false) {
+  const all = model.sentences.map(([start, end]) => ({ start, end, spans: [], structures: [], statements: [] }));
   for (const annotation of model.all) {
     if (annotation.kind === "span") addSpan(all, model, annotation);
-    else if (!model.isBadge(annotation)) addStructure(all, model, annotation);
+    else if (annotation.kind === "statement") addStatement(all, model, annotation);
+    else if (!model.isBadge(annotation)) addStructure(all, model, annotation, plain);
   }
   return all;
 }

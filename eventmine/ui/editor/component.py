@@ -18,13 +18,20 @@ def mount(module: str, key: str, data: Json, *styles: str) -> None:
     st.components.v2.component(name, js=_loader(module), css=css or None, isolate_styles=False)(key=key, data=data)
 
 
-def identity(workspace: Workspace, curator: str) -> Json:
+def show_editor(workspace: Workspace, curator: str, name: str) -> None:
+    """`name` is for an address that names no document, in a tab that has left none unfinished."""
+    styles = (f"ui/editor/css/{sheet}.css" for sheet in ("review", "panels", "paper"))
+    data = _identity(workspace, curator) | {"name": name}
+    mount("ui/editor/js/editor.js", "editor", data, "display/css/drawing.css", *styles)
+
+
+def _identity(workspace: Workspace, curator: str) -> Json:
     return {"curator": curator, "account": account(workspace, curator)}
 
 
 def deliver_waiting_edits(workspace: Workspace, curator: str) -> None:
     """For every page: sends the edits that an outage left in this browser, and warns until they are saved."""
-    mount("ui/editor/js/courier.js", "waiting-edits", identity(workspace, curator), "ui/editor/css/courier.css")
+    mount("ui/editor/js/courier.js", "waiting-edits", _identity(workspace, curator), "ui/editor/css/courier.css")
 
 
 @cache

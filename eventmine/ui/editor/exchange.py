@@ -11,6 +11,8 @@ from sqlalchemy.exc import DatabaseError
 from eventmine.curation import papers, reviews
 from eventmine.curation.editing import choices
 from eventmine.curation.editing.annotation_set import STANDING, StaleEdit
+from eventmine.curation.editing.draft import Draft
+from eventmine.curation.editing.statements.choices import new_statements, other_effects, other_sites
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Finish, edit_to_json, parse_edit
 from eventmine.curation.queries.collection import next_document
@@ -18,9 +20,10 @@ from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.reviews import Submission
 from eventmine.curation.workspace import Workspace
 from eventmine.display.picture import Json, blocks
-from eventmine.document import Argument, Event, Link
+from eventmine.document import Argument, Event, Link, Span
 from eventmine.errors import EventMineError
 from eventmine.formats.papers.pdf import page_picture
+from eventmine.ui.editor.identifiers import candidates
 from eventmine.ui.editor.snapshot import snapshot
 
 _log = logging.getLogger(__name__)
@@ -32,9 +35,13 @@ class PageRequest(BaseModel):
 
 
 class SnapshotRequest(PageRequest):
-    """`has` is the revision and the schema's digest of the snapshot that the page shows."""
+    """`has` is the revision and the schema's digest of the snapshot that the page shows.
+
+    `statements` is None where the curator has not chosen between statements and events.
+    """
 
     has: tuple[int, str] | None = None
+    statements: bool | None = False
 
 
 class EditRequest(SnapshotRequest):
@@ -47,8 +54,14 @@ class EditRequest(SnapshotRequest):
 
 class ChoicesRequest(PageRequest):
     id: str
-    about: Literal["types", "links", "argument"]
+    about: Literal["types", "links", "argument", "statements", "effects", "sites"]
     argument: Argument | None = None
+    other: str = ""
+
+
+class IdentifierRequest(PageRequest):
+    id: str
+    typed: str
 
 
 class PdfRequest(PageRequest):
@@ -70,7 +83,8 @@ def is_passing(error: EventMineError) -> bool:
 def read_snapshot(workspace: Workspace, request: SnapshotRequest) -> Json:
     revision, schema_digest = request.has or (None, "")
     view, changed = reviews.view_since(workspace, request.document, request.curator, revision)
-    data = snapshot(view, changed, schema_digest)
+    statements = view.is_identified and not view.settling if request.statements is None else request.statements
+    data = snapshot(view, statements, changed, schema_digest)
     if "paper" in data:
         data["paper"]["hasPdf"] = papers.has_original(workspace, request.document)
     return data
@@ -99,6 +113,11 @@ def make_edit(workspace: Workspace, request: EditRequest) -> Json:
 def list_choices(workspace: Workspace, request: ChoicesRequest) -> list[Json]:
     view = reviews.view(workspace, request.document, request.curator)
     return [choice._asdict() | {"edit": edit_to_json(choice.edit)} for choice in _choices(view, request)]
+
+
+def list_identifiers(workspace: Workspace, request: IdentifierRequest) -> Json:
+    view = reviews.view(workspace, request.document, request.curator)
+    return candidates(view, Draft(view.annotation_set).get(request.id, Span), request.typed)
 
 
 def list_history(workspace: Workspace, request: HistoryRequest) -> list[Json]:
@@ -138,9 +157,16 @@ def _apply(workspace: Workspace, request: EditRequest) -> Json:
 
 
 def _choices(view: View, request: ChoicesRequest) -> Iterable[choices.Choice]:
-    if view.states.get(request.id) not in STANDING:
+    if request.about == "effects":
+        return other_effects(view, view.statement(request.id))
+    if request.about == "sites":
+        return other_sites(view, view.statement(request.id))
+
+    if any(view.states.get(id) not in STANDING for id in (request.id, request.other or request.id)):
         raise StaleEdit("That was removed meanwhile in another tab.")
     annotation = view.annotation_set.annotations[request.id]
+    if request.about == "statements" and request.other:
+        return new_statements(view, request.id, request.other)
     if request.about == "types":
         return choices.new_types(view, annotation)
     if request.about == "links":

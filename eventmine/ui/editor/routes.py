@@ -44,6 +44,7 @@ def editor_routes(workspace: Callable[[], Workspace]) -> Mount:
         route("/snapshot", exchange.SnapshotRequest, exchange.read_snapshot),
         route("/edit", exchange.EditRequest, exchange.make_edit),
         route("/choices", exchange.ChoicesRequest, exchange.list_choices),
+        route("/identifiers", exchange.IdentifierRequest, exchange.list_identifiers),
         route("/history", exchange.HistoryRequest, exchange.list_history),
         route("/page", exchange.PdfRequest, exchange.render_page),
         Route("/code/{version}/{name:path}", scripts.serve),

@@ -12,39 +12,46 @@ from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, S
 from eventmine.curation.editing.effects import acceptance, removal
 from eventmine.curation.editing.outdated import replacements
 from eventmine.curation.editing.view import View
+from eventmine.curation.edits import statement_key
 from eventmine.display.picture import Json, blocks, record
-from eventmine.document import Equivalence, Event, Link
+from eventmine.document import Equivalence, Event, Link, Normalization
 from eventmine.phrasing import Phrases
 from eventmine.schema import Schema
+from eventmine.ui.editor.identifiers import describe
+from eventmine.ui.editor.statement_records import statement_records
 
 
-def snapshot(view: View, changed: Collection[str] | None = None, schema_digest: str = "") -> Json:
+def snapshot(view: View, statements: bool, changed: Collection[str] | None = None, schema_digest: str = "") -> Json:
     """With `changed`, the ids that differ from the page's last snapshot, it leaves out what the page still has."""
     digest = sha256(json.dumps(view.schema.to_json()).encode()).hexdigest()[:16]
     statuses = {id: state.value for id, state in view.states.items() if state in STANDING}
     statuses |= {annotation.id: "near" for annotation in view.document.near_misses}
+    sections = enumerate(view.paper.sections)
     data = {
         "name": view.paper.name,
         "revision": view.revision,
         "schemaDigest": digest,
-        "keys": list(statuses),
+        "keys": [*statuses, *map(statement_key, view.statements if statements else ())],
+        "statements": statements,
         "reviewed": view.reviewed,
-        "unread": [
-            index for index, section in enumerate(view.paper.sections) if view.annotation_set.skips(section.start)
-        ],
+        "unread": [index for index, section in sections if (section.start, section.end) in view.annotation_set.skipped],
         "outdated": _outdated(view),
         "canUndo": view.can_undo,
         "canRedo": view.can_redo,
         "finished": view.finished,
         "settling": view.settling,
     }
+    connected, part = None, view
     if changed is None or digest != schema_digest:
-        return data | {"paper": _paper(view), "annotations": _records(view, statuses)}
-
-    # An annotation's phrase and effects depend only on those that it is connected to.
-    connected = view.annotation_set.connected(changed)
-    entries = {id: entry for id, entry in view.annotation_set.entries.items() if id in connected}
-    return data | {"annotations": _records(replace(view, annotation_set=AnnotationSet(entries)), statuses)}
+        data["paper"] = _paper(view)
+    else:
+        # An annotation's phrase and effects depend only on those that it is connected to.
+        connected = view.annotation_set.connected(changed)
+        entries = {id: entry for id, entry in view.annotation_set.entries.items() if id in connected}
+        part = replace(view, annotation_set=AnnotationSet(entries))
+    return data | {
+        "annotations": [*_records(part, statuses), *(statement_records(view, connected) if statements else ())]
+    }
 
 
 def _paper(view: View) -> Json:
@@ -56,6 +63,7 @@ def _paper(view: View) -> Json:
         "sentences": blocks(paper),
         "sections": [section._asdict() for section in paper.sections],
         "entityTypes": [*sorted(view.schema.entities), *sorted(view.schema.secondary)],
+        "agentTypes": sorted(view.schema.entities),
         "eventTypes": sorted(view.schema.events),
         "attributes": _attributes(view.schema),
     }
@@ -92,6 +100,8 @@ def _records(view: View, statuses: dict[str, str]) -> list[Json]:
         }
         # The annotation set, unlike a file, gives each Equiv line an id of its own.
         data = record(as_filed(annotation), statuses[id]) | {"key": id}
+        if isinstance(annotation, Normalization):
+            data |= describe(annotation.identifier, annotation.name)
         records.append(data | {name: value for name, value in details.items() if value})
     return records
 

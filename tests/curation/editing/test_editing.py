@@ -3,11 +3,12 @@ from dataclasses import replace
 import pytest
 
 from eventmine.curation import edits as e
-from eventmine.curation.editing.annotation_set import State
+from eventmine.curation.editing.annotation_set import AnnotationSet, State
+from eventmine.curation.editing.coverage import coverage
 from eventmine.curation.editing.rules import edited
-from eventmine.document import Argument, Equivalence, Layer, Normalization, Note
+from eventmine.document import Argument, Attribute, Equivalence, Layer, Link, Normalization, Note
 from eventmine.errors import EventMineError
-from tests.curation.examples import START, TEXT, after, at, ids
+from tests.curation.examples import PREDICTED, START, TEXT, after, at, ids
 
 
 def arguments(view, id):
@@ -180,3 +181,35 @@ def test_the_browsers_json_is_read_and_checked():
     for wrong in ({"kind": "Explode"}, {"kind": "Accept"}, data | {"fragments": "all"}):
         with pytest.raises(EventMineError):
             e.parse_edit(wrong)
+
+
+def test_a_site_goes_to_the_theme_that_is_named_and_stays_with_it():
+    view = after(e.AddArgument("E3", "Site", "T13", theme="T5"))
+    assert arguments(view, "E3") == "Theme:T4 Theme2:T5 Site2:T13"
+    moved = after(e.ChangeArgument("E3", "Site2", "T13", new_theme="T4"), view=view)
+    assert arguments(moved, "E3") == "Theme:T4 Theme2:T5 Site:T13"
+    assert arguments(after(e.ChangeType("E3", "Phosphorylation"), view=view), "E3") == "Theme:T4"
+
+
+def test_an_event_on_a_corrected_link_must_be_updated_kept_or_removed():
+    anaphor = at("it ")[0]
+    linked = after(e.AddCoreference(anaphor, "T4"), e.Accept("E4"), e.Finish("accept"))
+    view = after(e.AddCoreference(anaphor, "T3"), view=linked)
+    assert [link.proteins for link in view.document.links] == [("T3",)]
+    assert [argument[:2] for argument in view.annotation_set.outdated] == [("E4", "T4")] and not view.finished
+    with pytest.raises(EventMineError, match="rests on a corrected link"):
+        after(e.Finish(), view=view)
+
+    assert arguments(after(e.FollowLink(("E4",)), e.Finish(), view=view), "E4") == "Theme:T3 Theme2:T6"
+    assert arguments(after(e.Accept("E4"), e.Finish(), view=view), "E4") == "Theme:T4 Theme2:T6"
+    assert not after(e.AddCoreference(anaphor, "T4"), view=view).annotation_set.outdated
+
+
+def test_a_suggested_relation_and_a_valued_attribute_can_be_rejected_and_then_teach():
+    relation = Link("R1", "Subunit", (Argument("Arg1", "T4"), Argument("Arg2", "T5")), confidence=0.7)
+    value = Attribute("A1", "Certainty", "T4", "High", confidence=0.6)
+    document = PREDICTED.with_annotations((*PREDICTED.annotations, relation, value))
+    view = replace(START, annotation_set=AnnotationSet.suggested(document, "model"))
+    assert {"R1", "A1"} <= set(view.pending)
+    view = after(e.Remove("R1"), e.Remove("A1"), view=view)
+    assert coverage(view.paper, view.annotation_set, ()).rejected == (relation, value)

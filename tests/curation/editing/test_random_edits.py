@@ -52,13 +52,14 @@ def random_edit(random, view):
             e.ChangeSpan(some(), pick(PLACES), everywhere),
             e.ToggleAttribute(some(Event), pick(["Negation", "Speculation"])),
             e.AddCoreference(pick(PLACES)[0], some()),
+            e.FollowLink(tuple(argument.event for argument in view.annotation_set.outdated)),
             e.AddRelation("Subunit", (Argument("Arg1", some(Span)), Argument("Arg2", some(Span)))),
             e.AddEquivalent(some(Span), some(Span)),
             e.RemoveEquivalent(some(Span)),
             e.SetIdentifier(some(Span), pick(["", "UniProt:P1"]), "", everywhere),
             e.SetNote(some(), pick(["", "<b>why?</b>"])),
             pick([e.AcceptSentence, e.ReopenSentence])(random.randrange(3)),
-            pick([e.Finish("accept"), e.Finish("reject"), e.Reopen()]),
+            pick([e.Finish("accept"), e.Finish("reject"), e.Finish(statements_only=True), e.Reopen()]),
         ]
     )
 

@@ -5,7 +5,7 @@ import pytest
 from eventmine.curation.exporting import export
 from eventmine.curation.importing import add_documents
 from eventmine.curation.store.location import system_user
-from eventmine.curation.workspace import Workspace
+from eventmine.curation.workspace import ACTIVE_MODEL, Workspace
 from eventmine.formats import read
 from eventmine.schema import Schema
 from tests.ui.editor.desk import Desk
@@ -22,7 +22,9 @@ def app(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def workspace(app):
-    return Workspace(app.workspace)
+    workspace = Workspace(app.workspace)
+    workspace.set_setting(ACTIVE_MODEL, "ge")
+    return workspace
 
 
 @pytest.fixture(scope="session")

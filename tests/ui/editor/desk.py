@@ -1,5 +1,7 @@
 """Drives the review page as a curator does. The benchmark uses it too."""
 
+from http.client import HTTPConnection
+
 # Asks the browser, not the editor's own layout, where some words are.
 _FIND = """([words, occurrence]) => {
     for (const run of document.querySelectorAll(".rv-words > span")) {
@@ -45,6 +47,7 @@ class Desk:
         self.page = page
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("dialog", lambda dialog: dialog.accept())  # the question before leaving with unsaved edits
 
     def open(self, address):
         self.page.goto(address)
@@ -63,6 +66,10 @@ class Desk:
     @property
     def notice(self):
         return self.page.locator(".rv-notice")
+
+    @property
+    def status(self):
+        return self.page.locator(".rv-saved")
 
     @property
     def options(self):
@@ -103,3 +110,13 @@ class Desk:
 def centre(locator):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def post(app, path, body, headers):
+    """The status of a request such as the page makes."""
+    connection = HTTPConnection("127.0.0.1", app.port, timeout=120)
+    try:
+        connection.request("POST", path, body, headers)
+        return connection.getresponse().status
+    finally:
+        connection.close()

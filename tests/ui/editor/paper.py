@@ -1,6 +1,8 @@
 """An invented paper with suggestions, as a model would have left it."""
 
-from eventmine.document import Argument, Attribute, Document, Event, Layer, Link, Span
+from dataclasses import replace
+
+from eventmine.document import Argument, Attribute, Document, Event, Layer, Link, Section, Span, repointed
 
 TEXT = (
     "😀 IL-4 increases the phosphorylation of STAT6 at Tyr641.\n"
@@ -48,3 +50,24 @@ def paper(name):
     )
     near_miss = event("E6", "Binding", "T11", 0.41, Theme="T3", Theme2="T5")
     return Document(name, TEXT, annotations, entities_given=True, near_misses=(near_miss,))
+
+
+def full_paper(name, filler=40):
+    """Results and Methods, each of which is the short paper followed by plain sentences."""
+    text, annotations, sections = "", [], []
+    for number, heading in enumerate(("Results", "Methods", "Discussion")):
+        start = len(text)
+        ids = {annotation.id: f"{annotation.id}{'00' * number}" for annotation in paper(name).annotations}
+        for annotation in paper(name).annotations if heading != "Discussion" else ():
+            moved = replace(repointed(annotation, ids), id=ids[annotation.id])
+            if isinstance(moved, Span):
+                moved = replace(
+                    moved, fragments=tuple((start + left, start + right) for left, right in moved.fragments)
+                )
+            annotations.append(moved)
+        text += (
+            f"{TEXT}\n"
+            + "The cultures were washed twice in cold buffer, and then they were left to stand overnight.\n" * filler
+        )
+        sections.append(Section(heading, heading.lower(), start, len(text)))
+    return Document(name, text, tuple(annotations), entities_given=True, sections=tuple(sections))

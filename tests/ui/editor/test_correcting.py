@@ -209,3 +209,40 @@ def test_markup_stays_text(blank_desk, app, add):
     desk.press("l")
     expect(page.locator(".rv-menu")).to_contain_text(markup)
     expect(page.locator(".rv-review").locator("img, u, script")).to_have_count(0)
+
+
+def test_a_site_shows_its_theme_and_can_be_given_to_another(desk, exported):
+    card = desk.page.locator(".rv-inspector h2")
+    desk.join("E3", "T10")
+    assert desk.options == ["Site of TRAF2", "Site of CD40"]
+    desk.pick("Site of CD40")
+    expect(card).to_have_text("TRAF2 → binds → CD40 at Tyr641")
+    assert "E3 Binding:T11 Theme:T3 Theme2:T4 Site2:T10" in exported(".a2")
+
+    expect(desk.arc("E3", 2)).to_have_text("Site of CD40")
+    desk.arc("E3", 2).click()
+    desk.pick("Site of TRAF2")
+    expect(card).to_have_text("TRAF2 at Tyr641 → binds → CD40")
+    assert "E3 Binding:T11 Theme:T3 Theme2:T4 Site:T10" in exported(".a2")
+
+
+def test_a_corrected_link_replaces_the_old_one_and_offers_to_update_its_events(desk, exported):
+    for id in ("R1", "E5"):
+        desk.label(id).dispatch_event("click")
+        desk.press("a")
+    desk.join("T14", "T4")
+    expect(desk.notice).to_contain_text('Linked Mention "This protein" to Mention "CD40"')
+    expect(desk.notice).to_contain_text("TRAF2 → does not regulate → expression of STAT6: CD40 in place of TRAF2")
+    expect(desk.page.locator(".rv-faulty[data-id]")).to_have_attribute("data-id", "E5")
+    assert sum(line[0] == "R" for line in exported(".a2", "coref")) == 1
+
+    desk.press("u")
+    assert "E5 Regulation:T13 Theme:E4 Cause:T4" in exported(".a2")
+    expect(desk.page.locator(".rv-faulty")).to_have_count(0)
+
+
+def test_dimmed_arcs_stay_visible_in_the_dark_theme(desk):
+    desk.page.emulate_media(color_scheme="dark")
+    desk.page.reload()
+    desk.label("E1").click()
+    expect(desk.page.locator('.rv-dark .rv-wire[data-key="E3"]').first).to_have_css("opacity", "0.6")

@@ -6,11 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from eventmine.curation import edits, reviews
-from eventmine.curation.importing import add_documents
 from eventmine.curation.store.location import system_user
-from eventmine.curation.workspace import Workspace
 from eventmine.document import Document, Layer, Span
-from tests.ui.editor.desk import Desk
 from tests.ui.editor.paper import TEXT, paper
 
 pytestmark = pytest.mark.browser
@@ -138,27 +135,6 @@ def test_another_tabs_edit_is_merged_or_refused_in_words(desk, workspace, name, 
     desk.press("Delete", "h")
     assert ids(exported(".a2")) == ["E1", "E2", "E4"]
     expect(desk.page.locator(".rv-step").first).to_contain_text(f'Rejected Regulation "alter"{system_user()}')
-
-
-def test_edits_made_while_the_server_is_down_show_as_unsaved_and_are_saved_once(start_app, page):
-    app, desk = start_app(), Desk(page)
-    workspace = Workspace(app.workspace)
-    add_documents(workspace, [paper("paper")], system_user())
-    desk.open(app.link("review", doc="paper"))
-    desk.press("ja", "Delete", "Control+z")
-    desk.saved()
-    app.stop()
-    desk.press("x")
-    expect(page.locator(".rv-saved")).to_have_text("1 edit not saved yet: waiting for the server")
-    app.start()
-    desk.saved()
-    assert states(workspace, "paper", "E1", "E2") == ["accepted", "rejected"]
-    assert len(reviews.history(workspace, "paper")) == 4
-    page.reload()
-    desk.label("E1").wait_for()
-    desk.press("Control+z", "Control+z")
-    desk.saved()
-    assert states(workspace, "paper", "E1", "E2") == ["suggested", "suggested"]
 
 
 def test_leaving_the_page_at_once_loses_nothing_and_coming_back_resumes(desk, workspace, name):

@@ -12,11 +12,11 @@ import { moved, wordFrom } from "./words.js";
  */
 
 // These change the selection for good, with no menu that would show it first.
-const DECIDING = new Set(["accept", "reject", "enter", "remove", "negation", "speculation"]);
+const DECIDING = new Set(["accept", "reject", "enter", "remove", "negation", "speculation", "flip", "swap"]);
 const SWEEPING = new Set(["acceptSentence", "finish"]);
 const REPEATABLE = new Set(["next", "previous", "left", "right", "up", "down", "undo", "redo"]);
 // With nothing selected, these start from the sentences in view.
-const FROM_THE_VIEW = new Set(["next", "previous", "accept", "reject", "left", "right", "up", "down", "words"]);
+const FROM_THE_VIEW = new Set(["next", "previous", "accept", "reject", "left", "right", "up", "down", "words", "link"]);
 
 /** @type {(direction: number) => Action} */
 const arrow = (direction) => (editor, event) => {
@@ -48,8 +48,9 @@ function moveEnds({ review }) {
 }
 
 /** @type {Action} */
-function nextArc({ review }) {
+function nextArc({ review, statements }) {
   const { selected, arc = -1 } = review;
+  if (selected.kind === "statement") return statements.chooseSite();
   if (selected.kind !== "event") return;
   review.select(selected.key, { arc: arc + 1 < selected.arguments.length ? arc + 1 : undefined });
 }
@@ -70,9 +71,24 @@ function clear({ review, graph, saving }) {
 }
 
 /** @type {Action} */
-function changeType({ review, linking, corrections }) {
+function changeType({ review, linking, corrections, statements }) {
+  if (review.selected.kind === "statement") return statements.chooseEffect();
   if (review.selected.kind === "link") return linking.changeLink();
   return review.arc === undefined ? corrections.changeType() : linking.changeArc();
+}
+
+/** @type {(type: string, field: "negated" | "speculated") => Action} */
+function toggle(type, field) {
+  return ({ review: { selected }, corrections, statements }) =>
+    selected.kind === "statement" ? statements.change({ [field]: !selected[field] }) : corrections.toggle(type);
+}
+
+/** @type {Action} */
+function link({ review, linking, statements }) {
+  const { selected } = review;
+  if (review.showsStatements && !selected?.coreference) return statements.add();
+  if (!selected) return review.refuse("Select an annotation first.");
+  return selected.status === "near" ? review.refuse(ACCEPT_FIRST) : linking.chooseTarget();
 }
 
 /** @type {Action} */
@@ -88,6 +104,8 @@ export const GROUPS = [
       ["accept", ["A"], "Accept, and go to the next", ({ decisions }) => decisions.accept()],
       ["reject", ["X"], "Reject, and go to the next", ({ decisions }) => decisions.reject()],
       ["acceptSentence", ["Shift+A"], "Accept the rest of the sentence", ({ decisions }) => decisions.acceptSentence()],
+      ["link", ["L"], "Add a statement, an argument or a link", link],
+      ["view", ["V"], "Show statements or events", ({ statements }) => statements.toggleView()],
       ["followLink", ["U"], "Update to a corrected link", ({ linking }) => linking.followLink()],
       ["nearMisses", ["M"], "Show or hide near misses", ({ review }) => review.showNearMisses(!review.nearMisses)],
       ["refresh", ["R"], "Refresh the unreviewed suggestions", ({ saving }) => saving.refresh()],
@@ -102,14 +120,15 @@ export const GROUPS = [
     needsSelection: true,
     rows: [
       ["remove", ["Delete", "Backspace"], "Remove", ({ decisions }) => decisions.remove()],
-      ["type", ["T"], "Change its type, or an arc", changeType],
-      ["link", ["L"], "Add an argument, a link or an Equiv", ({ linking }) => linking.chooseTarget()],
-      ["arc", ["O"], "Select its next arc", nextArc],
+      ["type", ["T"], "Change its type, effect or arc", changeType],
+      ["flip", ["F"], "Flip a statement's sign", ({ statements }) => statements.flip()],
+      ["swap", ["D"], "Swap a statement's ends", ({ statements }) => statements.change({ swap: true })],
+      ["arc", ["O"], "Its site, or its next arc", nextArc],
       ["ends", ["E"], "Move its ends", moveEnds],
-      ["negation", ["N"], "Negation on or off", ({ corrections }) => corrections.toggle("Negation")],
-      ["speculation", ["S"], "Speculation on or off", ({ corrections }) => corrections.toggle("Speculation")],
+      ["negation", ["N"], "Negation on or off", toggle("Negation", "negated")],
+      ["speculation", ["S"], "Speculation on or off", toggle("Speculation", "speculated")],
       ["attribute", ["B"], "Other attributes", ({ corrections }) => corrections.chooseAttribute()],
-      ["identifier", ["I"], "Database identifier", ({ corrections }) => corrections.setIdentifier()],
+      ["identifier", ["I"], "Database identifier", ({ identifiers }) => identifiers.choose()],
       ["note", ["C"], "Leave a note", ({ corrections }) => corrections.setNote()],
     ],
   },

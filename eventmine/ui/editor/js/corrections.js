@@ -157,15 +157,8 @@ export class Corrections {
 
   /** @param {Annotation["kind"]} kind */
   badge(kind) {
-    return this.review.model.badges(this.review.selected).find((badge) => badge.kind === kind);
-  }
-
-  setIdentifier() {
-    const { selected } = this.review;
-    if (selected.kind !== "span") return this.review.refuse("Select an entity to set its identifier.");
-    const run = (typed) => this.fix({ kind: "SetIdentifier", id: selected.id, identifier: typed.trim() }, selected);
-    const value = this.badge("normalization")?.identifier;
-    this.menu.ask({ title: "Database identifier", placeholder: "UniProt:P40763", value, run });
+    const { model, selected } = this.review;
+    return model.badges(model.get(selected.id) ?? selected).find((badge) => badge.kind === kind);
   }
 
   setNote() {

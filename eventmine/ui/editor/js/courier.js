@@ -10,9 +10,9 @@ import { ask, NO_ANSWER, Refusal } from "./server.js";
 export class Courier {
   /**
    * The review page puts here what it has of a document, so that an answer brings only the changes.
-   * @type {(posted: Posted) => [number, string] | null}
+   * @type {(posted: Posted) => object}
    */
-  has = () => null;
+  has = () => ({});
 
   /** @param {string} account */
   constructor(account) {
@@ -37,7 +37,7 @@ export class Courier {
     const { document, curator, revision, edit, tab, number, shown, undoes } = posted;
     const submission = { tab, number, shown, undoes };
     try {
-      return await ask(this.account, "edit", { document, curator, revision, edit, submission, has: this.has(posted) });
+      return await ask(this.account, "edit", { document, curator, revision, edit, submission, ...this.has(posted) });
     } catch (error) {
       if (error instanceof Refusal) return { message: error.message, refused: true };
       throw error;

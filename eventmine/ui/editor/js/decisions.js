@@ -21,7 +21,7 @@ export class Decisions {
     if (review.step(1, awaitsDecision) || review.notice) return;
     const folded = review.sections.indices(true).length > 0;
     review.tell({
-      message: `No suggestions are left${folded ? " outside the folded Methods" : ""}.`,
+      message: `No ${review.noun}s are left${folded ? " outside the folded Methods" : ""}.`,
       offer: { label: "Finish", keys: "Shift+F", run: () => this.finish() },
     });
   }
@@ -30,7 +30,9 @@ export class Decisions {
   accept() {
     const { selected } = this.review;
     const accepted = selected?.accepts ?? (selected?.outdated && [selected.key]);
-    if (accepted) this.saving.post({ kind: "Accept", id: selected.id }, { preview: { accepted }, shown: accepted });
+    if (selected?.kind === "statement") this.editor.statements.accept([selected]);
+    else if (accepted)
+      this.saving.post({ kind: "Accept", id: selected.id }, { preview: { accepted }, shown: accepted });
     this.advance();
   }
 
@@ -51,6 +53,7 @@ export class Decisions {
       review.arc = undefined;
       return saving.edit({ kind: "RemoveArgument", id: selected.id, role, target });
     }
+    if (selected.kind === "statement") return this.editor.statements.reject(selected);
     if (selected.kind === "equivalence") return this.leaveEquivalence(selected);
 
     const edit = { kind: "Remove", id: selected.id };
@@ -131,8 +134,13 @@ export class Decisions {
   }
 
   /** @param {number} sentence */
-  acceptRestOf(sentence) {
-    const { model } = this.review;
+  async acceptRestOf(sentence) {
+    const { model, showsStatements } = this.review;
+    // The events that no statement shows have not been seen, so the sentence is not called complete.
+    if (showsStatements) {
+      this.editor.statements.acceptAllIn(sentence);
+      return { refused: false };
+    }
     const here = model.all.filter((other) => other.status === "suggested" && model.sentenceOf(other) === sentence);
     const accepted = here.flatMap((annotation) => annotation.accepts ?? []);
     const about = `Accept the rest of sentence ${sentence + 1}`;
@@ -170,7 +178,7 @@ export class Decisions {
       { label: "Reject the rest and finish", run: () => this.finishWith("reject") },
     ];
     const hint = review.sections.indices(true).length ? "The folded Methods stay unreviewed." : null;
-    menu.open({ title: `${count(left, "suggestion")} left`, items, hint, centred: true });
+    menu.open({ title: `${count(left, review.noun)} left`, items, hint, centred: true });
   }
 
   /** @param {"accept" | "reject" | null} rest */
@@ -178,7 +186,12 @@ export class Decisions {
     const { review, saving } = this;
     const { navigation } = this.editor;
     const { name } = review.snapshot;
-    const edit = { kind: "Finish", rest, folded: review.sections.indices(true) };
+    const edit = {
+      kind: "Finish",
+      rest,
+      folded: review.sections.indices(true),
+      statements_only: review.showsStatements,
+    };
     const result = await saving.edit(edit, { about: "Finish", select: false, shown: saving.undecided() });
     if (result.refused || result.waiting || !this.editor.isAddressed || review.snapshot.name !== name) return;
 

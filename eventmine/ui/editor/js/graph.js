@@ -32,6 +32,27 @@ const OPTIONS = {
 };
 
 /**
+ * Statements as edges between their ends. Mentions of one thing are one node.
+ * @param {Model} model
+ */
+function statementContents(model) {
+  const nodeNamed = new Map();
+  const nodeAt = new Map();
+  const labels = new Map();
+  const edges = [];
+  for (const owner of model.all.filter(({ kind }) => kind === "statement")) {
+    const [from, to] = owner.ends.map(({ span, identifier, name }) => {
+      if (!nodeNamed.has(identifier || name)) nodeNamed.set(identifier || name, span);
+      nodeAt.set(span, nodeNamed.get(identifier || name));
+      if (!labels.has(nodeAt.get(span))) labels.set(nodeAt.get(span), name);
+      return nodeAt.get(span);
+    });
+    edges.push({ from, to, label: owner.negated ? "not" : "", owner });
+  }
+  return { keys: new Set(labels.keys()), edges, labels, nodeOf: ({ key }) => nodeAt.get(key) };
+}
+
+/**
  * The events and links with what they lead to, each edge with the annotation that it is a part of.
  * @param {Model} model
  */
@@ -61,7 +82,20 @@ function contents(model) {
       if (keys.has(from) && keys.has(to)) edges.push({ from, to, label, owner });
     }
   }
-  return { keys, edges, nodeOf };
+  return { keys, edges, nodeOf, labels: new Map() };
+}
+
+/**
+ * As pathway diagrams have them: an arrow activates, a bar inhibits, a dot has no sign, and binding has no direction.
+ * @param {Annotation} owner
+ */
+function arrowhead({ kind, type }) {
+  if (kind !== "statement") return { enabled: kind !== "equivalence", scaleFactor: 0.45 };
+  return {
+    enabled: type !== "binds",
+    scaleFactor: 0.7,
+    type: { decreases: "bar", regulates: "circle" }[type] ?? "arrow",
+  };
 }
 
 export class Graph {
@@ -128,7 +162,12 @@ export class Graph {
     if (!this.network || !this.editor.isActive) return;
 
     const { model, selected } = this.review;
-    const { keys, edges: allEdges, nodeOf } = contents(model);
+    const {
+      keys,
+      edges: allEdges,
+      nodeOf,
+      labels,
+    } = this.review.showsStatements ? statementContents(model) : contents(model);
     const inOrder = [...keys].sort((a, b) => model.start(model.get(a)) - model.start(model.get(b)));
     const groups = this.nearby(connectedGroups(inOrder, allEdges));
     const positions = arrange(groups, allEdges, this.canvas.clientWidth / this.canvas.clientHeight);
@@ -140,6 +179,7 @@ export class Graph {
     const opacity = (id) => (!parts.length || parts.includes(id) ? 1 : DIMMED);
     const nodes = [...positions].map(([id, position]) => ({
       ...this.node(model.get(id), theme, opacity(id)),
+      ...(labels.has(id) && { label: shorten(labels.get(id), 20) }),
       ...position,
     }));
     const edges = allEdges
@@ -233,10 +273,10 @@ export class Graph {
       to,
       owner: owner.key,
       label,
-      arrows: { to: { enabled: owner.kind !== "equivalence", scaleFactor: 0.45 } },
+      arrows: { to: arrowhead(owner) },
       // An edge that skips a layer bends around the nodes in it.
       smooth: { enabled: start.x + LAYER < end.x, type: end.y > start.y ? "curvedCCW" : "curvedCW", roundness: 0.22 },
-      dashes: owner.kind !== "event" && [2, 4],
+      dashes: (owner.ends ? isOpen(owner) : owner.kind !== "event") && [2, 4],
       color: { color: line, highlight: line },
       font: { face, size: 9, color: ink, strokeColor: paper, strokeWidth: 4, align: "top" },
     };

@@ -4,6 +4,7 @@ import { count, html, update } from "../../../display/js/dom.js";
 import { hasEnds, isOpen, readable } from "../../../display/js/model.js";
 import { statusName } from "../../../display/js/paint.js";
 import { hue } from "../../../display/js/palette.js";
+import { identifierFacts } from "./identifiers.js";
 
 /** @import { Annotation } from "../../../display/js/model.js" */
 /** @import { Editor } from "./editor.js" */
@@ -42,6 +43,9 @@ export class Inspector {
 
   /** @param {Snapshot} snapshot */
   welcome({ settling }) {
+    const joining = this.review.showsStatements
+      ? "Drag from one entity's label to another's to add a statement."
+      : "Drag from an event's label to another label to add an argument.";
     const legend = ["suggested", "accepted", "added", "near", "given"].map((status) =>
       html(
         "span",
@@ -51,8 +55,17 @@ export class Inspector {
     );
     return [
       settling && html("p", {}, "The curators differ on the suggestions here. Select one to see who kept it."),
-      html("p", {}, key("J"), " goes to the next suggestion. ", key("A"), " accepts it and ", key("X"), " rejects it."),
-      html("p", {}, "Drag over words to mark them. Drag from an event's label to another label to add an argument."),
+      html(
+        "p",
+        {},
+        key("J"),
+        ` goes to the next ${this.review.noun}. `,
+        key("A"),
+        " accepts it and ",
+        key("X"),
+        " rejects it.",
+      ),
+      html("p", {}, `Drag over words to mark them. ${joining}`),
       html("div", { class: "rv-legend" }, legend),
     ];
   }
@@ -80,7 +93,8 @@ export class Inspector {
   describe(annotation) {
     const { model } = this.review;
     const { id, type, status, confidence, phrase, faults = [] } = annotation;
-    const kind = model.isTrigger(annotation) ? `${readable(type)} trigger` : readable(type);
+    const name = annotation.kind === "statement" ? "Statement" : readable(type);
+    const kind = model.isTrigger(annotation) ? `${name} trigger` : name;
     const about = [id, statusName(status), confidence !== undefined && percent(confidence)].filter(Boolean).join(" · ");
     return [
       html("header", { style: `--hue:${hue(type)}` }, html("b", {}, kind), html("small", {}, about)),
@@ -169,12 +183,13 @@ export class Inspector {
     const badges = (kind) => model.badges(annotation).filter((badge) => badge.kind === kind);
     const others = review.removedWith(annotation);
     return [
+      ...(annotation.ends ?? []).map((end) => fact(end.name, identifierFacts(end))),
       names.length &&
         fact(
           "Same as",
           names.map((member) => this.link(model.get(member))),
         ),
-      ...badges("normalization").map(({ identifier, name }) => fact("Identifier", identifier, name && ` (${name})`)),
+      ...badges("normalization").map((found) => fact(found.name || "Identifier", identifierFacts(found))),
       ...badges("note").map(({ text }) => fact("Note", text)),
       others.length &&
         fact(
@@ -191,6 +206,18 @@ export class Inspector {
     const { editor, review } = this;
     const { kind, coreference } = annotation;
     const button = (name, label, pressed) => editor.button(name, label, { showKey: true, pressed });
+    if (kind === "statement") {
+      return [
+        button("flip", "Flip"),
+        button("swap", "Swap"),
+        button("type", "Effect"),
+        button("arc", "Site"),
+        button("negation", "Not", annotation.negated),
+        button("speculation", "Maybe", annotation.speculated),
+        button("identifier", "Names"),
+        button("note", "Note"),
+      ];
+    }
     const allowed = new Set(review.attributesFor(annotation).map(({ type }) => type));
     const marked = (type) => review.model.badges(annotation).some((badge) => badge.type === type);
     const stands = hasEnds(annotation);
@@ -198,7 +225,8 @@ export class Inspector {
     return [
       stands && !coreference && button("type", review.arc === undefined ? "Type" : "Role"),
       kind === "link" && button("type", "Change"),
-      stands && button("link", kind === "event" ? "Argument" : "Link"),
+      stands &&
+        button("link", review.showsStatements && !coreference ? "Statement" : kind === "event" ? "Argument" : "Link"),
       stands && button("ends", "Ends"),
       ...toggles.map((type) => button(type.toLowerCase(), type, marked(type))),
       allowed.size && button("attribute", "Attributes"),

@@ -117,6 +117,10 @@ export class Linking {
   async join(source, target, asked) {
     const { review } = this;
     if (source.status === "near" || target.status === "near") return review.refuse(ACCEPT_FIRST);
+    const { statements } = this.editor;
+    if (review.showsStatements && [source, target].every((end) => statements.isEntity(end))) {
+      return statements.join(source, target);
+    }
     const choices = await asked;
     if (!choices || !["event", "span"].includes(target.kind)) return;
 
@@ -140,7 +144,8 @@ export class Linking {
   /** The keyboard's way to drag. */
   async chooseTarget() {
     const { selected, model } = this.review;
-    const source = model.eventsOn(selected)[0] ?? selected;
+    const marked = model.isBadge(selected) ? model.get(selected.references[0]) : selected;
+    const source = model.eventsOn(marked)[0] ?? marked;
     if (source.kind !== "event" && source.kind !== "span") return this.review.refuse("Select an event or an entity.");
     const choices = await this.choices(source, "links");
     if (!choices) return;

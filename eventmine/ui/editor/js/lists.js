@@ -1,6 +1,7 @@
 // The side lists: each event and link as a phrase, and the history of edits.
 
 import { html, setChildren } from "../../../display/js/dom.js";
+import { readable } from "../../../display/js/model.js";
 import { statusName } from "../../../display/js/paint.js";
 import { hue } from "../../../display/js/palette.js";
 import { percent } from "./inspector.js";
@@ -83,7 +84,7 @@ export class Lists {
   }
 
   /** @param {Annotation} annotation */
-  row({ key, type, status, phrase, confidence, outdated }) {
+  row({ key, id, type, status, phrase, confidence, outdated }) {
     const onclick = () => this.editor.turns.take(() => this.review.select(key, { reveal: true }));
     return html(
       "div",
@@ -91,7 +92,7 @@ export class Lists {
         class: `rv-row rv-${status}`,
         role: "option",
         style: `--hue:${hue(type)}`,
-        title: `${type} ${key}, ${statusName(status)}`,
+        title: `${readable(type)} ${id}, ${statusName(status)}`,
         onclick,
       },
       html("i", {}, outdated ? "!" : SIGNS[status]),
@@ -101,7 +102,10 @@ export class Lists {
   }
 
   fill() {
-    const listed = this.review.order.filter(({ kind }) => kind === "event" || kind === "link");
+    const { order, showsStatements } = this.review;
+    const listed = order.filter(({ kind }) =>
+      showsStatements ? kind === "statement" : kind === "event" || kind === "link",
+    );
     const known = this.rows;
     this.rows = new Map();
     for (const annotation of listed) {
@@ -111,10 +115,13 @@ export class Lists {
       this.rows.set(key, old?.signature === signature ? old : { signature, element: this.row(annotation) });
     }
 
-    const empty = html("p", {}, "No events yet. Drag over a word such as “binds” to add one, or press R to extract.");
+    const advice = showsStatements
+      ? "No statements yet. Drag from one entity's label to another's to add one, or press L."
+      : "No events yet. Drag over a word such as “binds” to add one, or press R to extract.";
+    const empty = html("p", {}, advice);
     setChildren(this.events, listed.length ? [...this.rows.values()].map((row) => row.element) : [empty]);
     const events = listed.filter(({ kind, status }) => kind === "event" && status !== "near");
-    this.tabs[0].textContent = `Events (${events.length})`;
+    this.tabs[0].textContent = showsStatements ? `Statements (${listed.length})` : `Events (${events.length})`;
     this.fillHistory();
   }
 

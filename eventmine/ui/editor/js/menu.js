@@ -25,6 +25,8 @@ import { hue } from "../../../display/js/palette.js";
  * @property {string} [placeholder]
  * @property {string} [value]
  * @property {boolean} [centred]
+ * @property {boolean} [wide]
+ * @property {(typed: string) => Promise<{items: Item[], hint: string}>} [search] in place of `items`
  * @property {Annotation} [beside]
  * @property {(typed: string) => Item[]} [invent]
  * @property {(typed: string) => unknown} [submit]
@@ -68,14 +70,18 @@ export class Menu {
     placeholder ??= options.invent ? "Type to filter, or a new name" : "Type to filter";
     this.input = html("input", { placeholder, "aria-label": title, spellcheck: "false", oninput: () => this.filter() });
     this.input.value = value;
+    this.hint = html("p", {}, hint);
+    this.searching = null;
+    this.shown = [];
+    this.rows = [];
     this.list = html("div", { class: "rv-options", role: "listbox" });
     this.element = html(
       "div",
-      { class: "rv-menu", role: "dialog" },
+      { class: classes("rv-menu", options.wide && "rv-wide"), role: "dialog" },
       html("header", {}, title),
       this.input,
       this.list,
-      hint && html("p", {}, hint),
+      this.hint,
     );
     this.editor.root.append(this.element);
     this.filter();
@@ -107,7 +113,8 @@ export class Menu {
   }
 
   filter() {
-    const { invent } = this.options;
+    const { invent, search } = this.options;
+    if (search) return this.search();
     const typed = this.input.value.replaceAll("_", " ").trim().toLowerCase();
     this.shown = [2, 1]
       .flatMap((score) => this.items.filter((item) => match(item, typed) === score))
@@ -115,6 +122,29 @@ export class Menu {
 
     if (typed && invent && !this.items.some((item) => labelOf(item).toLowerCase() === typed))
       this.shown.push(...invent(this.input.value));
+    this.showItems();
+  }
+
+  /** One question is on its way at a time, and the last is about what has been typed by then. */
+  search() {
+    const { input, options } = this;
+    const run = async () => {
+      let typed;
+      let found;
+      while (typed !== input.value) {
+        typed = input.value;
+        found = await options.search(typed);
+      }
+      if (this.input !== input || !this.isOpen) return;
+      this.searching = null;
+      this.shown = found.items;
+      this.hint.textContent = found.hint;
+      this.showItems();
+    };
+    this.searching ??= run();
+  }
+
+  showItems() {
     this.rows = this.shown.map((item, index) => {
       const attributes = {
         class: classes("rv-option", item.danger && "rv-danger"),
@@ -157,8 +187,10 @@ export class Menu {
   }
 
   /** @param {KeyboardEvent} event */
-  press({ key, shiftKey }) {
+  press(event) {
+    const { key, shiftKey } = event;
     if (key === "Escape") return this.cancel();
+    if (this.searching) return this.searching.then(() => this.isOpen && this.press(event));
     if (key === "Delete") return this.pick(this.shown.find((item) => item.danger));
     const { submit } = this.options;
     const { value } = this.input;

@@ -65,7 +65,7 @@ export class Navigation {
     const resuming = this.reloaded && recall(saving.account, name);
     this.reloaded = false;
     if (!event || (resuming && !(review.model.get(event) && text.shows(review.model.get(event))))) return;
-    if (review.model.get(event)) review.select(event, { reveal: true });
+    if (review.model.get(event)) review.select(review.standIn([event]).key, { reveal: true });
     else review.refuse(`This document has no annotation ${event} in your review.`);
   }
 

@@ -52,7 +52,7 @@ export class Outline {
   state(part) {
     const unread = part.sections.some((index) => this.review.snapshot.unread.includes(index));
     if (unread) return "left unread. Reopen the document to review it";
-    const left = `${count(this.left.get(part) ?? 0, "suggestion")} left`;
+    const left = `${count(this.left.get(part) ?? 0, this.review.noun)} left`;
     return part.folded && !this.review.snapshot.finished
       ? `${left}. While folded, it does not count as reviewed`
       : left;

@@ -92,7 +92,7 @@ export class Pointer {
       const [start, end, side] = grip.split(" ");
       return this.choosingWords(side === "start" ? Number(end) - 1 : Number(start), [Number(start), Number(end)]);
     }
-    if (node.closest(".rv-chip, .rv-bracket")) return this.linking(this.annotationOf(node), down);
+    if (node.closest(".rv-chip:not(.rv-statement), .rv-bracket")) return this.linking(this.annotationOf(node), down);
     return letter?.onText ? this.choosingWords(letter.offset) : null;
   }
 
@@ -193,7 +193,7 @@ export class Pointer {
   /** @param {MouseEvent} event */
   doubleClick({ target, clientX, clientY }) {
     const { editor, review } = this;
-    const isLabel = /** @type {Element} */ (target).closest(".rv-label[data-id], .rv-bracket");
+    const isLabel = /** @type {Element} */ (target).closest(".rv-label[data-id], .rv-statement, .rv-bracket");
     if (isLabel) return editor.turns.take(() => perform(editor, "type"));
     const letter = this.drawing.letterAt(clientX, clientY);
     const words = letter?.onText && between(review.letters, letter.offset, letter.offset, false);

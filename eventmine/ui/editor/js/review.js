@@ -13,6 +13,7 @@ import { Sections } from "./sections.js";
  * @property {Range[]} sentences
  * @property {Section[]} sections
  * @property {string[]} entityTypes
+ * @property {string[]} agentTypes those that a statement's end may have
  * @property {string[]} eventTypes
  * @property {Record<string, {type: string, value: string | null}[]>} attributes by the type that they may mark
  * @property {boolean} hasPdf
@@ -23,6 +24,7 @@ import { Sections } from "./sections.js";
  * @property {string} schemaDigest
  * @property {Paper} [paper] only in a whole one
  * @property {string[]} keys of all that is shown
+ * @property {boolean} statements whether they are among the annotations
  * @property {Annotation[]} annotations all, or those that have changed
  * @property {number[]} reviewed sentences
  * @property {number[]} unread sections
@@ -72,6 +74,7 @@ export class Review {
   /** The rank of the selection. It outlives it, so that stepping goes on from where something was removed. */
   place = [0, -1, 0];
   nearMisses = false;
+  showsStatements = false;
 
   /** @param {(news: News) => void} listener */
   listen(listener) {
@@ -92,6 +95,7 @@ export class Review {
     this.sections = new Sections(snapshot, unfolded);
     this.key = this.words = this.notice = this.snapshot = null;
     this.place = [0, -1, 0];
+    this.showsStatements = snapshot.statements;
     this.take(snapshot);
     this.emit("opening");
   }
@@ -128,7 +132,10 @@ export class Review {
 
     let shown = [];
     for (const [key, known] of this.annotations) {
-      let annotation = known;
+      const isStatement = known.kind === "statement";
+      if (isStatement && !this.showsStatements) continue;
+      // With statements in view, they are what asks for a decision.
+      let annotation = this.showsStatements && !isStatement && known.pending ? { ...known, pending: false } : known;
       if (accepted.has(key)) annotation = { ...annotation, status: "accepted", pending: false, accepts: undefined };
       else if (outdated.has(key)) annotation = { ...annotation, outdated: true, pending: true };
       if (waiting.has(key)) annotation = { ...annotation, waiting: true };
@@ -152,10 +159,28 @@ export class Review {
     return this.place[0];
   }
 
+  /**
+   * What to select for some annotations: with statements in view, the one that rests on them.
+   * @param {string[]} ids
+   */
+  standIn(ids) {
+    const first = ids.map((id) => this.model.get(id)).find(Boolean);
+    const users = first?.arguments ? this.model.users.get(first.key) : [];
+    const statements = users.filter(({ kind }) => kind === "statement");
+    return statements.find(({ id }) => id === first.key) ?? statements[0] ?? first;
+  }
+
   /** What a curator steps through: nothing in a folded section. */
   get order() {
     const { model, sections } = this;
-    return model.order.filter((annotation) => !sections.hides(model.sentenceOf(annotation)));
+    const isBeneath = (annotation) => annotation.kind === "event" && !awaitsDecision(annotation);
+    const shown = this.showsStatements ? model.order.filter((annotation) => !isBeneath(annotation)) : model.order;
+    return shown.filter((annotation) => !sections.hides(model.sentenceOf(annotation)));
+  }
+
+  /** What is being decided. */
+  get noun() {
+    return this.showsStatements ? "statement" : "suggestion";
   }
 
   /** How many suggestions need a decision. */
@@ -224,7 +249,9 @@ export class Review {
 
   /** @param {number} direction */
   stepSuggestions(direction) {
-    const wanted = this.order.some(awaitsDecision) ? awaitsDecision : (other) => other.arguments;
+    const wanted = this.order.some(awaitsDecision)
+      ? awaitsDecision
+      : (other) => (this.showsStatements ? other.ends : other.arguments);
     if (!this.step(direction, wanted)) this.emit("reveal");
   }
 
@@ -235,12 +262,17 @@ export class Review {
   }
 
   /**
-   * The other events and links that would go with an annotation.
+   * The other events and links, or the other statements, that would go with an annotation.
    * @param {Annotation} annotation
    */
   removedWith(annotation) {
-    const others = (annotation.removes ?? []).map((key) => this.model.get(key));
-    return others.filter((other) => other?.arguments).sort((a, b) => this.model.depth(a) - this.model.depth(b));
+    const keys = [annotation.key, ...(annotation.removes ?? [])].filter((key) => this.model.get(key));
+    if (this.showsStatements) {
+      const users = new Set(keys.flatMap((key) => this.model.users.get(key)));
+      return [...users].filter((user) => user.kind === "statement" && user !== annotation);
+    }
+    const others = keys.slice(1).map((key) => this.model.get(key));
+    return others.filter((other) => other.arguments).sort((a, b) => this.model.depth(a) - this.model.depth(b));
   }
 
   /** @param {Annotation} annotation */

@@ -21,6 +21,7 @@ import { ask, Refusal } from "./server.js";
  * @typedef {Answer & {waiting?: boolean, receipt?: string}} Result `waiting` says that the answer is still to come
  */
 
+const VIEW = "eventmine-shows-statements";
 const QUICK_MS = 5000;
 const EXTRACTION_MS = 600_000;
 
@@ -42,14 +43,14 @@ export class Saving {
     this.account = identity.account;
     this.curator = identity.curator;
     const courier = courierFor(identity);
-    courier.has = (posted) => (this.isOpen(posted) ? this.has : null);
+    courier.has = (posted) => (this.isOpen(posted) ? this.has : {});
     this.outbox = courier.outbox;
     this.outbox.listen((posted, answer) => this.hear(posted, answer));
   }
 
-  /** @returns {[number, string]} */
   get has() {
-    return [this.review.snapshot.revision, this.review.snapshot.schemaDigest];
+    const { snapshot, showsStatements } = this.review;
+    return { has: [snapshot.revision, snapshot.schemaDigest], statements: showsStatements };
   }
 
   /** This tab's unanswered edits of the open document. */
@@ -70,7 +71,11 @@ export class Saving {
   async open(name, stillWanted) {
     await this.outbox.emptied();
     const { curator } = this;
-    const snapshot = await ask(this.account, "snapshot", { document: name, curator });
+    const snapshot = await ask(this.account, "snapshot", {
+      document: name,
+      curator,
+      statements: JSON.parse(localStorage.getItem(VIEW)),
+    });
     if (!stillWanted()) return;
     this.shownCurator = curator;
     this.steps = 0;
@@ -82,7 +87,12 @@ export class Saving {
   async catchUp({ whole = false } = {}) {
     const request = { document: this.review.snapshot.name, curator: this.shownCurator };
     try {
-      const snapshot = await ask(this.account, "snapshot", { ...request, has: whole ? null : this.has }, QUICK_MS);
+      const snapshot = await ask(
+        this.account,
+        "snapshot",
+        { ...request, ...this.has, ...(whole && { has: null }) },
+        QUICK_MS,
+      );
       if (this.isOpen(request)) this.receive(snapshot);
       return true;
     } catch (error) {
@@ -90,11 +100,28 @@ export class Saving {
     }
   }
 
+  /**
+   * Chooses between statements and events, also for the documents to come. False if the server cannot give them.
+   * @param {boolean} shown
+   */
+  async showStatements(shown) {
+    const { review } = this;
+    if (shown) {
+      const snapshot = await this.request("snapshot", { statements: true });
+      if (!snapshot) return false;
+      review.take(snapshot);
+    }
+    review.showsStatements = shown;
+    localStorage.setItem(VIEW, String(shown));
+    this.show();
+    return true;
+  }
+
   /** @param {Snapshot} snapshot */
   receive(snapshot) {
     const { review } = this;
     if (snapshot.paper && snapshot.paper.text !== review.paper.text) review.open(snapshot);
-    else if (!review.take(snapshot)) this.catchUp({ whole: true });
+    else if (!review.take(snapshot) || (review.showsStatements && !snapshot.statements)) this.catchUp({ whole: true });
     this.show();
   }
 
@@ -144,7 +171,7 @@ export class Saving {
     });
     this.previews.set(posted, preview ?? { waits: edit.id });
     this.review.tell(null);
-    if (preview || this.outbox.trouble) this.show();
+    if ((preview && !preview.waits) || this.outbox.trouble) this.show();
     return posted;
   }
 
@@ -165,8 +192,8 @@ export class Saving {
       return { message: "", waiting: true };
     }
 
-    const found = answer.ids?.find((id) => review.model.get(id));
-    if (select && found) review.select(found, { reveal: true });
+    const found = review.standIn(answer.ids ?? []);
+    if (select && found) review.select(found.key, { reveal: true });
     else review.selectWords(null);
     review.tell({ ...answer, unsaved: answer.refused });
     return { ...answer, receipt: receipt(posted) };

@@ -51,7 +51,7 @@ export class TextPane {
     const { scrollTop } = element;
     const place = this.place();
     const before = this.offsetOf(place);
-    drawing.show(review.model, outline.refresh());
+    drawing.show(review.model, outline.refresh(), review.showsStatements);
     const after = this.offsetOf(place);
     if (scrollTop && after !== before) element.scrollTop = scrollTop + after - before;
 

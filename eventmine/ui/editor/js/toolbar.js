@@ -13,6 +13,7 @@ export class Toolbar {
     this.progress = html("span", { class: "rv-progress" });
     this.saved = html("span", { class: "rv-saved", role: "status" });
     this.buttons = {
+      view: editor.button("view", "Events", { showKey: true }),
       undo: editor.button("undo", "Undo"),
       redo: editor.button("redo", "Redo"),
       nearMisses: editor.button("nearMisses", "Near misses"),
@@ -33,12 +34,12 @@ export class Toolbar {
   }
 
   showDocument() {
-    const { snapshot, paper, annotations, nearMisses, left } = this.editor.review;
+    const { snapshot, paper, annotations, nearMisses, left, noun, showsStatements } = this.editor.review;
     const { buttons } = this;
     this.name.textContent = snapshot.name;
     this.name.title = paper.title || snapshot.name;
 
-    let progress = left ? `${count(left, "suggestion")} left` : "No suggestions left";
+    let progress = left ? `${count(left, noun)} left` : `No ${noun}s left`;
     if (snapshot.settling) progress = `Settling: ${count(left, "difference")} left`;
     if (snapshot.finished) progress = snapshot.unread.length ? "Finished, with Methods unread" : "Finished";
     this.progress.textContent = progress;
@@ -46,6 +47,7 @@ export class Toolbar {
     const misses = [...annotations.values()].filter(({ status, kind }) => status === "near" && kind === "event");
     buttons.nearMisses.firstChild.textContent = `Near misses (${misses.length})`;
     buttons.nearMisses.setAttribute("aria-pressed", String(nearMisses));
+    buttons.view.firstChild.textContent = showsStatements ? "Show events" : "Show statements";
     buttons.pdf.hidden = !paper.hasPdf;
     buttons.reopen.hidden = !snapshot.finished;
     buttons.finish.firstChild.textContent = snapshot.finished ? "Next document" : "Finish";
