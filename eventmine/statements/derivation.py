@@ -8,12 +8,13 @@ decreases it.
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
-from eventmine.document import NEGATION, SPECULATION, Document, Event, Link, Normalization, Span
+from eventmine.document import NEGATION, SPECULATION, Annotation, Document, Event, Link, Normalization, Span
 from eventmine.entities.concepts import look_up
 from eventmine.entities.types import CHEMICAL, DISEASE, PROCESS, standard_type
 from eventmine.schema import base_role
@@ -23,6 +24,8 @@ from eventmine.statements.statement import Agent, Statement
 
 _EFFECTS = {1: "increases", -1: "decreases", 0: "regulates"}
 _MOST_CHANGES = 256  # behind one argument; lists inside lists could otherwise multiply without bound
+# A statement survives some errors in its events, so its odds are this much better, as held-out abstracts show.
+_BETTER_ODDS = 1.4
 
 # Where a regulation acts on a bare molecule, its word tells whether there is more of it or it is more active.
 _AMOUNT_WORD = re.compile(
@@ -54,6 +57,19 @@ def _standard(normalization: Normalization, written: str) -> tuple[str, str]:
     return normalization.name or written, normalization.identifier
 
 
+def _certainty(*annotations: Annotation) -> float:
+    return prod(1.0 if annotation.confidence is None else annotation.confidence for annotation in annotations)
+
+
+def _confidence(events: Iterable[Event | Link], *ends: Agent) -> float | None:
+    """Its weakest event must be right enough, and so must both ends."""
+    weakest = min((event.confidence for event in events if event.confidence is not None), default=None)
+    if weakest is None:
+        return None
+    said = _BETTER_ODDS * weakest / (_BETTER_ODDS * weakest + 1 - weakest)
+    return round(said * prod(end.confidence for end in ends), 3)
+
+
 class _Deriver:
     def __init__(self, document: Document, meanings: Meanings) -> None:
         self.document, self.meanings = document, meanings
@@ -72,10 +88,10 @@ class _Deriver:
         written = " ".join(self.document.quote(span).split())
         known = self._identifiers[span.id]
         if not known:
-            return [Agent(written, "", span.type, span.id)]
+            return [Agent(written, "", span.type, span.id, _certainty(span))]
         database = known[0].identifier.partition(":")[0]
         members = (member for member in known if member.identifier.partition(":")[0] == database)
-        return [Agent(*_standard(member, written), span.type, span.id) for member in members]
+        return [Agent(*_standard(member, written), span.type, span.id, _certainty(span, member)) for member in members]
 
     def _fillers(self, event: Event | Link, role: str, usual: str, position: int) -> list[str]:
         """A relation whose meaning names no role is read from its first end to its second."""
@@ -158,7 +174,6 @@ class _Deriver:
 
     def _statement(self, cause: Change, effect: str, change: Change) -> Statement:
         events = tuple(dict.fromkeys((*change.events, *cause.events)))
-        confidences = [event.confidence for event in events if event.confidence is not None]
         sentences = self.document.sentences or ((0, len(self.document.text)),)
         place = bisect_right(sentences, self.document.anchor(events[0].id).start, key=lambda sentence: sentence[0])
         return Statement(
@@ -170,7 +185,7 @@ class _Deriver:
             change.sites,
             negated=any((event.id, NEGATION) in self._marks for event in events),
             speculated=any((event.id, SPECULATION) in self._marks for event in events),
-            confidence=min(confidences, default=None),
+            confidence=_confidence(events, cause.agent, change.agent),
             sentence=sentences[max(place - 1, 0)],
             annotations=tuple(event.id for event in events),
         )

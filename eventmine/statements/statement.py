@@ -5,17 +5,26 @@ from dataclasses import dataclass, field
 from eventmine.document import Range
 
 
+def conjugated(effect: str, negated: bool, speculated: bool) -> str:
+    """As in "increases", "does not increase" or "may increase"."""
+    if not negated and not speculated:
+        return effect
+    return f"{'may' if speculated else 'does'}{' not' if negated else ''} {effect.removesuffix('s')}"
+
+
 @dataclass(frozen=True)
 class Agent:
     """One end of a statement. `name` is the standard name, or the words as written where there is no `identifier`.
 
-    `type` and `span` are those of the mention, which two equal agents need not share.
+    `type`, `span` and `confidence` are those of the mention, which two equal agents need not share. The confidence is
+    the chance that it was both tagged and identified rightly.
     """
 
     name: str
     identifier: str = ""
     type: str = field(default="", compare=False)
     span: str = field(default="", compare=False, repr=False)
+    confidence: float = field(default=1.0, compare=False, repr=False)
 
     def __str__(self) -> str:
         return self.name
@@ -36,7 +45,7 @@ class Statement:
     sites : tuple of str
         The residues, such as `Ser473`.
     confidence : float or None
-        The chance that the sentence says this. None where no model suggested it.
+        The chance that the sentence says this of these two. None where no model suggested it.
     sentence : tuple of int
         The offsets of its sentence.
     annotations : tuple of str
@@ -57,11 +66,7 @@ class Statement:
 
     def __str__(self) -> str:
         """As in "PPP2 decreases AKT1 phosphorylation at Ser473"."""
-        verb = self.effect
-        if self.negated or self.speculated:
-            helper = f"{'may' if self.speculated else 'does'}{' not' if self.negated else ''}"
-            verb = f"{helper} {verb.removesuffix('s')}"
-        words = [self.subject.name, verb, self.object.name]
+        words = [self.subject.name, conjugated(self.effect, self.negated, self.speculated), self.object.name]
         if self.effect != "binds":
             words.append(self.aspect)
         if self.sites:

@@ -16,7 +16,7 @@ from eventmine.extraction.model import Model, load
 from eventmine.extraction.training import joint, train
 from eventmine.extraction.training.encoder_examples import encoder_examples
 from eventmine.progress import Progress
-from scripts.pathway.data import CORPORA, TARGET, annotated_text, read_corpus
+from scripts.pathway.data import CORPORA, TARGET, annotated_text, held_out_text, read_corpus
 from scripts.pathway.supervision import from_drugprot, from_statements
 
 Tasks = Mapping[str, Sequence[Document]]
@@ -63,7 +63,7 @@ def install(work: Path, data: Path, held_out: Sequence[Document], cache: Path) -
 
 
 def rebuild_pathway(data: Path, work: Path, progress: Progress) -> None:
-    tasks, held_out = annotated_text(data)
+    tasks, held_out = annotated_text(data), held_out_text(data)
     cache, first, second = work / "parses", work / "pathway-first", work / "pathway-second"
     train_round(tasks, first, cache, progress)
 

@@ -43,6 +43,7 @@ _TYPES_BY_WORD = (
     ("Negative_regulation", "(in|de)-?activat", "Inactivation"),
     ("Positive_regulation", "stabili", "Stabilization"),
     ("Negative_regulation", "destabili", "Protein_catabolism"),
+    ("Gene_expression", "over-?express|transfect", "Positive_regulation"),
     ("Localization", "secret|releas", "Secretion"),
     ("Protein_catabolism", "cleav|process", "Cleavage"),
 )
@@ -122,12 +123,21 @@ class _Restater:
     def _molecules(self) -> Iterator[Span]:
         return (span for span in self.document.entities if ENTITY_TYPES.get(span.type) in ("Protein", "Chemical"))
 
+    def _shares_its_word(self, event: Event) -> bool:
+        """GENIA often reads "induction" or "overexpression" as two events. Here they are the regulation alone."""
+        if event.type not in ("Gene_expression", "Transcription"):
+            return False
+        outer = (other for other in self.document.events if event.id in self._fillers(other, "Theme"))
+        return any(other.type in REGULATIONS and other.span.fragments == event.span.fragments for other in outer)
+
     def _event(self, event: Event) -> list[str]:
         document, trigger = self.document, self.document.anchor(event.id)
         theme_types = {document[theme].type for theme in self._fillers(event, "Theme")}
         for inner, outer in self._enzymes.items():
-            if outer is event:
+            if outer.id == event.id:
                 return self.restate(inner)
+        if self._shares_its_word(event):
+            return self._restate_role(event, "Theme")
         if event.type in _STANDS_FOR and (members := self._restate_role(event, _STANDS_FOR[event.type])):
             return members
         moves_cells = event.type == "Localization" and theme_types and theme_types <= {"Cell", "Cancer"}

@@ -19,15 +19,24 @@ def read_corpus(data: Path, name: str) -> list[Document]:
     return list(eventmine.read(data / "corpora" / name / "train"))
 
 
-def annotated_text(data: Path) -> tuple[dict[str, list[Document]], list[Document]]:
-    """The documents of each task, and those of the target that are held out for calibration."""
-    tasks, held_out = {}, []
-    for task, names in CORPORA.items():
-        documents = [restated(document) for name in names for document in read_corpus(data, name)]
-        if task != "modifications":  # where no regulation is annotated, a perturbation has no effect to cause
-            documents = [with_perturbations(document) for document in documents]
+def _documents(data: Path, task: str) -> list[Document]:
+    documents = [restated(document) for name in CORPORA[task] for document in read_corpus(data, name)]
+    if task == "modifications":  # where no regulation is annotated, a perturbation has no effect to cause
+        return documents
+    return [with_perturbations(document) for document in documents]
+
+
+def held_out_text(data: Path) -> list[Document]:
+    """The target's documents that the model is calibrated on, and does not learn from."""
+    return joint.split(_documents(data, TARGET))[1]
+
+
+def annotated_text(data: Path) -> dict[str, list[Document]]:
+    tasks = {}
+    for task in CORPORA:
+        documents = _documents(data, task)
         if task == TARGET:
-            documents, held_out = joint.split(documents)
+            documents, _ = joint.split(documents)
         tasks[task] = [*documents, *swaps(documents)]
     tasks[TARGET] += generated(_SENTENCES_PER_TEMPLATE)
-    return tasks, held_out
+    return tasks
