@@ -38,7 +38,7 @@ def main() -> None:
             began, used = time.perf_counter(), processor_seconds(server)
             upload(page, paper)
             page.get_by_role("link", name="Start reviewing").click()
-            page.locator("[data-id]:visible").first.wait_for()
+            page.get_by_role("button", name="Finish").first.wait_for()  # drawn with the text and its suggestions
             seconds, used = time.perf_counter() - began, processor_seconds(server) - used
             pages = len(pypdfium2.PdfDocument(paper))
             print(f"{paper.name}: {pages} pages, {seconds:.1f} s; the server used {used:.1f} s of processor time")

@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import streamlit as st
 
-from eventmine.curation.exporting import export_zip
+from eventmine.curation.exporting import export_zip, holds_statements
 from eventmine.curation.queries import collection
 from eventmine.curation.queries.collection import Status
 from eventmine.curation.queries.selections import recall_selection
@@ -30,18 +30,19 @@ if "only" in st.query_params and not names:
         st.stop()
 
 FEW_FILES, NAMES_SHOWN = 4, 20
-descriptions = {name: each.description for name, each in FORMATS.items()}
+in_order = sorted(FORMATS, key=lambda name: (name != "standoff", not holds_statements(name)))
+descriptions = {name: FORMATS[name].description for name in in_order}
 descriptions["corrections"] = "A corpus of just what was reviewed, for eventmine train --source"
 formats, choices = st.columns([3, 2], gap="large")
 format = formats.radio(
     "Format",
     descriptions,
-    captions=[plain(each) for each in descriptions.values()],
+    captions=[plain(description) for description in descriptions.values()],
     key="format",
     persist_state="session",
 )
 
-with choices, st.container(border=True):
+with choices, st.container(border=True, key="export-choices"):
     totals = collection.totals(visit.workspace)
     if names:
         st.markdown(f"**{counted(len(names), 'chosen document')}**")
@@ -50,9 +51,11 @@ with choices, st.container(border=True):
     else:
         st.markdown(f"**{totals[Status.FINISHED]:,} of {counted(sum(totals.values()), 'document')} finished**")
         st.page_link("pages/documents.py", label="To export only some, tick them in Documents")
+    reviewed = holds_statements(format) and st.checkbox("Add the statements accepted in unfinished documents", True)
     everything = format != "corrections" and st.checkbox("Add unfinished documents, with their unreviewed suggestions")
     if st.button("Export", type="primary", disabled=exporting.running):
-        exporting.start(lambda progress: (format, *export_zip(visit.workspace, format, everything, names, progress)))
+        write = partial(export_zip, visit.workspace, format, everything, names, reviewed=reviewed)
+        exporting.start(lambda progress: (format, *write(progress)))
 
     with explained():
         if outcome := exporting.outcome():

@@ -7,7 +7,7 @@ import typer
 
 from eventmine.cli._console import WorkspaceOption, batch, progress_bar, say
 
-_FORMAT = "standoff, brat, coref or another that `eventmine convert` writes; or corrections, a corpus to train on."
+_FORMAT = "standoff, brat, signor or another that `eventmine convert` writes; or corrections, a corpus to train on."
 
 
 def command(
@@ -15,6 +15,9 @@ def command(
     format: Annotated[str, typer.Option(metavar="F", help=_FORMAT)] = "standoff",
     everything: Annotated[
         bool, typer.Option("--all", help="Add the unfinished documents, with their unreviewed suggestions.")
+    ] = False,
+    reviewed: Annotated[
+        bool, typer.Option("--reviewed", help="For statements: add those that were accepted in unfinished documents.")
     ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -25,5 +28,5 @@ def command(
     with Workspace.existing(workspace) as opened, batch() as on_error:
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:
-            result = export(opened, out, format, everything, progress=progress, on_error=on_error)
+            result = export(opened, out, format, everything, progress=progress, on_error=on_error, reviewed=reviewed)
         print(result)

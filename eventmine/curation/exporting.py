@@ -4,13 +4,14 @@ import io
 import zipfile
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from eventmine import formats
-from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.own_tables import own_meanings
@@ -19,16 +20,23 @@ from eventmine.curation.retraining.corrections import as_reviewed, lesson
 from eventmine.curation.store.records import load_record, stream_records
 from eventmine.curation.store.tables import documents, summaries
 from eventmine.curation.workspace import Workspace, read_schema
-from eventmine.document import Document
+from eventmine.document import Document, Event, Link
 from eventmine.errors import EventMineError
 from eventmine.formats.files.listing import OnError
 from eventmine.formats.files.output import OutputFolder, safe_path, writing_to
+from eventmine.formats.table import find_writer
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 
 CORRECTIONS = "corrections"
 # Standoff cannot say that an annotation is only a suggestion, so this file names the documents that have such.
 UNFINISHED = "UNFINISHED"
+
+
+class _Extent(Enum):
+    FINISHED = auto()
+    REVIEWED = auto()  # whatever has been decided, in unfinished documents too
+    EVERYTHING = auto()
 
 
 @dataclass(frozen=True)
@@ -58,11 +66,15 @@ def export(
     names: Collection[str] | None = None,
     progress: Progress = silent,
     on_error: OnError | None = None,
+    reviewed: bool = False,
 ) -> Exported:
-    """Write the finished documents, or with `everything` all, or for the format `corrections` all reviewed work."""
+    """Write the finished documents, or with `everything` all, or for the format `corrections` all reviewed work.
+
+    For a format of statements, `reviewed` adds those that were accepted in unfinished documents.
+    """
     formats.guard_output(out, ())
     with current(workspace) as connection:
-        chosen = _Selection(connection, format, everything, names, progress)
+        chosen = _Selection(connection, format, _extent(format, everything, reviewed), names, progress)
         with writing_to(out):
             out.mkdir(parents=True, exist_ok=True)
         # An earlier export may have left unfinished documents in the folder.
@@ -81,9 +93,10 @@ def export_zip(
     everything: bool = False,
     names: Collection[str] | None = None,
     progress: Progress = silent,
+    reviewed: bool = False,
 ) -> tuple[bytes, Exported]:
     with current(workspace) as connection:
-        chosen = _Selection(connection, format, everything, names, progress)
+        chosen = _Selection(connection, format, _extent(format, everything, reviewed), names, progress)
         content, written = formats.write_zip(chosen, **chosen.options(workspace))
     stream = io.BytesIO(content)
     if unfinished := chosen.unfinished(()):
@@ -99,14 +112,27 @@ def settled_document(workspace: Workspace, name: str) -> Document:
     return _document(record.paper, record.settled.annotation_set, record.settled.annotation_set.faults(schema))
 
 
+def holds_statements(format: str) -> bool:
+    return format != CORRECTIONS and find_writer(format).statements
+
+
+def _extent(format: str, everything: bool, reviewed: bool) -> _Extent:
+    if format not in (known := (*formats.FORMATS, CORRECTIONS)):
+        raise EventMineError(f"{format!r} is not a format; choose one of {', '.join(known)}")
+    if format == CORRECTIONS:
+        return _Extent.REVIEWED
+    if reviewed and not holds_statements(format):
+        raise EventMineError(f"--reviewed is for statements. For reviewed events, the format is {CORRECTIONS}.")
+    return _Extent.EVERYTHING if everything else _Extent.REVIEWED if reviewed else _Extent.FINISHED
+
+
 class _Selection:
     """The documents of one export, read one batch at a time from one snapshot."""
 
     def __init__(
-        self, connection: Connection, format: str, everything: bool, names: Collection[str] | None, progress: Progress
+        self, connection: Connection, format: str, extent: _Extent, names: Collection[str] | None, progress: Progress
     ) -> None:
-        if format not in (known := (*formats.FORMATS, CORRECTIONS)):
-            raise EventMineError(f"{format!r} is not a format; choose one of {', '.join(known)}")
+        self._extent = extent
         self._connection, self._progress, self._teaching = connection, progress, format == CORRECTIONS
         self.format, self.schema = "standoff" if self._teaching else format, read_schema(connection)
         self.states: dict[str, dict[str, str]] = {}
@@ -116,13 +142,14 @@ class _Selection:
         self._all = connection.execute(query.add_columns(documents.c.deleted).order_by(documents.c.name)).all()
         wanted = {row.name for row in self._all} if names is None else set(names)
         asked = [row for row in self._all if row.name in wanted and not row.deleted]
-        self._ids = [
-            row.id
-            for row in asked
-            if (row.decisions if self._teaching else everything or row.status == Status.FINISHED)
-        ]
+        self._ids = [row.id for row in asked if self._takes(row)]
         self._left_out, self._incomplete, self._partly_read = len(asked) - len(self._ids), 0, 0
         self._gone = sorted(wanted - {row.name for row in asked}) if names is not None else []
+
+    def _takes(self, row: Row[Any]) -> bool:
+        if self._extent is _Extent.REVIEWED:
+            return row.decisions > 0
+        return self._extent is _Extent.EVERYTHING or row.status == Status.FINISHED
 
     def __iter__(self) -> Iterator[Document]:
         for number, record in enumerate(stream_records(self._connection, self._ids)):
@@ -131,11 +158,12 @@ class _Selection:
             faults = {} if annotation_set.finished else annotation_set.faults(self.schema)
             self._incomplete += len(faults)
             self._partly_read += bool(annotation_set.skipped)
-            document = (
-                lesson(record.paper, annotation_set, self.schema)
-                if self._teaching
-                else _document(record.paper, annotation_set, faults)
-            )
+            if self._teaching:
+                document = lesson(record.paper, annotation_set, self.schema)
+            else:
+                suggested = annotation_set.having(State.SUGGESTED) if self._extent is _Extent.REVIEWED else []
+                undecided = [annotation.id for annotation in suggested if isinstance(annotation, Event | Link)]
+                document = _document(record.paper, annotation_set, [*faults, *undecided])
             stated = (*document.events, *document.links)
             self.states[document.name] = {found.id: annotation_set.entries[found.id].state for found in stated}
             self._curators[document.name] = ", ".join(record.finished_reviews or record.annotation_sets)
@@ -153,9 +181,13 @@ class _Selection:
 
     def unfinished(self, present: Collection[str]) -> list[str]:
         """The files with unreviewed suggestions after this export, of those that it writes and those `present`."""
-        written = set(self._ids)
-        rows = ((safe_path(row.name), row.id in written) for row in self._all if row.status != Status.FINISHED)
-        return [stem for stem, writes in rows if (not self._teaching if writes else stem in present)]
+        written, listed = set(self._ids), []
+        for row in self._all:
+            stem = safe_path(row.name)
+            has_suggestions = self._extent is _Extent.EVERYTHING if row.id in written else stem in present
+            if has_suggestions and row.status != Status.FINISHED:
+                listed.append(stem)
+        return listed
 
     def result(self, written: formats.Written, unfinished: list[str]) -> Exported:
         notes = written.notes()
@@ -168,10 +200,10 @@ class _Selection:
         return Exported(written.documents, self._left_out, len(unfinished), self._incomplete, notes)
 
 
-def _document(paper: Document, annotation_set: AnnotationSet, incomplete: Collection[str]) -> Document:
-    if incomplete:
+def _document(paper: Document, annotation_set: AnnotationSet, left_out: Collection[str]) -> Document:
+    if left_out:
         draft = Draft(annotation_set)
-        draft.remove(incomplete)
+        draft.remove(left_out)
         annotation_set = draft.annotation_set
     annotations = tuple(as_reviewed(annotation, annotation_set) for annotation in annotation_set.having(*STANDING))
     return replace(paper, annotations=annotations, entities_given=True, answers_given=True)

@@ -11,7 +11,7 @@ from eventmine.curation.importing import import_files
 from eventmine.curation.queries import collection
 from eventmine.curation.retraining.corrections import corrections
 from eventmine.curation.workspace import Workspace
-from eventmine.errors import InputError
+from eventmine.errors import EventMineError, InputError
 from tests.curation.examples import PAPER, add_paper, at
 
 
@@ -122,3 +122,15 @@ def test_corrections_export_as_a_corpus_that_keeps_how_far_they_go(workspace, an
     with Workspace(tmp_path / "another") as another:
         import_files(another, [tmp_path / "corpus"], "Ben", reviewed=True)
         assert list(corrections(another)) == [taught] and collection.totals(another)["started"] == 1
+
+
+def test_statements_accepted_in_unfinished_documents_are_exported_on_request(workspace, ana, tmp_path):
+    ana(e.Accept("E1"), e.SetIdentifier("T2", "UniProt:P05112"), e.SetIdentifier("T3", "UniProt:P42226"))
+    assert export(workspace, tmp_path / "out", "statements").written == 0
+    assert export(workspace, tmp_path / "out", "statements", reviewed=True).unfinished == 0
+    _, row = (tmp_path / "out" / "statements.tsv").read_text("utf-8").splitlines()
+    assert "\tincreases\tSTAT6\t" in row and "\taccepted" in row
+    export(workspace, tmp_path / "out", "signor", reviewed=True)
+    assert "\tAna\t" in (tmp_path / "out" / "signor.tsv").read_text("utf-8")
+    with pytest.raises(EventMineError, match="is for statements"):
+        export(workspace, tmp_path / "out", reviewed=True)
