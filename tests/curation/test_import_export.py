@@ -49,13 +49,13 @@ def test_public_corpora_come_back_line_for_line(tmp_path, shared, corpus):
 
 
 def test_entity_types_that_the_model_cannot_use_are_named(tmp_path, cli):
-    for name, type in (("asked", "GGP"), ("answered", "Gene")):
+    for name, type in (("asked", "Widget"), ("answered", "Gadget")):
         (tmp_path / f"{name}.txt").write_text("TRAF2 binds CD40.")
         (tmp_path / f"{name}.a1").write_text(f"T1\t{type} 0 5\tTRAF2\nT2\tProtein 12 16\tCD40\n")
     (tmp_path / "answered.a2").touch()
     run = cli("import", tmp_path)
     assert (run.returncode, run.stdout) == (0, "Imported 2 new documents; 1 extracted.\n")
-    assert "of type GGP: the model takes only Protein." in run.stderr
+    assert "of type Widget: the model takes" in run.stderr and "Gadget" not in run.stderr
 
 
 def test_annotations_that_were_not_read_are_counted(workspace):

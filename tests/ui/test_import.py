@@ -92,10 +92,10 @@ def test_files_as_windows_saves_them_are_read_and_broken_ones_named(app, page, w
 
 def test_entity_types_that_the_model_cannot_use_are_named(app, page, tmp_path):
     (tmp_path / "genes.txt").write_text("TRAF2 binds CD40.")
-    (tmp_path / "genes.a1").write_text("T1\tGGP 0 5\tTRAF2\n")
+    (tmp_path / "genes.a1").write_text("T1\tWidget 0 5\tTRAF2\n")
     visit(page, app, "import")
     upload(page, [tmp_path / "genes.txt", tmp_path / "genes.a1"])
-    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("GGP: the model takes only Protein")
+    expect(page.get_by_test_id("stAlertContentWarning")).to_contain_text("Widget: the model takes")
 
 
 def test_an_archive_can_be_taken_as_finished_work_and_twice_changes_nothing(

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from eventmine.curation.importing import import_files
 from eventmine.curation.queries.collection import Status, delete, list_documents
 from eventmine.curation.retraining import jobs
-from eventmine.curation.workspace import Workspace
+from eventmine.curation.workspace import ACTIVE_MODEL, Workspace
 from tests.ui.editor.desk import Desk
 from tests.ui.running import EVENTMINE_APP
 from tests.ui.steps import download_export, visit
@@ -15,9 +15,17 @@ NAME = "sample-01-il4-stat6"
 TRAINING_MS = 300_000
 
 
+@pytest.fixture
+def app(start_app, tmp_path):
+    """With the `ge` model, whose events these tests know."""
+    with Workspace(tmp_path / "workspace") as workspace:
+        workspace.set_setting(ACTIVE_MODEL, "ge")
+    return start_app()
+
+
 @pytest.mark.browser
-def test_a_correction_survives_a_restart_and_reaches_the_export(start_app, page, sample_docs):
-    app, desk = start_app(), Desk(page)
+def test_a_correction_survives_a_restart_and_reaches_the_export(app, page, sample_docs):
+    desk = Desk(page)
     visit(page, app)
     page.get_by_role("link", name="Import documents").click()
     page.get_by_role("tab", name="Folder").click()
@@ -60,8 +68,7 @@ def test_the_samples_are_extracted_at_the_first_start_only(start_app, sample_doc
 
 
 @pytest.mark.browser
-def test_retraining_is_cancelled_run_refreshed_and_rolled_back(start_app, page, sample_docs, request):
-    app = start_app()
+def test_retraining_is_cancelled_run_refreshed_and_rolled_back(app, page, sample_docs, request):
     workspace = Workspace(app.workspace)
     request.addfinalizer(lambda: jobs.cancel(workspace))  # a job outlives the app
     retrain, cancel = (page.get_by_role("button", name=name) for name in ("Retrain", "Cancel"))

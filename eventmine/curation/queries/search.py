@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, false, func, select, union
+from sqlalchemy import ColumnElement, Connection, FromClause, Row, false, func, select, union
 
 from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.queries.collection import Page
@@ -44,18 +44,15 @@ def search(
     """
     text = fold(storable(text))[:_LONGEST_QUERY]
     conditions = [column == value for column, value in ((facts.c.type, event_type), (facts.c.role, role)) if value]
-    holds_text = sentences.c.folded.contains(text, autoescape=True)
     with current(workspace) as connection:
         if not conditions and not entity.strip():
-            query = select(sentences.c.document_id, sentences.c.number).where(holds_text if text else false())
+            query = select(sentences.c.document_id, sentences.c.number).where(_holds(text) if text else false())
             found = paged(connection, query, offset, limit)
             return SearchResults(_sentence_hits(connection, found.rows, text), found.total)
 
-        if text:
-            same = (sentences.c.document_id == facts.c.document_id) & (sentences.c.number == facts.c.sentence)
-            conditions.append(select(1).where(same, holds_text).exists())
         if entity.strip():
             return _with_entity(connection, match_entity(connection, entity), conditions, text, offset, limit)
+        conditions += _in_sentence_with(text, facts)
         query = select(facts.c.document_id, facts.c.place).where(*conditions).distinct()
         found = paged(connection, query, offset, limit)
         return SearchResults(_fact_hits(connection, found.rows, text), found.total)
@@ -71,6 +68,15 @@ def entity_names(workspace: Workspace, prefix: str = "", limit: int = 20) -> lis
         return [name for name in names if name][:limit]
 
 
+def _holds(text: str) -> ColumnElement[bool]:
+    return sentences.c.folded.contains(text, autoescape=True)
+
+
+def _in_sentence_with(text: str, places: FromClause) -> list[ColumnElement[bool]]:
+    same = (sentences.c.document_id == places.c.document_id) & (sentences.c.number == places.c.sentence)
+    return [select(1).where(same, _holds(text)).exists()] if text else []
+
+
 def _with_entity(
     connection: Connection,
     entity: EntityMatch,
@@ -80,13 +86,16 @@ def _with_entity(
     limit: int,
 ) -> SearchResults:
     is_mention = (facts.c.role == "").label("is_mention")
-    places = select(facts.c.document_id, facts.c.place, is_mention).where(*conditions)
+    places = select(facts.c.document_id, facts.c.place, facts.c.sentence, is_mention).where(*conditions)
     # As a union, each half is read from an index of its own.
     by_name, by_identifier = facts.c.name.in_(entity.keys), facts.c.identifier.in_(entity.identifiers)
-    found = union(places.where(by_name), places.where(by_identifier, facts.c.identifier != "")).subquery()
+    found = union(places.where(by_name), places.where(by_identifier)).subquery()
+    with_text = _in_sentence_with(text, found)
 
-    total, mentions = connection.execute(select(func.count(), func.count().filter(found.c.is_mention))).one()
-    query = select(found.c.document_id, found.c.place).order_by(found.c.is_mention, found.c.document_id, found.c.place)
+    counts = select(func.count(), func.count().filter(found.c.is_mention)).where(*with_text)
+    total, mentions = connection.execute(counts).one()
+    query = select(found.c.document_id, found.c.place).where(*with_text)
+    query = query.order_by(found.c.is_mention, found.c.document_id, found.c.place)
     rows = connection.execute(query.offset(offset).limit(limit)).all()
     return SearchResults(_fact_hits(connection, rows, text), total, entity, mentions)
 
