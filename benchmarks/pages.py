@@ -60,7 +60,7 @@ def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Statements: next statement", page.get_by_role("button", name="Next statement").click
     yield "Statements: an entity", enter("Entity", "IL-2")
     yield "Graph: open", go("Graph")
-    yield "Graph: a common protein", enter("Protein", "IL-2")
+    yield "Graph: a common protein", enter("Entity", "IL-2")
     yield "Agreement: open", go("Agreement")
     yield "Export: open", go("Export")
     yield "Retrain: open", go("Retrain")

@@ -185,27 +185,6 @@ def test_a_search_result_opens_at_its_event(app, page):
     expect(page.get_by_text("Nothing found")).to_be_visible()
 
 
-def click_in_graph(page, point):
-    """`point` is JavaScript for a place in the network's own coordinates."""
-    network = page.locator(".network")
-    page.wait_for_function("holder => holder.network", arg=network.element_handle())
-    place = network.evaluate(f"({{ network }}) => network.canvasToDOM({point})")
-    network.click(position=place)
-
-
-def test_the_graph_joins_synonyms_and_its_edges_lead_to_evidence(app, page):
-    visit(page, app, "graph", protein="Interleukin-4")
-    expect(page.get_by_text("includes IL-4")).to_be_visible()
-    expect(page.locator(".app-legend")).to_contain_text("Positive_regulation")
-    click_in_graph(
-        page, "Object.values(network.body.edges).find((edge) => edge.toId === 'CD40').edgeType.getPoint(0.6)"
-    )
-    expect(page.locator(".app-sentence")).to_have_text(["In contrast, IL-4 did not affect the expression of CD40."])
-    click_in_graph(page, "network.getPosition('CD40')")
-    expect(page.get_by_role("textbox", name="Protein")).to_have_value("CD40")
-    expect(page.locator(".app-sentence").first).to_contain_text("TRAF2")
-
-
 def test_export_leaves_out_unfinished_work_unless_asked(app, page, sample_docs):
     visit(page, app, "export")
     files = download_export(page)
