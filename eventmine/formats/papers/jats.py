@@ -33,8 +33,8 @@ _PARAGRAPH_END = "\x00"  # which XML cannot hold
 _SECTION_TYPES = {"intro": "introduction", "materials": "methods", "conclusions": "discussion"} | {
     kind: kind for kind in ("methods", "results", "discussion")
 }
-# Some publishers leave the raising of citation numbers to their style sheet.
-_CITED_NUMBERS = re.compile(r"(?:\x01[^\x02]*\x02[,–−-]? ?)*\x01[^\x02]*\x02")
+# Some publishers leave the raising of citation numbers to their style sheet. Each is put between \x01 and \x02.
+_CITED_NUMBERS = re.compile(r"(?:\x01[^\x02]*\x02[,;–−-]? ?)*\x01[^\x02]*\x02")
 
 
 def read(file: File, name: str) -> Iterator[Document | InputError]:
@@ -162,15 +162,5 @@ def _render(element: etree._Element) -> str:
 
     text = marked_up(element, _render)
     if tag == "xref" and element.get("ref-type") == "bibr" and re.fullmatch(r"[0-9]{1,3}(?:[,–-][0-9]{1,3})*", text):
-        return f"\x01{text}\x02" if _follows_no_bracket(element) else text
+        return f"\x01{text}\x02"
     return text
-
-
-def _follows_no_bracket(reference: etree._Element) -> bool:
-    """Whether the run of citations that this one belongs to stands outside brackets and superscripts."""
-    if reference.getparent().tag == "sup":
-        return False
-    for previous in reference.itersiblings(preceding=True):
-        if previous.tag != "xref" or not re.fullmatch(r"[,–−-]? ?", previous.tail or ""):
-            return not (previous.tail or "").endswith(("[", "(", " "))
-    return not (reference.getparent().text or "").endswith(("[", "(", " "))
