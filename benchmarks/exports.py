@@ -1,6 +1,6 @@
 """The figures in docs/exports.md: statements from PubMed's bulk files on a cluster, and the memory that merging takes.
 
-python -m benchmarks.exports [--abstracts N] [--model NAME]
+python -m benchmarks.exports [--abstracts N] [--model NAME] [--only-merging]
 """
 
 import argparse
@@ -13,8 +13,6 @@ import time
 from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
-
-from distributed import Client, LocalCluster
 
 import eventmine
 from benchmarks import workloads
@@ -35,6 +33,8 @@ def run(*arguments: object) -> tuple[float, float]:
 
 def on_cluster(scratch: Path, count: int, model: str) -> None:
     """Processor time, which other work on the machine changes little. A first run loads the model in the worker."""
+    from distributed import Client, LocalCluster
+
     local = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with LocalCluster(n_workers=1, threads_per_worker=1, **local) as cluster, Client(cluster) as client:
         spent = []
@@ -52,9 +52,10 @@ def on_cluster(scratch: Path, count: int, model: str) -> None:
 
 
 def merging(scratch: Path, model: str) -> None:
-    """The same 50 abstracts again and again, so that the distinct statements stay the same."""
-    raw = (eventmine.Document(document.name, document.text) for document in workloads.abstracts(50))
-    extracted = list(eventmine.load(model).pipe(raw))
+    """The same 20 abstracts again and again, so that the distinct statements stay the same."""
+    workloads.write_baseline(workloads.abstracts(20), bulk := scratch / "few.xml.gz")
+    run("extract", bulk, "--out", scratch / "few", "--format", "documents", "--model", model, "--jobs", 1)
+    extracted = list(eventmine.read(scratch / "few"))
     for count in (500, 5000):
         with (shard := scratch / f"{count}.jsonl").open("w") as lines:
             for number, document in enumerate(islice(cycle(extracted), count), 1):
@@ -65,9 +66,11 @@ def merging(scratch: Path, model: str) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--abstracts", type=int, default=300)
+    parser.add_argument("--abstracts", type=int, default=200)
     parser.add_argument("--model", default="pathway")
+    parser.add_argument("--only-merging", action="store_true")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        on_cluster(Path(folder), given.abstracts, given.model)
-        merging(Path(folder), given.model)
+        merging(Path(folder), given.model)  # first, since a child's peak starts at this process's size
+        if not given.only_merging:
+            on_cluster(Path(folder), given.abstracts, given.model)

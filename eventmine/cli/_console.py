@@ -20,7 +20,9 @@ WorkspaceOption = Annotated[
 ]
 ModelOption = Annotated[
     str | None,
-    typer.Option("--model", help="ge, epi, id, a version in the workspace, or a folder. Default: the active model."),
+    typer.Option(
+        "--model", help="pathway, ge, epi, id, a version in the workspace, or a folder. Default: the active one."
+    ),
 ]
 
 

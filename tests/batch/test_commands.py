@@ -21,6 +21,7 @@ from eventmine.errors import EventMineError
 from eventmine.formats import write
 from eventmine.progress import silent
 
+GE = ("--model", "ge")
 TEXTS = [
     "IL-{} induced the phosphorylation of STAT3, which binds JAK2.",
     "STAT{} was purified. Its expression rose in T cells.",
@@ -63,7 +64,7 @@ def test_extract_goes_on_past_a_bad_document_and_ignores_answers(cli, tmp_path):
     (folder / "given.a2").write_text("not standoff at all")
     (folder / "bad.a1").write_text("T1\tProtein 0 400\tIL-4\n")
 
-    result = cli("extract", folder, "--out", out)
+    result = cli("extract", folder, *GE, "--out", out)
     assert result.returncode == 1
     assert "bad.a1:1" in result.stderr
     assert "takes only" not in result.stderr
@@ -73,7 +74,7 @@ def test_extract_goes_on_past_a_bad_document_and_ignores_answers(cli, tmp_path):
         assert "STAT6" in map(document.quote, document.entities)
         assert "Phosphorylation" in {event.type for event in document.events}
 
-    cli("extract", folder, "--out", out, "--threshold", 1)
+    cli("extract", folder, *GE, "--out", out, "--threshold", 1)
     assert [document.events for document in eventmine.read(out)] == [(), ()]
 
 
@@ -83,7 +84,7 @@ def test_entity_types_that_the_model_cannot_take_are_named_once(cli, tmp_path):
     for name, type in {"a": "GGP", "b": "GGP", "c": "Cytokine"}.items():
         (folder / f"{name}.txt").write_text("IL-4 induced the phosphorylation of STAT6.")
         (folder / f"{name}.a1").write_text(f"T1\t{type} 0 4\tIL-4\nT2\tProtein 36 41\tSTAT6\n")
-    result = cli("extract", folder, "--out", tmp_path / "out")
+    result = cli("extract", folder, *GE, "--out", tmp_path / "out")
     assert result.returncode == 0
     assert result.stderr.count("GGP") == 1
     assert "entities of type Cytokine, GGP: the model takes only Protein." in result.stderr
@@ -95,7 +96,7 @@ def test_coref_writes_the_coref_format_also_for_raw_text(cli, tmp_path):
     for name in ("given", "raw"):
         (folder / f"{name}.txt").write_text("STAT3 was purified. Its phosphorylation rose.")
     (folder / "given.a1").write_text("T1\tProtein 0 5\tSTAT3\n")
-    result = cli("coref", folder, "--out", out)
+    result = cli("coref", folder, *GE, "--out", out)
     assert result.returncode == 0
     assert "non-profit" in result.stderr
     expected = "T2\tExp 0 5\tSTAT3\nT3\tExp 20 23\tIts\nR1\tCoref Anaphora:T3 Antecedent:T2\t[T1]\n"
@@ -110,14 +111,14 @@ def test_a_killed_run_leaves_no_worker_and_resumes_to_what_python_gives(cli, tmp
     write(eventmine.load("ge").pipe(list(eventmine.read(folder))[::-1]), tmp_path / "whole")
     whole = contents(tmp_path / "whole")
 
-    with started("extract", folder, "--out", out, "--jobs", 2) as process:
+    with started("extract", folder, *GE, "--out", out, "--jobs", 2) as process:
         wait_for((out / "0010.a2").exists)
         workers = psutil.Process(process.pid).children()
     assert len(workers) >= 2
     wait_for(lambda: all(not each.is_running() or each.status() == psutil.STATUS_ZOMBIE for each in workers))
     assert contents(out).items() < whole.items()
 
-    assert "were there already" in cli("extract", folder, "--out", out, "--jobs", 2).stdout
+    assert "were there already" in cli("extract", folder, *GE, "--out", out, "--jobs", 2).stdout
     assert contents(out) == whole
 
 
@@ -132,11 +133,11 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_gives(cli, client,
     files = [tmp_path / "pubmed1.xml.gz", tmp_path / "pubmed2.xml.gz"]
     write_baseline(files[0], texts(200))
     write_baseline(files[1], texts(1100), start=1000)
-    assert cli("extract", *files, "--out", tmp_path / "one", "--format", "documents", "--jobs", 1).returncode == 0
+    assert cli("extract", *files, *GE, "--out", tmp_path / "one", "--format", "documents", "--jobs", 1).returncode == 0
 
     out = tmp_path / "many"
     (victim, pid), (survivor, _) = client.run(os.getpid).items()
-    with started("extract", *files, "--out", out, "--scheduler", client.scheduler.address) as process:
+    with started("extract", *files, *GE, "--out", out, "--scheduler", client.scheduler.address) as process:
         wait_for(lambda: any(out.glob("*.jsonl")) and client.processing()[victim])
         os.kill(pid, signal.SIGKILL)
         _, errors = process.communicate()
@@ -150,7 +151,7 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_gives(cli, client,
 
 def test_a_cluster_gives_the_statements_that_python_gives(cli, client, tmp_path, write_baseline):
     write_baseline(bulk := tmp_path / "pubmed1.xml.gz", texts(9))
-    options = ["--format", "statements", "--model", "ge", "--scheduler", client.scheduler.address]
+    options = ["--format", "statements", *GE, "--scheduler", client.scheduler.address]
     assert cli("extract", bulk, "--out", tmp_path / "many", *options).returncode == 0
     write(eventmine.load("ge").pipe(eventmine.read(bulk)), tmp_path / "one", "statements")
     assert contents(tmp_path / "many") == contents(tmp_path / "one")
