@@ -31,7 +31,7 @@ with st.container(horizontal=True):
         bind="query-params",
         persist_state="session",
     )
-    roles = sorted({role for each in ([type] if type else events) for role in events[each]})
+    roles = sorted({role for chosen in ([type] if type else events) for role in events[chosen]})
     role = st.selectbox(
         "Role",
         roles,
@@ -58,8 +58,8 @@ with paged(partial(search, visit.workspace, *query), "search-page", query) as pa
         with empty_state("Nothing found", advice):
             st.stop()
     if page.entity:
-        events, mentions = counted(page.total - page.mentions, "event"), counted(page.mentions, "mention")
-        st.caption(f"{events} and {mentions} in no event, for {plain(page.entity)}")
+        in_events, mentions = counted(page.total - page.mentions, "event"), counted(page.mentions, "mention")
+        st.caption(f"{in_events} and {mentions} in no event, for {plain(page.entity)}")
     else:
         st.caption(counted(page.total, "event" if type or role else "sentence"))
     show_hits(page.rows)

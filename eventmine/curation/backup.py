@@ -1,5 +1,6 @@
 """A backup is a folder that is itself a workspace, on SQLite whatever the original is on."""
 
+import hashlib
 import shutil
 import tempfile
 from filecmp import dircmp
@@ -8,12 +9,20 @@ from pathlib import Path
 from eventmine.curation.own_tables import copy_own_tables
 from eventmine.curation.retraining.version_files import link_duplicates
 from eventmine.curation.store.database import Database
-from eventmine.curation.store.location import DATABASE_FILE, MODELS_FOLDER, database_url, workspace_folder
+from eventmine.curation.store.location import (
+    DATABASE_FILE,
+    MODELS_FOLDER,
+    database_url,
+    version_folder,
+    workspace_folder,
+)
 from eventmine.curation.store.migration import creating, snapshot, stored_format, transfer
 from eventmine.curation.store.tables import now
-from eventmine.curation.workspace import Workspace, open_database
+from eventmine.curation.workspace import ACTIVE_MODEL, Workspace, open_database, read_setting, write_setting
 from eventmine.errors import EventMineError
 from eventmine.formats.files.output import writing_to
+
+_TAKEN_IN = "folder"
 
 
 def backup(workspace: Workspace, out: Path | None = None) -> Path:
@@ -32,6 +41,7 @@ def backup(workspace: Workspace, out: Path | None = None) -> Path:
         except EventMineError as error:  # SQLite does not say which of the two disks failed
             raise EventMineError(f"No backup was written to {out}. {error}") from error
         _copy_models(workspace.folder, folder)
+        _take_in_active_model(folder)
         copy_own_tables(workspace.folder, folder)
         folder.replace(out)
     return out
@@ -60,8 +70,21 @@ def restore(source: Path, folder: Path | None = None, url: str | None = None) ->
     return Workspace(folder, url)
 
 
+def _take_in_active_model(folder: Path) -> None:
+    """A model that was activated from a folder elsewhere becomes one of the backup's own."""
+    database = Database.sqlite(folder / DATABASE_FILE)
+    with database.writing() as connection:
+        active = Path(read_setting(connection, ACTIVE_MODEL))
+        if active.is_absolute() and active.is_dir():
+            name = _TAKEN_IN + hashlib.blake2b(bytes(active), digest_size=3).hexdigest()
+            shutil.copytree(active, version_folder(folder, name), dirs_exist_ok=True)
+            write_setting(connection, ACTIVE_MODEL, name)
+    database.engine.dispose()
+
+
 def _copy_models(source: Path, target: Path) -> None:
-    for model in (source / MODELS_FOLDER).glob("v*"):
+    models = source / MODELS_FOLDER
+    for model in (*models.glob("v*"), *models.glob(f"{_TAKEN_IN}*")):
         copy = target / MODELS_FOLDER / model.name
         if copy.exists() and dircmp(model, copy).diff_files:
             raise EventMineError(f"{copy} is another model of the same name. Restore into a new --workspace.")

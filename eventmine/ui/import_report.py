@@ -99,8 +99,9 @@ def show_report(visit: Visit, report: ImportReport, fetch: Callable[[Sequence[st
 
 
 def _show_lines(lines: Sequence[str], name: str) -> None:
-    height = 200 if len(lines) > 8 else "content"
-    st.code("\n".join(lines[:_LINES_SHOWN]), language=None, wrap_lines=True, height=height)
+    st.code(
+        "\n".join(lines[:_LINES_SHOWN]), language=None, wrap_lines=True, height=200 if len(lines) > 8 else "content"
+    )
     if len(lines) > _LINES_SHOWN:
         st.download_button(f"Download all {len(lines):,} lines", "\n".join(lines), f"{name}.txt", on_click="ignore")
 

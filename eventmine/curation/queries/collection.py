@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, func, select
 
@@ -80,7 +80,7 @@ def list_documents(
         conditions.append(summaries.c.folded.contains(word, autoescape=True))
     if curator:
         conditions.append(_worked_on_by(curator))
-    columns = dict(summaries.c.items()) | dict(documents.c.items())
+    columns: dict[str, ColumnElement[Any]] = dict(summaries.c.items()) | dict(documents.c.items())
     columns["title"] = func.coalesce(func.nullif(documents.c.title, ""), documents.c.opening)
     fields = (columns[field] for field in DocumentRow._fields if field != "twins")
     query = select(*fields).select_from(table).where(*conditions).order_by(*_ORDERS[order])

@@ -100,7 +100,7 @@ def _with_entity(
     return SearchResults(_fact_hits(connection, rows, text), total, entity, mentions)
 
 
-def _fact_hits(connection: Connection, places: Sequence[Row[Any]], text: str = "") -> list[Hit]:
+def _fact_hits(connection: Connection, places: Sequence[Sequence[int]], text: str = "") -> list[Hit]:
     """The hits for pairs of a document's id and a place in it."""
     found = defaultdict(list)
     for row in connection.execute(select(facts).where(among(facts.c.document_id, facts.c.place, places))):

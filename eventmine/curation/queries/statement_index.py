@@ -133,7 +133,7 @@ def _by_paper(connection: Connection, keys: Sequence[str]) -> dict[str, list[Row
         func.sum(cast(column.speculated, Integer)).label("speculated"),
         func.max(confidence).label("confidence"),
     )
-    found = defaultdict(list)
+    found: defaultdict[str, list[Any]] = defaultdict(list)
     for row in connection.execute(query.where(column.statement.in_(keys)).group_by(*group)):
         found[row.statement].append(row)
     return found

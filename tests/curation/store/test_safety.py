@@ -25,7 +25,7 @@ from eventmine.curation.queries import collection
 from eventmine.curation.queries.search import search
 from eventmine.curation.store import migration, tables
 from eventmine.curation.store.location import DEFAULT_MODEL, resolve_model
-from eventmine.curation.workspace import Workspace
+from eventmine.curation.workspace import ACTIVE_MODEL, Workspace
 from eventmine.errors import EventMineError
 from eventmine.formats.files.output import LEDGER
 from eventmine.resources import resource
@@ -229,3 +229,13 @@ def test_a_creation_that_fails_leaves_no_empty_database(tmp_path, monkeypatch):
         Workspace(tmp_path)
     with Workspace(tmp_path) as workspace:
         assert workspace.active_model == DEFAULT_MODEL
+
+
+def test_a_backup_holds_a_model_that_was_activated_from_elsewhere(workspace, tmp_path, new_url):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "weights").write_text("numbers")
+    workspace.set_setting(ACTIVE_MODEL, str(tmp_path / "mine"))
+    saved = backup.backup(workspace)
+    shutil.rmtree(tmp_path / "mine")
+    with backup.restore(saved, tmp_path / "restored", new_url()) as restored:
+        assert Path(resolve_model(restored.folder, restored.active_model), "weights").read_text() == "numbers"
