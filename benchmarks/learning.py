@@ -238,7 +238,7 @@ def timed(workspace: Path, *arguments: object) -> tuple[int, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--base", default=DEFAULT_MODEL)
-    parser.add_argument("--base-corpus", default="ge09", help="a corpus that the base has learned from")
+    parser.add_argument("--base-corpus", default="pc13", help="a corpus that the base has learned from; ge09 for ge")
     parser.add_argument("--fields", nargs="+", default=["cg13", "id11"], help="the corpora that the curator works on")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--draws", type=int, default=3, help="random choices of the reviewed documents")

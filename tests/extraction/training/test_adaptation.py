@@ -51,6 +51,15 @@ def test_a_chosen_identifier_is_given_to_the_same_name_in_other_text(ge, tmp_pat
     assert "HGNC:3468" not in identifiers(base)
 
 
+def test_pathway_is_retrained_against_a_base_corpus(samples):
+    pathway = eventmine.load("pathway")
+    texts = [f"[IL-{n}] misfolds in the cytosol. [MEK{n}] phosphorylates [ERK2]." for n in range(1, 9)]
+    added = [with_added(marked(text, name=text), "Misfolding", "misfolds", "T1") for text in texts]
+    model = adapt(pathway, added, BaseCorpus.prepare(pathway, samples[:2]))
+    unseen = marked("[STAT6] misfolds in the nucleus. [JAK1] phosphorylates [STAT1].")
+    assert phrases(model(unseen)) == phrases(pathway(unseen)) | {"Misfolding(Theme=STAT6)"}
+
+
 def test_a_base_corpus_may_name_its_entities_otherwise(ge, samples):
     def renamed(document):
         types = {"Protein": "Gene_or_gene_product"}
