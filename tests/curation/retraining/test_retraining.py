@@ -78,10 +78,10 @@ def test_one_corrected_document_makes_a_version_that_can_be_rolled_back(local, c
     assert phrases(twin.view) == {("Accumulation", "rose")}
     (version,) = versions.versions(local)
     assert (version.base, version.learned, versions.previous(local)) == ("ge", {"paper": fingerprint(TEXT)}, "ge")
-    assert "Accumulation" in eventmine.load(resolve_model()).schema.events
+    assert "Accumulation" in eventmine.load(resolve_model(local.folder, "v1")).schema.events
     assert "* v1" in cli("models").stdout
     assert cli("models", "use", "v7").returncode == 1
-    assert cli("models", "use", "ge", "--workspace", local.folder).returncode == 0 and resolve_model() == "ge"
+    assert cli("models", "use", "ge", "--workspace", local.folder).returncode == 0 and local.active_model == "ge"
 
 
 def test_a_job_is_single_and_a_cancel_or_a_kill_leaves_the_old_model(workspace):

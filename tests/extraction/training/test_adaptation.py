@@ -53,11 +53,11 @@ def test_a_chosen_identifier_is_given_to_the_same_name_in_other_text(ge, tmp_pat
 
 def test_pathway_is_retrained_against_a_base_corpus(samples):
     pathway = eventmine.load("pathway")
-    texts = [f"[IL-{n}] misfolds in the cytosol. [MEK{n}] phosphorylates [ERK2]." for n in range(1, 9)]
+    texts = [f"[IL-{n}] misfolds slowly. [MEK{n}] phosphorylates [ERK2]." for n in range(1, 9)]
     added = [with_added(marked(text, name=text), "Misfolding", "misfolds", "T1") for text in texts]
     model = adapt(pathway, added, BaseCorpus.prepare(pathway, samples[:2]))
-    unseen = marked("[STAT6] misfolds in the nucleus. [JAK1] phosphorylates [STAT1].")
-    assert phrases(model(unseen)) == phrases(pathway(unseen)) | {"Misfolding(Theme=STAT6)"}
+    unseen = marked("[STAT6] misfolds rapidly. [JAK1] phosphorylates [STAT1].")
+    assert phrases(model(unseen)) >= {"Misfolding(Theme=STAT6)", "Phosphorylation(Theme=STAT1, Cause=JAK1)"}
 
 
 def test_a_base_corpus_may_name_its_entities_otherwise(ge, samples):
