@@ -27,6 +27,9 @@ def command(inputs: Inputs) -> None:
             for event in document.events:
                 for fault in schema.faults(document, event) if schema else ():
                     say(f"{document.name}: warning: {event.id} goes against annotation.conf: {fault}")
+            for link in document.links:
+                for fault in schema.relation_faults(document, link) if schema else ():
+                    say(f"{document.name}: warning: {link.id} goes against annotation.conf: {fault}")
         if unanchored:
             say(unanchored_note(unanchored))
         print(f"Sound documents: {documents:,}, with {entities:,} entities and {events:,} events.")

@@ -210,7 +210,7 @@ TABLE: Mapping[str, Format] = {
     ),
     "html": Format(
         "Each document's event graph in one standalone page",
-        writer=Writer("reports.graph_files:to_html", "events.html", losses.IN_GRAPHS),
+        writer=Writer("reports.graph_files:to_html", "events.html", (*losses.IN_GRAPHS, losses.IDENTIFIERS)),
     ),
 }
 

@@ -57,7 +57,7 @@ def parse(file: File) -> Schema:
         secondary,
         {type: _by_base_role(each) for type, each in merged(sections["events"], "events").events.items()},
         {type: each["Arg"].targets if "Arg" in each else frozenset() for type, each in marks.items()},
-        {type: _by_base_role(each) for type, each in merged(links, "relations").relations.items()},
+        merged(links, "relations").relations,
         {type: each["Value"].targets for type, each in marks.items() if "Value" in each},
     )
 
@@ -117,7 +117,7 @@ def _is_special(relation: _Declaration) -> bool:
 
 
 def _by_base_role(roles: Mapping[str, Role]) -> dict[str, Role]:
-    """A schema counts `Arg1` and `Arg2` as one role that is filled twice."""
+    """A schema counts an event's `Theme` and `Theme2` as one role that is filled twice."""
     merged: dict[str, Role] = {}
     for name, role in roles.items():
         known = merged.get(base_role(name), Role(frozenset(), 0, 0))

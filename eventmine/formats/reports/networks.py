@@ -18,6 +18,7 @@ from eventmine.formats.serialization import Json
 from eventmine.statements import Agent
 from eventmine.statements.meanings import BINDS, DECREASES, INCREASES
 from eventmine.statements.merging import StatementKey, agent_key, combined_confidence
+from eventmine.statements.statement import conjugated
 
 MOST_SENTENCES, MOST_LISTED = 5, 50  # on one edge
 _LISTS = ("pmids", "sites", "mechanisms", "curators")
@@ -164,11 +165,6 @@ def _edge_values(network: MergedNetwork, key: StatementKey, speculated: bool) ->
         **{name: [value for heading, value in edge.listed if heading == name] for name in _LISTS},
         "sentences": [sentence for _, sentence in edge.sentences],
     }
-
-
-def conjugated(effect: str, negated: bool, speculated: bool) -> str:
-    helper = ["may" if speculated else "does", *["not"] * negated]
-    return " ".join([*helper, effect.removesuffix("s")]) if negated or speculated else effect
 
 
 def _style() -> Json:
