@@ -29,7 +29,7 @@ def command(
     from eventmine.cli._workspace import chosen_model
     from eventmine.curation.store.location import workspace_folder
     from eventmine.remote.loopback import is_loopback
-    from eventmine.remote.server.access import Gate
+    from eventmine.remote.server.access import Admission
     from eventmine.remote.server.application import application
 
     token = (token_file.read_text("utf-8-sig") if token_file else os.environ.get("EVENTMINE_TOKEN", "")).strip()
@@ -38,9 +38,9 @@ def command(
             f"Serving on {host} requires a token of at least {_SHORTEST_TOKEN} characters, "
             "in $EVENTMINE_TOKEN or in the file that --token-file names."
         )
-    gate = Gate(token or None, is_loopback(host))
+    admission = Admission(token or None, is_loopback(host))
     served = application(
-        chosen_model(workspace, model), workspace_folder(workspace) / "inception", gate, max_bytes, say
+        chosen_model(workspace, model), workspace_folder(workspace) / "inception", admission, max_bytes, say
     )
 
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

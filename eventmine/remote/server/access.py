@@ -10,13 +10,13 @@ from eventmine.remote.loopback import host_name, is_loopback
 
 
 @dataclass(frozen=True)
-class Gate:
+class Admission:
     """With no token it admits only requests that are made on this machine and to one of its own names."""
 
     token: str | None = None
     on_loopback: bool = True
 
-    def admit(self, request: Request) -> None:
+    def check(self, request: Request) -> None:
         if self.token:
             if not secrets.compare_digest(_given_token(request).encode(errors="replace"), self.token.encode()):
                 message = (

@@ -14,7 +14,7 @@ from starlette.routing import Mount, Route
 from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import read_manifest
 from eventmine.extraction.model import load
-from eventmine.remote.server.access import Gate
+from eventmine.remote.server.access import Admission
 from eventmine.remote.server.brat import BratTagger
 from eventmine.remote.server.exchange import json_response
 from eventmine.remote.server.inception.projects import Projects
@@ -23,7 +23,7 @@ from eventmine.remote.server.pubannotation import Annotator
 
 Endpoint = Callable[[Request], Awaitable[Response]]
 
-# A page that the gate has admitted may read its answer. TextAE asks with these headers, and with credentials.
+# A page that is admitted may read its answer. TextAE asks with these headers, and with credentials.
 _FOR_PAGES = {
     "Access-Control-Allow-Headers": "Content-Type",
     "Access-Control-Allow-Credentials": "true",
@@ -31,7 +31,9 @@ _FOR_PAGES = {
 }
 
 
-def application(model_name: str, folder: Path, gate: Gate, limit: int, say: Callable[[str], None]) -> Starlette:
+def application(
+    model_name: str, folder: Path, admission: Admission, limit: int, say: Callable[[str], None]
+) -> Starlette:
     """`folder` keeps INCEpTION's projects' models, `limit` is in bytes, and `say` writes to the server's log."""
     model = load(model_name)
     warn = lru_cache(maxsize=100)(say)  # each warning once, not for every request
@@ -39,7 +41,7 @@ def application(model_name: str, folder: Path, gate: Gate, limit: int, say: Call
     recommender = Recommender(Projects(model, model_name, folder, say), limit, warn)
 
     def route(path: str, endpoint: Endpoint, *methods: str) -> Route:
-        return Route(path, _guarded(gate, endpoint), methods=[*methods, "OPTIONS"])
+        return Route(path, _guarded(admission, endpoint), methods=[*methods, "OPTIONS"])
 
     routes = [
         *(route(path, annotator.annotate, "GET", "POST") for path in ("/", "/annotate", "/annotate.json")),
@@ -52,9 +54,9 @@ def application(model_name: str, folder: Path, gate: Gate, limit: int, say: Call
     )
 
 
-def _guarded(gate: Gate, endpoint: Endpoint) -> Endpoint:
+def _guarded(admission: Admission, endpoint: Endpoint) -> Endpoint:
     async def respond(request: Request) -> Response:
-        gate.admit(request)
+        admission.check(request)
         try:
             response = Response(status_code=204) if request.method == "OPTIONS" else await endpoint(request)
         except (EventMineError, ClientDisconnect) as error:

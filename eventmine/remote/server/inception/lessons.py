@@ -21,7 +21,7 @@ class Skill(StrEnum):
 
 
 @dataclass(frozen=True)
-class Draft:
+class WorkSoFar:
     """A document without its CAS, which takes far more memory. `worked` has the sentences with work on each skill."""
 
     document: Document
@@ -30,7 +30,7 @@ class Draft:
     half_built: set[Range]  # sentences with an event that has no argument
 
     @classmethod
-    def of(cls, curated: CuratedCas) -> "Draft":
+    def of(cls, curated: CuratedCas) -> "WorkSoFar":
         document = curated.document
 
         def sentences(annotations: Iterable[Annotation]) -> set[Range]:
@@ -48,28 +48,28 @@ class Draft:
         )
 
 
-def lessons(drafts: Sequence[Draft]) -> tuple[list[Document], set[Skill]]:
+def lessons(works: Sequence[WorkSoFar]) -> tuple[list[Document], set[Skill]]:
     """The training documents, and what they teach."""
-    skills = {skill for skill in Skill for draft in drafts if draft.worked[skill]}
-    begun = [draft for draft in drafts if any(draft.worked.values())]
-    in_hand = max(reversed(begun), key=lambda draft: draft.changed, default=None)
-    needs_arguments = any(event.arguments for draft in drafts for event in draft.document.events)
+    skills = {skill for skill in Skill for work in works if work.worked[skill]}
+    begun = [work for work in works if any(work.worked.values())]
+    in_hand = max(reversed(begun), key=lambda work: work.changed, default=None)
+    needs_arguments = any(event.arguments for work in works for event in work.document.events)
 
     documents = []
-    for draft in begun:
-        document, complete = draft.document, _passed(draft, skills, draft is in_hand)
+    for work in begun:
+        document, complete = work.document, _passed(work, skills, work is in_hand)
         if needs_arguments:
-            document, complete = _without_bare_triggers(document), complete - draft.half_built
+            document, complete = _without_bare_triggers(document), complete - work.half_built
         documents.append(replace(document, entities_given=True, coverage=Coverage(tuple(sorted(complete)))))
     return documents, skills
 
 
-def _passed(draft: Draft, skills: set[Skill], in_hand: bool) -> set[Range]:
+def _passed(work: WorkSoFar, skills: set[Skill], in_hand: bool) -> set[Range]:
     """The annotated sentences as far as every kind of work has come. In the latest document, the last is under way."""
-    if not all(draft.worked[skill] for skill in skills):
+    if not all(work.worked[skill] for skill in skills):
         return set()
-    front = min(max(draft.worked[skill]) for skill in skills)
-    annotated = set().union(*draft.worked.values())
+    front = min(max(work.worked[skill]) for skill in skills)
+    annotated = set().union(*work.worked.values())
     return {sentence for sentence in annotated if sentence < front or (sentence == front and not in_hand)}
 
 

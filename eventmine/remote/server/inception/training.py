@@ -20,7 +20,7 @@ from eventmine.formats.files.output import atomic
 from eventmine.formats.serialization import document_to_json
 from eventmine.phrasing import counted
 from eventmine.remote.server.inception.curated import CuratedCas
-from eventmine.remote.server.inception.lessons import Draft, Skill, lessons
+from eventmine.remote.server.inception.lessons import Skill, WorkSoFar, lessons
 from eventmine.remote.server.inception.projects import MODEL, RECORD, read_record
 from eventmine.remote.server.inception.protocol import TrainingRequest, parse
 
@@ -28,8 +28,8 @@ from eventmine.remote.server.inception.protocol import TrainingRequest, parse
 def learn(base_name: str, folder: Path, request: TrainingRequest) -> str:
     """Save the project's new model, and return the outcome in words."""
     base = load(base_name, threads=1)
-    drafts = [Draft.of(CuratedCas.read(sent, request.type_system, base.schema)) for sent in request.documents]
-    documents, skills = lessons(drafts)
+    works = [WorkSoFar.of(CuratedCas.read(sent, request.type_system, base.schema)) for sent in request.documents]
+    documents, skills = lessons(works)
 
     content = json.dumps([document_to_json(document) for document in documents]).encode()
     record = {"base": base_name, "skills": sorted(skills), "lessons": hashlib.sha256(content).hexdigest()}

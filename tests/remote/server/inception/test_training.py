@@ -1,7 +1,7 @@
 import time
 
 from eventmine.remote.server.inception.curated import CuratedCas
-from eventmine.remote.server.inception.lessons import Draft, Skill, lessons
+from eventmine.remote.server.inception.lessons import Skill, WorkSoFar, lessons
 from eventmine.remote.server.inception.protocol import SentCas
 from eventmine.schema import Schema
 from tests.remote.server.inception.project import ARC, SPAN, Text, labels, predict, train, types
@@ -13,7 +13,7 @@ NAMES = ["STAT3", "TRAF2", "CD40", "MDM2", "SMAD4", "GATA3", "FOXP3", "JAK2"]
 
 def lessons_of(*texts):
     sent = [SentCas(xmi=text.cas.to_xmi()) for text in texts]
-    documents, skills = lessons([Draft.of(CuratedCas.read(cas, types().to_xml(), SCHEMA)) for cas in sent])
+    documents, skills = lessons([WorkSoFar.of(CuratedCas.read(cas, types().to_xml(), SCHEMA)) for cas in sent])
     complete = [[document.text[start:end] for start, end in document.coverage.complete] for document in documents]
     return documents, complete, skills
 
