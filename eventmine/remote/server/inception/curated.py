@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from eventmine.document import Annotation, Document, Event, Layer, Range, Span, repointed
+from eventmine.entities.types import standard_type
 from eventmine.errors import EventMineError
 from eventmine.extraction.known_entities import RangeIndex
 from eventmine.formats.annotations import uima
@@ -57,6 +58,18 @@ class CuratedCas:
     def _segments(self, kind: str) -> RangeIndex[Range]:
         ranges = [(segment.begin, segment.end) for segment in self.select(f"{_SEGMENTATION}.{kind}")]
         return RangeIndex(zip(ranges, ranges, strict=True))
+
+    @cached_property
+    def unlabelled(self) -> list[Annotation]:
+        """Those that the reader has called after their layer, such as `Span`, unless that is a type, such as `Gene`."""
+        layers = {id: structure.type.short_name for id, structure in self.structures.items()}
+        nameless = (annotation for annotation in self.document if annotation.type == layers.get(annotation.id))
+        return [annotation for annotation in nameless if not self._names_a_type(annotation)]
+
+    def _names_a_type(self, annotation: Annotation) -> bool:
+        layer = self.structures[annotation.id].type
+        takes_labels = any(feature.name in ("label", "value") for feature in layer.all_features)
+        return bool(standard_type(annotation.type)) or not takes_labels
 
     @property
     def changed(self) -> int:

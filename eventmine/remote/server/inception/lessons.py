@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from eventmine.document import Annotation, Coverage, Document, Layer, Range, without_dangling
+from eventmine.extraction.known_entities import RangeIndex
 from eventmine.remote.server.inception.curated import CuratedCas
 
 
@@ -28,13 +29,14 @@ class WorkSoFar:
     changed: int
     worked: dict[Skill, set[Range]]
     half_built: set[Range]  # sentences with an event that has no argument
+    unlabelled: set[Range]  # sentences with an annotation that has no label, which `document` leaves out
 
     @classmethod
     def of(cls, curated: CuratedCas) -> "WorkSoFar":
-        document = curated.document
+        document = _without(curated.document, curated.unlabelled)
 
         def sentences(annotations: Iterable[Annotation]) -> set[Range]:
-            spans = (document.anchor(annotation.id) for annotation in annotations)
+            spans = (curated.document.anchor(annotation.id) for annotation in annotations)
             return {sentence for span in spans for sentence in curated.sentences.overlapping(span.start, span.end)}
 
         links = [link for link in document.links if link.layer is not Layer.COREFERENCE]
@@ -43,9 +45,8 @@ class WorkSoFar:
             Skill.TRIGGERS: sentences(document.events),
             Skill.ARCS: sentences([*links, *(event for event in document.events if event.arguments)]),
         }
-        return cls(
-            document, curated.changed, worked, sentences(event for event in document.events if not event.arguments)
-        )
+        half_built = sentences(event for event in document.events if not event.arguments)
+        return cls(document, curated.changed, worked, half_built, sentences(curated.unlabelled))
 
 
 def lessons(works: Sequence[WorkSoFar]) -> tuple[list[Document], set[Skill]]:
@@ -57,9 +58,10 @@ def lessons(works: Sequence[WorkSoFar]) -> tuple[list[Document], set[Skill]]:
 
     documents = []
     for work in begun:
-        document, complete = work.document, _passed(work, skills, work is in_hand)
+        document, complete = work.document, _passed(work, skills, work is in_hand) - work.unlabelled
         if needs_arguments:
-            document, complete = _without_bare_triggers(document), complete - work.half_built
+            document = _without(document, [event for event in document.events if not event.arguments])
+            complete -= work.half_built
         documents.append(replace(document, entities_given=True, coverage=Coverage(tuple(sorted(complete)))))
     return documents, skills
 
@@ -73,8 +75,27 @@ def _passed(work: WorkSoFar, skills: set[Skill], in_hand: bool) -> set[Range]:
     return {sentence for sentence in annotated if sentence < front or (sentence == front and not in_hand)}
 
 
-def _without_bare_triggers(document: Document) -> Document:
-    bare = {event.id for event in document.events if not event.arguments}
-    kept = document.with_annotations(without_dangling(found for found in document.annotations if found.id not in bare))
+def _without(document: Document, unwanted: Iterable[Annotation]) -> Document:
+    """What depends on them goes too, and so do the triggers that are left with no event."""
+    ids = {annotation.id for annotation in unwanted}
+    kept = document.with_annotations(without_dangling(found for found in document.annotations if found.id not in ids))
     unused = {event.trigger for event in document.events} - {event.trigger for event in kept.events}
     return kept.with_annotations(without_dangling(found for found in kept.annotations if found.id not in unused))
+
+
+def with_tagged_entities(lesson: Document, tagged: Document) -> Document:
+    """A project that marks only triggers is learned with the entities that its texts will be given."""
+    ids = lesson.fresh_ids("T")
+    entities = [replace(entity, id=next(ids), confidence=None) for entity in tagged.entities]
+    return lesson.with_annotations([*entities, *lesson.annotations])
+
+
+def with_retyped_as_rejected(lesson: Document, tagged: Document) -> Document:
+    """INCEpTION sends no rejections, but a curator who gives the same words another type has made one."""
+    curated = RangeIndex(((entity.start, entity.end), entity.type) for entity in lesson.entities)
+    ids, rejected = lesson.fresh_ids("T"), []
+    for entity in tagged.entities:
+        types = curated.overlapping(entity.start, entity.end)
+        if types and entity.type not in types:
+            rejected.append(replace(entity, id=next(ids)))
+    return replace(lesson, coverage=replace(lesson.coverage or Coverage(), rejected=tuple(rejected)))

@@ -30,6 +30,7 @@ def predict(request: PredictionRequest, models: ProjectModels, warn: Callable[[s
     feature = RequestedFeature(curated, settings)
 
     labels = {entity.type for entity in curated.document.entities}
+    labels -= {annotation.type for annotation in curated.unlabelled}
     if note := tagger.schema.unused_note(label for label in labels if not usable_type(label, tagger.schema)):
         warn(note)
     progress("Tagging", 0)

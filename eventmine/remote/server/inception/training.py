@@ -14,13 +14,19 @@ from eventmine.curation.retraining.plausibility import objection
 from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.extraction.memory import Memory
-from eventmine.extraction.model import Model, load
+from eventmine.extraction.model import load
 from eventmine.extraction.training.adaptation import adapt
 from eventmine.formats.files.output import atomic
 from eventmine.formats.serialization import document_to_json
 from eventmine.phrasing import counted
 from eventmine.remote.server.inception.curated import CuratedCas
-from eventmine.remote.server.inception.lessons import Skill, WorkSoFar, lessons
+from eventmine.remote.server.inception.lessons import (
+    Skill,
+    WorkSoFar,
+    lessons,
+    with_retyped_as_rejected,
+    with_tagged_entities,
+)
 from eventmine.remote.server.inception.projects import MODEL, RECORD, read_record
 from eventmine.remote.server.inception.protocol import TrainingRequest, parse
 
@@ -37,8 +43,10 @@ def learn(base_name: str, folder: Path, request: TrainingRequest) -> str:
         return "Nothing has changed."
 
     if documents:
-        if Skill.ENTITIES not in skills and base.config.tag_entities:
-            documents = [_with_tagged_entities(base, document) for document in documents]
+        if base.config.tag_entities:
+            tagged = base.with_entities([Document(document.name, document.text) for document in documents])
+            join = with_retyped_as_rejected if Skill.ENTITIES in skills else with_tagged_entities
+            documents = list(map(join, documents, tagged))
         # A record of reviewed sentences would forbid suggestions in one that a curator has yet to come back to.
         model = replace(adapt(base, documents, cache=folder / "cache"), memory=Memory())
         if skills == set(Skill) and (fault := objection("the server's model", base, model, (), documents)):
@@ -49,14 +57,6 @@ def learn(base_name: str, folder: Path, request: TrainingRequest) -> str:
     with atomic(folder / RECORD) as file:
         file.write(json.dumps(record).encode())
     return f"Learned from {counted(len(documents), 'annotated document')}."
-
-
-def _with_tagged_entities(base: Model, document: Document) -> Document:
-    """A project that marks only triggers is learned with the entities that its texts will be given."""
-    [tagged] = base.with_entities([Document(document.name, document.text)])
-    ids = document.fresh_ids("T")
-    entities = [replace(entity, id=next(ids), confidence=None) for entity in tagged.entities]
-    return document.with_annotations([*entities, *document.annotations])
 
 
 def _main(base_name: str, folder: str) -> None:

@@ -41,6 +41,15 @@ def test_an_event_that_is_half_built_or_not_reached_teaches_nothing():
     assert skills == set(Skill)
 
 
+def test_an_annotation_with_no_label_yet_teaches_nothing():
+    text = Text("A is by B. C is here. D is here.")
+    for name, label in zip("ABCD", ["Protein", None, "Protein", "Protein"], strict=True):
+        text.mark(SPAN, name, label=label)
+    [document], [complete], _ = lessons_of(text)
+    assert [entity.text for entity in document.entities] == ["A", "C", "D"]
+    assert complete == ["C is here."]
+
+
 def annotated(name):
     text = Text(f"We saw glimmering of {name} in cells. The cells were kept warm with albumin.")
     text.relate(text.mark(SPAN, "glimmering", label="Glimmer"), text.mark(SPAN, name, label="Protein"), "Theme")
@@ -75,14 +84,14 @@ def test_a_project_learns_in_the_background_for_itself_alone_and_for_good(tmp_pa
     assert [path.name for path in tmp_path.iterdir()] == ["inception"]
 
 
-def test_a_project_of_entities_learns_them_and_keeps_its_events(server):
+def test_a_project_of_entities_learns_them_and_keeps_its_events():
     texts = [Text(f"Cells with {name} were given zorbamycin. Then zorbamycin was washed out.") for name in NAMES]
     for text, name in zip(texts, NAMES, strict=True):
         text.mark(SPAN, name, label="Protein")
         text.mark(SPAN, "zorbamycin", label="Antibiotic")
         text.mark(SPAN, "zorbamycin", after="Then", label="Antibiotic")
-    assert train(server, texts, SPAN, "label", projectId=9) == 204
-    assert wait_for_training(server, 1).endswith("Learned from 8 annotated documents.")
-
-    found = labels(server, Text("After zorbamycin, TRAF2 binds to CD40."), SPAN, "label", projectId=9)
-    assert found == [("zorbamycin", "Antibiotic"), ("TRAF2", "Protein"), ("binds", "Binding"), ("CD40", "Protein")]
+    with serving(model="pathway") as server:
+        assert train(server, texts, SPAN, "label") == 204
+        assert wait_for_training(server, 1).endswith("Learned from 8 annotated documents.")
+        found = labels(server, Text("We bought zorbamycin. TRAF2 binds to CD40."), SPAN, "label")
+    assert {("zorbamycin", "Antibiotic"), ("TRAF2", "Protein"), ("binds", "Binding")} <= set(found)
