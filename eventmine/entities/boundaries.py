@@ -34,7 +34,7 @@ _CLASS_WORDS = word_set("""
     protein peptide polypeptide gene enzyme kinase phosphatase ligase protease transferase ubiquitin e1 e2 e3 tyrosine
     serine threonine ser thr receptor ligand growth transcription factor cytokine chemokine pro inflammatory
     proinflammatory inhibitor antagonist agonist activator deubiquitinase deubiquitinating adaptor oncogene oncoprotein
-    mirna microrna lncrna gtpase atpase
+    mirna microrna lncrna gtpase atpase mef huvec pbmc bmdm mdsc treg
 """)
 _NAMES_ALONE = word_set("ubiquitin tyrosine serine threonine e2")
 _QUALIFIER = re.compile(
@@ -53,7 +53,7 @@ def trimmed(text: str, name: FoundName) -> Iterator[FoundName]:
     after = _AFTER_GENE.search(words) if name.type in (CHEMICAL, DISEASE) else None
     if after and _is_gene(words[: after.start()], exactly=name.type == DISEASE):
         name = name._replace(type=PROTEIN, end=name.start + after.start())
-    elif name.type != PROTEIN and gene_within(words) and not _is_listed(words):
+    elif name.type != PROTEIN and _is_only_a_gene(words):
         name = name._replace(type=PROTEIN)
     if name.type != PROTEIN:
         yield name
@@ -77,7 +77,7 @@ def is_plausible(words: str, type: str) -> bool:
 
 
 def _names_nothing(text: str, name: FoundName) -> bool:
-    """A class of proteins, such as "E3 ligase", or a word that only qualifies the next, as in "tumor cells"."""
+    """A class of proteins or of cells, or a word that only qualifies the next, as in "tumor cells"."""
     words = re.split(r"[ /-]+", text[name.start : name.end])
     is_class = all(word.lower().removesuffix("s") in _CLASS_WORDS for word in words)
     if is_class and (len(words) > 1 or words[0].lower() not in _NAMES_ALONE):
@@ -106,6 +106,12 @@ def _is_site(text: str, name: FoundName) -> bool:
         return not _is_listed(words)
     is_placed = _BEFORE_SITE.search(text, max(0, name.start - 12), name.start) or text.startswith(" residue", name.end)
     return bool(is_placed) or not _is_gene(words, exactly=True)
+
+
+def _is_only_a_gene(words: str) -> bool:
+    """A shorter name is as likely to be an abbreviation of something else."""
+    is_symbol = len(words) > 4 and not re.fullmatch(SUBSTITUTION, words) and _is_gene(words, exactly=True)
+    return bool(is_symbol or gene_within(words)) and not _is_listed(words)
 
 
 def _is_listed(words: str) -> bool:

@@ -9,12 +9,12 @@ import numpy as np
 from eventmine.entities.features import BEGIN, END, INSIDE, TAGGED, WHOLE, label
 from eventmine.entities.matching import Tokens
 from eventmine.entities.meanings import meanings_of
-from eventmine.entities.types import VARIANT, category_of
+from eventmine.entities.types import PROTEIN, VARIANT, category_of
 
 THRESHOLD = 0.45
 _POSSIBLE = 0.02
 _LONGEST = 24  # tokens
-_LISTED = 2.0  # multiplies the odds of a type whose tables have the name
+_LISTED = 5.0  # multiplies the odds of a type whose tables have the name
 _OWN_SHARE = 0.4  # a name is usually an entity everywhere in a document, or nowhere
 
 
@@ -81,7 +81,8 @@ def _likeliest_type(name: str, probabilities: dict[str, float]) -> tuple[str, fl
     for type, probability in probabilities.items():
         category = category_of(type)
         is_listed = category is not None and meanings_of(name, category)[1]
-        weights[type] = probability * (_LISTED if is_listed else 1.0)
+        is_word = type == PROTEIN and name.isalpha() and name.islower()  # as "cat" and "rest" are
+        weights[type] = probability * (_LISTED if is_listed and not is_word else 1.0)
     total, outside = sum(weights.values()), max(1 - sum(probabilities.values()), 0.0)
     return max(weights, key=lambda type: weights[type]), total / (total + outside)
 

@@ -57,7 +57,7 @@ def exact_meanings(name: str, category: Category) -> list[Meaning]:
 @lru_cache(maxsize=20_000)
 def meanings_of(name: str, category: Category) -> tuple[tuple[Meaning, ...], bool]:
     """The meanings of the first spelling that the tables have, and whether that is the name as written."""
-    if len(name) <= LONGEST_NAME:
+    if 1 < len(name) <= LONGEST_NAME:
         spellings = gene_spellings(name) if category == Category.GENE else term_spellings(name)
         if category == Category.DISEASE:
             spellings = chain(spellings, *map(term_spellings, broader_names(name)))

@@ -21,6 +21,7 @@ _HEADINGS = {
     "standard": "standardname standard preferredname symbol label",
     "type": "type entitytype kind category",
 }
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _NO_IDENTIFIER = ("-", "none")
 _SPREADSHEET_DATE = re.compile(r"\d{1,2}-(?:Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d")
 
@@ -114,6 +115,8 @@ def _is_record(cells: Sequence[str]) -> bool:
 def _own_name(text: str, identifier: str, standard: str = "", type: str = "") -> OwnName:
     if not name_key(text):
         raise ValueError("the name is missing")
+    if _CONTROL.search(text + identifier + standard):
+        raise ValueError(f"the row of {text!r} has a control character; type it again")
     if _SPREADSHEET_DATE.fullmatch(text):
         raise ValueError(f"the name {text!r} looks like a gene symbol that a spreadsheet has turned into a date")
     if not identifier:

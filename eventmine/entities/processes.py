@@ -37,6 +37,21 @@ _EVERYDAY = word_set("""
     diffusion osmosis absorption breathing circulation fermentation pigmentation selection speech touch
 """)
 _OF = re.compile(r" of (?:the |human |mouse |murine |primary |cultured )*([A-Za-z\d -]{1,40}?)s\b")
+_MEASURE = re.compile(r" (?:cells?|events?|activity|effects?|responses?|rates?|index|potential|capacity|defects?)\b")
+_OF_SOME_CELLS = re.compile(r" of (?:\S+ ){0,4}(?:cells?|\w+(?:cyte|blast)s)\b")
+_IMPLIED = {
+    "apoptotic": ("apoptosis", _MEASURE),
+    "proliferative": ("proliferation", _MEASURE),
+    "proliferating": ("proliferation", re.compile(r" cells\b")),
+    "mitogenic": ("proliferation", _MEASURE),
+    "angiogenic": ("angiogenesis", _MEASURE),
+    "chemotactic": ("chemotaxis", _MEASURE),
+    "migratory": ("migration", _MEASURE),
+    "senescent": ("senescence", _MEASURE),
+    "growth": ("cell growth", _OF_SOME_CELLS),
+    "survival": ("cell survival", _OF_SOME_CELLS),
+    "death": ("cell death", _OF_SOME_CELLS),
+}
 
 
 def process_matches(tokens: Tokens) -> Iterator[tuple[Match, bool]]:
@@ -48,6 +63,9 @@ def process_matches(tokens: Tokens) -> Iterator[tuple[Match, bool]]:
             curated = Source.CURATED in sources
             if _is_process(name, match.key, curated) and not _is_own_modifier(tokens, match):
                 yield match, curated
+    for token, word in enumerate(tokens.words):
+        if word.lower() in _IMPLIED and _implied_name(tokens.text, tokens.starts[token], tokens.ends[token]):
+            yield Match(token, token + 1, word.lower()), False
 
 
 @lru_cache(maxsize=50_000)
@@ -90,10 +108,17 @@ def _is_own_modifier(tokens: Tokens, match: Match) -> bool:
     return bool(following) and following[0] in _MODIFIED
 
 
+def _implied_name(text: str, start: int, end: int) -> str | None:
+    """The process that a word names only beside certain others, as in "apoptotic events" and "growth of the cells"."""
+    process, following = _IMPLIED.get(text[start:end].lower(), ("", None))
+    is_negated = text.endswith(("anti-", "non-"), 0, start)
+    return process if following and following.match(text, end) and not is_negated else None
+
+
 def narrower_name(text: str, start: int, end: int) -> str | None:
-    """The narrower name that "differentiation of adipocytes" gives to its first word, if the tables have one."""
+    """The name that the words after it give to a process, as in "differentiation of adipocytes"."""
     if whose := _OF.match(text, end):
         narrower = f"{whose[1]} {text[start:end]}"
         if exact_meanings(narrower, Category.PROCESS):
             return narrower
-    return None
+    return _implied_name(text, start, end)

@@ -35,6 +35,7 @@ def test_a_list_reads_alike_however_it_was_saved(content):
         (b"name,identifier\np53,HGNC:TP53\n", "look like HGNC:11998"),
         (b"name,identifier\np53,\n", "names.csv:2: 'p53' has no identifier"),
         (b"name,identifier\n,HGNC:1\n", "the name is missing"),
+        (b"name,identifier\np53\x00,HGNC:1\n", "has a control character"),
         (b"name,identifier\n2-Sep,HGNC:7729\n", "turned into a date"),
         (b"name,identifier,type\np53,HGNC:1,Planet\n", "'Planet' is not a type"),
         (b"name,identifier\np53,HGNC:1\np53,HGNC:2\n", "names.csv:3: 'p53' has another meaning on line 2"),

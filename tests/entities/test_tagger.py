@@ -84,6 +84,12 @@ def test_events_sites_and_everyday_words_are_no_entities(tagger):
     assert words(tagger, "AKT1 is phosphorylated at serine 473, Thr308 and Y176.") == ["AKT1"]
 
 
+def test_some_words_name_a_process_only_beside_others(tagger):
+    text = "Apoptotic events rose and the growth of HeLa cells fell, but anti-apoptotic effects and growth did not."
+    [document] = identify(tagger.tag([Document("a", text)]))
+    assert [span.identifiers for span in document.entities] == [("GO:0006915",), ("GO:0016049",)]
+
+
 def test_a_symbol_that_reads_as_a_word_is_known_by_what_it_does(tagger):
     assert words(tagger, "Itch ubiquitinates p73. We then removed Itch.") == ["Itch", "p73", "Itch"]
 
