@@ -19,7 +19,10 @@ def command(
     source: Annotated[
         list[Path] | None, typer.Option(metavar="CORPUS", help="Also learn from this corpus, by instance weighting.")
     ] = None,
-    stack: Annotated[list[str] | None, typer.Option(metavar="M", help="Use this model's scores as features.")] = None,
+    stack: Annotated[
+        list[str] | None, typer.Option(metavar="M", help="Use this model's scores as features, instead of ge's.")
+    ] = None,
+    linear: Annotated[bool, typer.Option("--linear", help="Stack on no model: the paper's linear pipeline.")] = False,
     parser: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A further spaCy pipeline, installed or in a folder.")
     ] = None,
@@ -41,8 +44,11 @@ def command(
     from eventmine.extraction.config import Config
     from eventmine.extraction.model import load
     from eventmine.extraction.stored import check_destination
-    from eventmine.extraction.training.from_corpus import train
+    from eventmine.extraction.training.from_corpus import DEFAULT_STACK, train
+    from eventmine.extraction.training.unlearnable import unlearnable
 
+    if linear and stack:
+        raise typer.BadParameter("give one or the other", param_hint="--linear and --stack")
     check_destination(out)
     config = Config(
         trigger_filtering=trigger_filtering,
@@ -56,9 +62,16 @@ def command(
         seed=seed,
     )
     stacked = [load(resolve_model(workspace, name)) for name in stack or ()]
+    if not stack and not linear:
+        stacked = [load(DEFAULT_STACK)]
     target, *sources = read_corpus([corpora, *([path] for path in source or ())])
     with progress_bar() as progress:
         model = train(target, config, sources, stacked, cache, progress)
     replace(model, corpora=tuple("/".join(path.resolve().parts[-2:]) for path in corpora)).save(out)
-    say(f"Learned {len(model.schema.events)} event types from {len(target)} documents.")
+    learned = f"{len(model.schema.events)} event types"
+    if relations := model.labels("relations")[:-1]:
+        learned += f" and {len(relations)} relation types"
+    say(f"Learned {learned} from {len(target)} documents.")
+    for line in unlearnable(target, model.schema):
+        say(line)
     typer.echo(out)

@@ -13,6 +13,7 @@ import numpy as np
 from eventmine.coreference import referents
 from eventmine.document import Document, Span
 from eventmine.extraction.config import Config
+from eventmine.extraction.kinds import kind_of
 from eventmine.learning.hashing import Codes, Floats, Indices, codes
 from eventmine.syntax.graph import DependencyGraph
 from eventmine.syntax.parse import Parse, Tokens, Tree
@@ -180,6 +181,39 @@ class Batch(Text):
             content = [token for token in free if parse.tree.tags[token].startswith(("NN", "VB", "JJ", "RB"))]
             head = (content or free)[-1]
         return self.bases[document] + head
+
+    def node_of(self, document: int, id: str) -> Node | None:
+        """The node of an entity, a trigger, an event or a secondary span; None if it has no token."""
+        if (document, id) in self._entity_nodes:
+            return self._entity_nodes[document, id]
+        annotations = self.documents[document]
+        token = self.head_of(document, annotations.anchor(id))
+        return None if token is None else Node(token, annotations[id].type)
+
+    @cached_property
+    def _entity_nodes(self) -> dict[tuple[int, str], Node]:
+        nodes = {}
+        for token, spans in self.entities.items():
+            for rank, span in enumerate(spans):
+                nodes[self.document_of(token), span.id] = Node(token, span.type, rank)
+        return nodes
+
+    def read_as(self, types: frozenset[str]) -> frozenset[str]:
+        """These types of the schema, with those that their entities have as nodes."""
+        return types.union(map(kind_of, types)) if self.config.entity_kinds else types
+
+    def ids_of(self, entity: Node) -> list[str]:
+        """The id of an entity's span, and those of the members of its list that it represents."""
+        id = self.entities[entity.token][entity.rank].id
+        others = self.parses[self.document_of(entity.token)].represents.get(id, ())
+        return [id, *(span.id for span in others)]
+
+    def path_in_words(self, start: int, end: int) -> str:
+        """The dependency path between two tokens, as a curator reads it."""
+        steps = [self.words[start]]
+        for token, label in self.readings[0].graph.path(start, end):
+            steps += [f"–{label[1:]}→" if label[0] == ">" else f"←{label[1:]}–", self.words[token]]
+        return " ".join(steps)
 
     def name(self, node: Node) -> str:
         """The words of a node, in the normal view."""

@@ -81,6 +81,8 @@ class _Plausible(NamedTuple):
 def _plausible(structures: EventCandidates, probabilities: Floats) -> dict[Node, list[_Plausible]]:
     """Each trigger's structures, the likeliest first. Of structures that would form a cycle, the likelier stay."""
     nodes, edges, events = structures.pairs.nodes, structures.edges, structures.schema.events
+    if not len(structures):
+        return {}
     chances = np.where(structures.allowed[:, 0], probabilities[:, 0], 0).tolist()
     rows = [row for row, chance in enumerate(chances) if chance >= CUTOFF]
 
@@ -153,6 +155,8 @@ def hypotheses(structures: EventCandidates, probabilities: Floats) -> list[Event
 
 def attachments(structures: EventCandidates, probabilities: Floats) -> Mapping[Structure, list[Filler]]:
     """Each structure's secondary arguments, in text order."""
+    if not len(structures):
+        return {}
     attached = defaultdict(list)
     for item, chance in zip(structures.items, probabilities[:, 1].tolist(), strict=True):
         if isinstance(item, Attachment) and chance >= _ATTACHED:

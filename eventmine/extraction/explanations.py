@@ -39,10 +39,7 @@ class Explainer:
     def _argument(self, edge: LikelyArgument) -> str:
         pairs, (role, node) = self._structures.pairs, edge.filler
         batch, start, place = pairs.batch, int(pairs.tokens[edge.row]), int(pairs.places[edge.row])
-        path = batch.words[start] + "".join(
-            f" {'–' if label[0] == '>' else '←'}{label[1:]}{'→' if label[0] == '>' else '–'} {batch.words[token]}"
-            for token, label in batch.readings[0].graph.path(start, place)
-        )
+        path = batch.path_in_words(start, place)
         referent = f", which refers to {batch.name(node)}" if place != node.token else ""
         features = _strongest(self._pair_shares, edge.row, pairs.labels.index(role))
         return f"{role} “{batch.name(node)}”, {edge.probability:.0%}. Path: {path}{referent}.{features}"

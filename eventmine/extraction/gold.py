@@ -9,6 +9,7 @@ import numpy as np
 from eventmine.document import Document, Event, Layer, Span
 from eventmine.extraction.batch import Batch, Node, Text
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
+from eventmine.extraction.detectors.attributes import attribute_label
 from eventmine.extraction.detectors.candidates import Candidates, Facts, Filler, Structure, is_secondary
 from eventmine.extraction.detectors.entities import BEGIN, END, INSIDE, EntityCandidates
 from eventmine.extraction.detectors.events import ATTACHMENT, EVENT, TOGETHER, Attachment, Couples, EventCandidates
@@ -78,15 +79,10 @@ class EventGold(Gold):
         super().__init__(batch)
         self.batch, self._schema = batch, schema
         self.triggers: dict[Node, range] = {}
-        self._entities = {
-            (batch.document_of(token), span.id): Node(token, span.type, rank)
-            for token, spans in batch.entities.items()
-            for rank, span in enumerate(spans)
-        }
         for number, document in enumerate(batch.documents):
             marks = defaultdict(set)
             for attribute in document.attributes:
-                marks[attribute.target].add(attribute.type)
+                marks[attribute.target].add(attribute_label(attribute))
             for event in document.events:
                 if event.type in schema.events:
                     self._affirm(number, document, event, marks[event.id])
@@ -94,7 +90,7 @@ class EventGold(Gold):
                 if isinstance(each, Event) and each.type in schema.events:
                     for structure, _ in self._structure(number, document, each):
                         self.facts[EventCandidates.stage].false[structure].add(EVENT)
-                elif isinstance(each, Span) and (node := self._node(number, document, each.id)):
+                elif isinstance(each, Span) and (node := self.batch.node_of(number, each.id)):
                     self.facts[TriggerCandidates.stage].false[node.token].add(each.type)
         for detector in DETECTORS:
             if own := detector.facts(batch, schema):
@@ -111,22 +107,16 @@ class EventGold(Gold):
     def structures(self) -> list[Structure]:
         return [each for each in self.facts[EventCandidates.stage].true if isinstance(each, Structure)]
 
-    def _node(self, number: int, document: Document, id: str) -> Node | None:
-        if (number, id) in self._entities:
-            return self._entities[number, id]
-        token = self.batch.head_of(number, document.anchor(id))
-        return None if token is None else Node(token, document[id].type)
-
     def _fillers(self, number: int, document: Document, event: Event) -> list[tuple[str, Node | None, str]]:
         return [
-            (base_role(role), self._node(number, document, target), target)
+            (base_role(role), self.batch.node_of(number, target), target)
             for role, target in event.arguments
             if self._schema.allows(event.type, role, document[target].type)
         ]
 
     def _structure(self, number: int, document: Document, event: Event) -> Iterator[tuple[Structure, list[Filler]]]:
         """The event's core and its secondary arguments, unless a part of the core has no token."""
-        trigger = self._node(number, document, event.id)
+        trigger = self.batch.node_of(number, event.id)
         core, extra = set(), []
         for role, node, _ in self._fillers(number, document, event):
             if is_secondary(self._schema, event.type, role):
@@ -139,7 +129,7 @@ class EventGold(Gold):
             yield Structure(trigger, tuple(sorted(core))), extra
 
     def _affirm(self, number: int, document: Document, event: Event, marks: set[str]) -> None:
-        trigger = self._node(number, document, event.id)
+        trigger = self.batch.node_of(number, event.id)
         if trigger is None:
             return
         for role, node, id in [("", trigger, event.id), *self._fillers(number, document, event)]:

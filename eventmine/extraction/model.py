@@ -153,6 +153,8 @@ class Model(StoredModel):
             candidates = detector.propose(detection)
             probabilities = self.probabilities(candidates)
             detection.add(candidates, probabilities)
+            if not len(candidates):
+                continue
             if annotator := candidates.annotator(probabilities):
                 annotators.append(annotator)
 
@@ -211,9 +213,17 @@ class Model(StoredModel):
             columns.append(sigmoid(logits / 2) * source._allows(candidates))
             if source.encoder:
                 columns.append(source.encoder.summary(candidates))
+            columns.append(source._pooled(candidates))
             if source is self.base:
                 offsets = aligned(logits, source.labels(candidates.stage), labels)
         return np.column_stack(columns), offsets
+
+    def _pooled(self, candidates: Candidates) -> Floats:
+        """Features from the word vectors of this model's encoder, or else of the first that it builds on."""
+        if encoder := self.encoder:
+            return candidates.pooled(lambda: encoder.vectors(candidates.batch))
+        below = (*self.stack, *([self.base] if self.base else []))
+        return below[0]._pooled(candidates) if below else np.zeros((len(candidates), 0))
 
     def _allows(self, candidates: Candidates) -> Floats:
         """A score means nothing for a label that the candidate cannot have."""
@@ -222,8 +232,10 @@ class Model(StoredModel):
 
     def _shares(self, candidates: Candidates) -> dict[str, Floats]:
         """What each group of features adds to the candidates' labels, in this model and its base together."""
-        linear = self.detectors[candidates.stage]
+        linear = self.detectors.get(candidates.stage)
         below = self.base._shares(candidates) if self.base else {}
+        if linear is None:
+            return below
         return {
             name: np.nan_to_num(aligned(share, linear.labels, candidates.labels)) + below.get(name, 0.0)
             for name, share in candidates.shares(linear).items()

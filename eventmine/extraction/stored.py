@@ -153,5 +153,9 @@ def check_destination(folder: Path) -> None:
     """A model replaces only an empty folder or another model, with nothing else in it."""
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return
-    if not (folder / "triggers.npz").is_file() or not all(map(_is_model_part, folder.iterdir())):
+    if (
+        not any(folder.glob("*.npz"))
+        or not (folder / MANIFEST).is_file()
+        or not all(map(_is_model_part, folder.iterdir()))
+    ):
         raise EventMineError(f"{folder} holds other files than a model's: choose a new or empty folder")

@@ -46,7 +46,6 @@ class EventWriter:
     def __init__(self, findings: Findings, number: int) -> None:
         self._findings, self._number = findings, number
         self._ids = cache(findings.batch.documents[number].fresh_ids)
-        self._represents = findings.batch.parses[number].represents
         self._spans: dict[Hashable, str] = {}
         self._on_lists: set[EventHypothesis] = set()
         self.events: dict[EventHypothesis, list[str]] = {}
@@ -61,10 +60,8 @@ class EventWriter:
         return findings.dictionary.extent(batch, node)
 
     def _span(self, node: Node, spans: list[Annotation]) -> str:
-        """The id of a node's span, which is added to `spans` if it is new."""
+        """The id of a trigger's or a site's span, which is added to `spans` if it is new."""
         findings = self._findings
-        if node.rank >= 0:
-            return findings.batch.entities[node.token][node.rank].id
         extent = self._site_or_trigger(node)
         key = node if node.type in findings.schema.events else (node.type, extent)
         if key not in self._spans:
@@ -79,10 +76,12 @@ class EventWriter:
             if child in self._on_lists:
                 self._on_lists.add(hypothesis)
             return self.events[child]
-        own = self._span(node, spans)
-        if others := self._represents.get(own):
+        if node.rank < 0:
+            return [self._span(node, spans)]
+        ids = self._findings.batch.ids_of(node)
+        if len(ids) > 1:
             self._on_lists.add(hypothesis)
-        return [own, *(span.id for span in others or ())]
+        return ids
 
     def _roles(self, structure: Structure, extra: list[Filler]) -> Iterator[Filler]:
         """Number repeated roles. A site has the number of the Theme that it is on."""
@@ -132,12 +131,12 @@ class EventWriter:
         events = [event for hypothesis in hypotheses for event in self._events(hypothesis, spans)]
         return [*spans, *events]
 
-    def write_all(self, hypotheses: list[EventHypothesis], near_misses: bool) -> list[Annotation]:
+    def write_all(self, hypotheses: list[EventHypothesis], threshold: float, near_misses: bool) -> list[Annotation]:
         """The same, and what the other detectors add to the document."""
         annotations = self.write(hypotheses)
         events = [(hypothesis.structure, id) for hypothesis in hypotheses for id in self.events[hypothesis]]
         for annotate in self._findings.annotators:
-            annotations += annotate(Written(self._number, near_misses, events, self._fresh_id))
+            annotations += annotate(Written(self._number, near_misses, threshold, events, self._fresh_id))
         return annotations
 
 
@@ -163,7 +162,7 @@ def documents(findings: Findings, threshold: float) -> Iterator[Document]:
         writer = EventWriter(findings, number)
         yield replace(
             document,
-            annotations=(*document.annotations, *writer.write_all(kept, near_misses=False)),
-            near_misses=(*document.near_misses, *writer.write_all(near, near_misses=True)),
+            annotations=(*document.annotations, *writer.write_all(kept, threshold, near_misses=False)),
+            near_misses=(*document.near_misses, *writer.write_all(near, threshold, near_misses=True)),
             sentences=parse.sentence_offsets,
         )

@@ -1,7 +1,9 @@
 import pytest
 
 import eventmine
+from eventmine.extraction.config import Config
 from eventmine.extraction.training.from_corpus import train
+from tests.extraction.pharmacology import corpus
 
 
 @pytest.fixture(scope="session")
@@ -17,4 +19,15 @@ def ge():
 @pytest.fixture(scope="session")
 def small(samples):
     """A linear model of the samples alone."""
-    return train(samples)
+    return train(samples, Config())
+
+
+@pytest.fixture(scope="session")
+def pharmacology():
+    return corpus()
+
+
+@pytest.fixture(scope="session")
+def related(pharmacology):
+    """A linear model of relations and attributes."""
+    return train(pharmacology, Config(tag_entities=False))

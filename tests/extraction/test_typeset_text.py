@@ -2,6 +2,7 @@ import pytest
 
 import eventmine
 from benchmarks import typography
+from eventmine.extraction.config import Config
 from eventmine.extraction.training import train
 from tests.written import phrases
 
@@ -30,7 +31,8 @@ def test_spans_quote_the_users_text(ge):
 def test_training_reads_the_normal_view(samples):
     def dictionary(styles):
         views = [(document, typography.typeset(document, styles)) for document in samples[:2]]
-        return train([typography.moved(document, view.text, view.normal) for document, view in views]).dictionary
+        printed = [typography.moved(document, view.text, view.normal) for document, view in views]
+        return train(printed, Config(tag_entities=False)).dictionary
 
     assert dictionary(typography.STYLES["all"][1]) == dictionary([])
 

@@ -122,6 +122,10 @@ class Candidates(ABC):
         """Which labels the schema allows each candidate."""
         return np.ones((len(self), len(self.labels)), bool)
 
+    def pooled(self, vectors: Callable[[], Floats]) -> Floats:
+        """Dense features from an encoder's word vectors, for a detector that the encoder has no head for."""
+        return np.zeros((len(self), 0))
+
     def ask(self, encoder: Callable[["Candidates"], Floats]) -> Floats:
         """The encoder's log-odds."""
         return encoder(self)
@@ -143,6 +147,7 @@ class Written(NamedTuple):
 
     document: int
     near_misses: bool
+    threshold: float
     events: Sequence[tuple[Structure, str]]  # each with its id
     fresh_id: Callable[[str], str]  # from a prefix such as "M"
 

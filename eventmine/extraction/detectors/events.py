@@ -122,12 +122,12 @@ class EventCandidates(Detector):
 
     @staticmethod
     def labels_of(schema: Schema) -> tuple[str, ...]:
-        return EVENT, ATTACHMENT
+        return (EVENT, ATTACHMENT) if schema.events else ()
 
     @cached_property
     def allowed(self) -> Mask:
         attached = np.array([isinstance(item, Attachment) for item in self.items], bool)
-        return np.column_stack([~attached, attached])
+        return np.column_stack([~attached, attached])[:, : len(self.labels)]
 
     def condition(self, row: int) -> tuple[str, Hashable] | None:
         item = self.items[row]

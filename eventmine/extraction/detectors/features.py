@@ -12,7 +12,7 @@ from scipy.sparse import csr_matrix
 
 from eventmine.extraction import lexicon
 from eventmine.extraction.batch import Batch, ParserView, Text
-from eventmine.learning.hashing import Bag, Codes, Indices, code, codes, mix, ragged
+from eventmine.learning.hashing import Bag, Codes, Floats, Indices, code, codes, mix, ragged
 
 WINDOW = 3
 _LONGEST_PATH = 6  # of a longer one, the steps at each end
@@ -24,6 +24,11 @@ _CHARACTER_TYPES = ((re.compile(r"[^\W\d_A-Z]+"), "a"), (re.compile("[A-Z]+"), "
 
 def as_codes(numbers: Indices) -> Codes:
     return numbers.astype(np.uint64)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Each row at length 1, unless it is all zeros."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-6)
 
 
 def distance_class(distances: Indices) -> Indices:

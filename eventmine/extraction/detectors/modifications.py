@@ -1,6 +1,5 @@
-"""The modification detector: which events are negated or speculated."""
+"""The modification detector: which events are negated or speculated, or have another attribute."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Self
@@ -11,13 +10,18 @@ from scipy.sparse import csr_matrix
 from eventmine.document import Attribute
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.detectors import features
+from eventmine.extraction.detectors.attributes import (
+    allowed_attributes,
+    attribute_labels,
+    chosen_attributes,
+    placed_attribute,
+)
 from eventmine.extraction.detectors.candidates import Annotator, Detection, Detector, Questions, Structure, Written
 from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.learning.hashing import Bag, Floats, Mask, codes, ragged, summed
 from eventmine.schema import Schema
 
 _SCOPE = 10  # how far before its trigger a cue is sought
-_MODIFIED = 0.3  # the probability from which one is written
 
 
 class ModificationCandidates(Detector):
@@ -35,15 +39,12 @@ class ModificationCandidates(Detector):
         return cls(detection.batch, detection.schema, detection.events())
 
     def annotator(self, probabilities: Floats) -> Annotator:
-        found = defaultdict(list)
-        for row, label, probability in self.likely(probabilities):
-            if probability >= _MODIFIED:
-                found[self.items[row]].append((label, round(probability, 3)))
+        found = {self.items[row]: attributes for row, attributes in chosen_attributes(self, probabilities).items()}
 
         def annotate(written: Written) -> Iterator[Attribute]:
             for structure, event_id in written.events:
-                for label, confidence in found.get(structure, ()):
-                    yield Attribute(written.fresh_id("M"), label, event_id, confidence=confidence)
+                for attribute in found.get(structure, ()):
+                    yield placed_attribute(attribute, event_id, written)
 
         return annotate
 
@@ -56,13 +57,11 @@ class ModificationCandidates(Detector):
 
     @staticmethod
     def labels_of(schema: Schema) -> tuple[str, ...]:
-        marks_events = (type for type, targets in schema.attributes.items() if not targets.isdisjoint(schema.events))
-        return tuple(sorted(type for type in marks_events if type not in schema.values))
+        return attribute_labels(schema, schema.events)
 
     @cached_property
     def allowed(self) -> Mask:
-        rows = [[each.trigger.type in self.schema.attributes[label] for label in self.labels] for each in self.items]
-        return np.array(rows, bool).reshape(len(self), len(self.labels))
+        return allowed_attributes(self, [structure.trigger.type for structure in self.items])
 
     def condition(self, row: int) -> tuple[str, Hashable] | None:
         return EventCandidates.stage, self.items[row]

@@ -4,9 +4,11 @@ The entity tagger is a `Candidates` class too, but it runs before the parser, wh
 """
 
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
+from eventmine.extraction.detectors.attributes import AttributeCandidates
 from eventmine.extraction.detectors.candidates import Detector
 from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.extraction.detectors.modifications import ModificationCandidates
+from eventmine.extraction.detectors.relations import RelationCandidates
 from eventmine.extraction.detectors.triggers import TriggerCandidates
 
 DETECTORS: list[type[Detector]] = [
@@ -14,4 +16,6 @@ DETECTORS: list[type[Detector]] = [
     ArgumentCandidates,
     EventCandidates,
     ModificationCandidates,
+    RelationCandidates,
+    AttributeCandidates,
 ]

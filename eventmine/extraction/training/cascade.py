@@ -103,7 +103,9 @@ def cascade(model: Model, golds: Sequence[EventGold], score: Callable[[Stage], F
     for detector in DETECTORS:
         sets = [detector.propose(detection) for detection in detections]
         ends = np.cumsum([len(candidates) for candidates in sets])
-        probabilities = np.split(score(Stage(sets, golds)), ends[:-1])
+        # A corpus of events has nothing for the relation detector to learn, and one of relations none for the others.
+        scores = score(Stage(sets, golds)) if sets[0].labels else np.zeros((ends[-1], 0))
+        probabilities = np.split(scores, ends[:-1])
         for detection, candidates, own in zip(detections, sets, probabilities, strict=True):
             detection.add(candidates, own)
     scored = [detection[EventCandidates] for detection in detections]

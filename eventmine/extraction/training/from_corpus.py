@@ -1,7 +1,7 @@
 """Trains a model from nothing: each detector on the previous one's out-of-fold output."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
@@ -9,10 +9,12 @@ from pathlib import Path
 from eventmine.document import Document, in_batches
 from eventmine.errors import EventMineError
 from eventmine.extraction.config import Config
+from eventmine.extraction.detectors.attributes import AttributeCandidates
 from eventmine.extraction.detectors.entities import EntityCandidates
+from eventmine.extraction.detectors.relations import RelationCandidates
 from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.extraction.manifest import fingerprint
-from eventmine.extraction.model import Model
+from eventmine.extraction.model import Model, load
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
 from eventmine.learning import one_versus_rest
@@ -22,6 +24,9 @@ from eventmine.learning.one_versus_rest import Options
 from eventmine.learning.solvers import one_blas_thread
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
+
+DEFAULT_STACK = "ge"
+_FEED_NO_OTHER = (EntityCandidates.stage, RelationCandidates.stage, AttributeCandidates.stage)
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progr
     def fit(stage: Stage) -> Floats:
         report = stage.progress(progress)
         # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
-        held_out = config.folds if config.cross_validation and stage.name != EntityCandidates.stage else 1
+        held_out = config.folds if config.cross_validation and stage.name not in _FEED_NO_OTHER else 1
         options = Options(config.cost, config.positive_weight, config.instance_weighting, held_out, config.seed)
         dense = [blank.evidence(each, ())[0] for each in stage.sets]
         problem = stage.problem(dense, [each.schema for each in lessons])
@@ -75,23 +80,48 @@ def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progr
 
 
 def require_events(corpus: Sequence[Document], kind: str) -> None:
-    if not any(document.events for document in corpus):
-        raise EventMineError(f"The {kind} corpus has no events: each .txt needs an .a2 or .ann file beside it")
+    """Relations will do instead."""
+    if not any(document.events for document in corpus) and not RelationCandidates.labels_of(Schema.learn(corpus)):
+        raise EventMineError(f"The {kind} corpus has no events or relations: each .txt needs an .a2 or .ann beside it")
 
 
 def train(
-    documents: Sequence[Document],
+    documents: Iterable[Document],
     config: Config | None = None,
     sources: Sequence[Sequence[Document]] = (),
-    stack: Sequence[Model] = (),
+    stack: Sequence[Model] | None = None,
     cache: Path | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """Train on a target corpus, with `sources` by instance weighting and on a `stack` of other models' scores.
+    """Learn a model of a corpus's entities, events, relations and attributes. It needs no PyTorch.
 
-    The schema is the target's. A curator's corrections, as a source, add their types to it.
+    Parameters
+    ----------
+    documents
+        The annotated corpus, from which the schema is learned too.
+    config
+        The options. With `Config()` and no `stack`, the result is the paper's linear pipeline.
+    sources
+        Other corpora to learn from, by instance weighting. Only a curator's corrections add types to the schema.
+    stack
+        Models whose scores and word vectors are features. If there is no `config` either, the bundled `ge`.
+    cache
+        A folder in which to keep parses for the next run.
+    progress
+        Called with what is being done, and the fraction of the whole that is finished.
+
+    Examples
+    --------
+    >>> import eventmine
+    >>> model = eventmine.train(eventmine.read("papers"))
+    >>> "Binding" in model.schema.events
+    True
+    >>> model.save("my-model")
     """
+    documents = list(documents)
     require_events(documents, "training")
+    if stack is None:
+        stack = [] if config else [load(DEFAULT_STACK)]
     config = config or Config()
     schema = Schema.learn(documents)
     lessons = _lessons(documents, schema, False, config)

@@ -29,13 +29,18 @@ def detect(model, documents):
 
 
 @pytest.fixture(scope="module")
-def detected(ge, samples):
-    return detect(ge, samples[:2])
+def detected(ge, samples, related, pharmacology):
+    """Each stage with a model that has learned it."""
+    found = {}
+    for model, documents in ((related, pharmacology), (ge, samples[:2])):
+        stages = detect(model, documents).items()
+        found |= {stage: (model, *pair) for stage, pair in stages if stage in model.detectors}
+    return found
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_every_detector_keeps_the_contract(ge, detected, stage):
-    candidates, gold = detected[stage]
+def test_every_detector_keeps_the_contract(detected, stage):
+    model, candidates, gold = detected[stage]
     assert len(set(candidates.items)) == len(candidates) == len(candidates.tokens) == len(candidates.confidences) > 0
 
     features = joined(candidates.features.values())
@@ -47,7 +52,7 @@ def test_every_detector_keeps_the_contract(ge, detected, stage):
     assert len(tokens) == len(categories) > 0
     assert (candidates.batch.sentence_of[tokens] == candidates.batch.sentence_of[tokens[:, :1]]).all()
 
-    probabilities, truth = ge.probabilities(candidates), gold.truth(candidates)
+    probabilities, truth = model.probabilities(candidates), gold.truth(candidates)
     assert probabilities.shape == truth.shape == candidates.allowed.shape == (len(candidates), len(candidates.labels))
     assert 0 <= probabilities[truth == NO].mean() < 0.2 < 0.5 < probabilities[truth == YES].mean() <= 1
 

@@ -51,7 +51,7 @@ def test_a_model_learns_its_corpus_and_tags_raw_text(small, samples):
 
 
 def test_the_same_seed_gives_the_same_files(cli, small, sample_docs, samples, tmp_path):
-    run = cli("train", sample_docs, "--out", tmp_path / "command")
+    run = cli("train", sample_docs, "--out", tmp_path / "command", "--linear")
     assert run.returncode == 0, run.stderr
     loaded = eventmine.load(tmp_path / "command")
     assert list(loaded.pipe(samples)) == list(small.pipe(samples))
