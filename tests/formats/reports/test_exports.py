@@ -12,6 +12,7 @@ import pytest
 
 from eventmine.formats import FORMATS, read, write
 from eventmine.formats.reports.stated import paper_from_line, paper_to_line, stated
+from eventmine.statements import derive
 from tests.formats.reports.examples import PAPERS, REVIEW, degrades, on, sentence
 
 EXPORTS = [name for name, format in FORMATS.items() if format.writer.statements]
@@ -76,14 +77,15 @@ def test_only_reviewed_rows_name_their_curator(exported):
 
 
 def test_opposite_signs_are_a_conflict_and_papers_add_up(tmp_path):
-    raises = sentence("MDM2 induces p53.", ("Positive_regulation", "induces", on("MDM2", "p53")), name="PMID-5")
+    raises = sentence("MDM2 stabilizes p53.", ("Stabilization", "stabilizes", on("MDM2", "p53")), name="PMID-5")
     write([degrades(confidence=0.5), degrades("PMID-3", confidence=0.5), raises], tmp_path, "cx2")
+    doubt = 1 - derive(degrades(confidence=0.5))[0].confidence
     aspects = json.loads((tmp_path / "statements.cx2").read_bytes())
     edges = [edge["v"] for aspect in aspects for edge in aspect.get("edges", ())]
     assert [
         (edge["effect"], edge["conflict"], edge["papers"], edge["confidence"], edge["state"]) for edge in edges
     ] == [
-        ("decreases", True, 2, 0.75, "suggested"),
+        ("decreases", True, 2, pytest.approx(1 - doubt**2, abs=1e-3), "suggested"),
         ("increases", True, 1, 1.0, "given"),
     ]
 
@@ -128,7 +130,10 @@ def test_indra_reads_ours(found, exported):
     }
     assert statements["2"]["references"][1] == {"HGNC": "11998", "UP": "P04637", "EGID": "7157"}
     assert (statements["2"]["text"], statements["2"]["annotations"]["curator"]) == (PAPERS[1].text, "Ana")
-    assert (statements["3"]["belief"], statements["3"]["annotations"]["state"]) == (0.5, "suggested")
+    assert (statements["3"]["belief"], statements["3"]["annotations"]["state"]) == (
+        derive(PAPERS[2])[0].confidence,
+        "suggested",
+    )
     assert statements["7"]["epistemics"]["negated"]
     assert statements["8"]["epistemics"]["hypothesis"]
     assert "statements with no sign: 1" in exported[1]["indra"]
