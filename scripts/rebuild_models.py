@@ -8,6 +8,8 @@ What it finds finished in the work folder, it does not do again.
 
 import argparse
 import shutil
+import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -115,7 +117,14 @@ def main() -> None:
     parser.add_argument("what", choices=["parser", "events", "pathway"])
     parser.add_argument("--data", type=Path, default=Path("../shared"), help="holds corpora/ and treebanks/")
     parser.add_argument("--work", type=Path, default=Path("build/models"))
+    parser.add_argument(
+        "--sources", type=Path, help="the vocabularies' packages, to rebuild the name tables and tagger first"
+    )
     options = parser.parse_args()
+    if options.sources:
+        # Each in a process of its own, since the tables are loaded once and the next step reads the new ones.
+        for script in (["scripts.build_names", "--sources", options.sources], ["scripts.train_tagger"]):
+            subprocess.run([sys.executable, "-m", *script, "--data", options.data], check=True)
     if options.what == "parser":
         development = craft(options.data, "dev")
         train_parser(

@@ -18,7 +18,15 @@ from eventmine.document import NEGATION, SPECULATION, Annotation, Document, Even
 from eventmine.entities.concepts import look_up
 from eventmine.entities.types import CHEMICAL, DISEASE, PROCESS, standard_type
 from eventmine.schema import base_role
-from eventmine.statements.meanings import BINDS, IS_PROCESS, MODIFICATIONS, SIGNS, Meaning, Meanings, bundled_meanings
+from eventmine.statements.meanings import (
+    BINDS,
+    IS_PROCESS,
+    MODIFICATIONS,
+    SIGNS,
+    TypeMeaning,
+    Meanings,
+    bundled_meanings,
+)
 from eventmine.statements.sites import sites
 from eventmine.statements.statement import Agent, Statement
 
@@ -38,7 +46,7 @@ _EXPRESSION_WORD = re.compile(r"express|translat")
 _SECRETION_WORD = re.compile(r"secret|releas")
 
 
-class Change(NamedTuple):
+class AgentChange(NamedTuple):
     """What an argument comes to: more or less of something in one agent, by way of some events."""
 
     agent: Agent
@@ -74,7 +82,7 @@ class _Deriver:
     def __init__(self, document: Document, meanings: Meanings) -> None:
         self.document, self.meanings = document, meanings
         self._marks = {(attribute.target, attribute.type) for attribute in document.attributes}
-        self._changes: dict[str, list[Change]] = {}
+        self._changes: dict[str, list[AgentChange]] = {}
         self._identifiers: defaultdict[str, list[Normalization]] = defaultdict(list)
         for normalization in document.all(Normalization):
             self._identifiers[normalization.target].append(normalization)
@@ -108,7 +116,7 @@ class _Deriver:
     def _word(self, event: Event | Link) -> str:
         return self.document.quote(self.document.anchor(event.id)).lower() if isinstance(event, Event) else ""
 
-    def _aspect(self, event: Event | Link, meaning: Meaning, agent: Agent) -> str:
+    def _aspect(self, event: Event | Link, meaning: TypeMeaning, agent: Agent) -> str:
         if meaning.aspect == "localization" and _SECRETION_WORD.search(self._word(event)):
             return "secretion"
         if meaning.aspect:
@@ -122,7 +130,7 @@ class _Deriver:
             return "activity"
         return "amount" if kind == CHEMICAL or _AMOUNT_WORD.search(self._word(event)) else "activity"
 
-    def _mechanism(self, event: Event | Link, meaning: Meaning) -> str:
+    def _mechanism(self, event: Event | Link, meaning: TypeMeaning) -> str:
         if meaning.aspect == "amount" and not meaning.mechanism and _EXPRESSION_WORD.search(self._word(event)):
             return "expression"
         return meaning.mechanism
@@ -131,28 +139,28 @@ class _Deriver:
         spans = (self.document.anchor(target) for role, target in event.arguments if base_role(role) == "Site")
         return tuple(site for span in spans for site in sites(self.document.text, span))
 
-    def changes(self, id: str) -> list[Change]:
+    def changes(self, id: str) -> list[AgentChange]:
         """What it comes to when this event happens, or this entity is there."""
         if id not in self._changes:
             self._changes[id] = []
             self._changes[id] = list(dict.fromkeys(self._find_changes(id)))[:_MOST_CHANGES]
         return self._changes[id]
 
-    def _find_changes(self, id: str) -> Iterator[Change]:
+    def _find_changes(self, id: str) -> Iterator[AgentChange]:
         event = self.document[id]
         if isinstance(event, Span):
-            yield from (Change(agent, 1) for agent in self._agents(event))
+            yield from (AgentChange(agent, 1) for agent in self._agents(event))
         if not isinstance(event, Event | Link) or event.type not in self.meanings:
             return
         meaning = self.meanings[event.type]
         if meaning.effect == IS_PROCESS:
             yield from (
-                Change(agent, 1, "activity", events=(event,)) for agent in self._agents(self.document.anchor(id))
+                AgentChange(agent, 1, "activity", events=(event,)) for agent in self._agents(self.document.anchor(id))
             )
             return
         for target in self._objects(event):
             for change in self.changes(target):
-                yield Change(
+                yield AgentChange(
                     change.agent,
                     change.sign * SIGNS[meaning.effect],
                     change.aspect or self._aspect(event, meaning, change.agent),
@@ -161,7 +169,7 @@ class _Deriver:
                     (event, *change.events),
                 )
 
-    def causes(self, id: str) -> Iterator[Change]:
+    def causes(self, id: str) -> Iterator[AgentChange]:
         """The agents behind a Cause, each with the sign of its part in it."""
         for change in self.changes(id):
             # A modification may switch its protein on or off, so it does not tell what the protein itself does.
@@ -172,7 +180,7 @@ class _Deriver:
                 for change in self.changes(cause):
                     yield change._replace(events=(event, *change.events))
 
-    def _statement(self, cause: Change, effect: str, change: Change) -> Statement:
+    def _statement(self, cause: AgentChange, effect: str, change: AgentChange) -> Statement:
         events = tuple(dict.fromkeys((*change.events, *cause.events)))
         sentences = self.document.sentences or ((0, len(self.document.text)),)
         place = bisect_right(sentences, self.document.anchor(events[0].id).start, key=lambda sentence: sentence[0])
@@ -190,7 +198,7 @@ class _Deriver:
             annotations=tuple(event.id for event in events),
         )
 
-    def _means(self, cause: Change, agent: Agent) -> str:
+    def _means(self, cause: AgentChange, agent: Agent) -> str:
         """In "phosphorylation of B by A activates it", A acts on B by phosphorylation."""
         changes = self.changes(cause.events[0].id) if cause.events else []
         return next((change.mechanism for change in changes if change.agent == agent), "")

@@ -24,7 +24,7 @@ IS_PROCESS = "process"  # the event is itself an end of statements, as "apoptosi
 SIGNS = {INCREASES: 1, DECREASES: -1, REGULATES: 0, BINDS: 1, IS_PROCESS: 1}
 
 
-class Meaning(NamedTuple):
+class TypeMeaning(NamedTuple):
     """`subject` and `object` are roles. With no `aspect`, the object's own event or the wording gives it."""
 
     effect: str
@@ -34,19 +34,19 @@ class Meaning(NamedTuple):
     object: str = ""
 
 
-Meanings = Mapping[str, Meaning]
-_HEADINGS = {column: column for column in ("type", *Meaning._fields)}
+Meanings = Mapping[str, TypeMeaning]
+_HEADINGS = {column: column for column in ("type", *TypeMeaning._fields)}
 
 
-def _read(path: str | Path) -> dict[str, Meaning]:
-    meanings: dict[str, Meaning] = {}
+def _read(path: str | Path) -> dict[str, TypeMeaning]:
+    meanings: dict[str, TypeMeaning] = {}
     for line, cells in records(table_bytes(path), str(path), _HEADINGS, required=("type", "effect")):
         type, effect = cells.pop("type"), cells.pop("effect").lower()
         if not type:
             raise InputError(str(path), line, "the type is missing")
         if effect not in SIGNS:
             raise InputError(str(path), line, f"the effect is {effect!r}, not one of {', '.join(SIGNS)}")
-        meaning = Meaning(effect, **{**cells, "aspect": cells.get("aspect", "").lower()})
+        meaning = TypeMeaning(effect, **{**cells, "aspect": cells.get("aspect", "").lower()})
         if meanings.setdefault(type, meaning) != meaning:
             raise InputError(str(path), line, f"{type} has another meaning on an earlier line; keep one")
     return meanings

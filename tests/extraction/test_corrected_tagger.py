@@ -1,6 +1,5 @@
 """Retraining a model that has a `Tagger`."""
 
-
 import pytest
 
 import eventmine

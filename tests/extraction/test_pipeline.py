@@ -146,7 +146,7 @@ def test_a_sentence_longer_than_the_encoder_is_windowed(ge):
 
 def test_bundled_models_fit_their_budget():
     sizes = [path.stat().st_size for path in HOME.rglob("*") if path.is_file()]
-    assert sum(sizes) < 90e6 and max(sizes) < 45e6
+    assert sum(sizes) < 100e6 and max(sizes) < 45e6  # PyPI takes a wheel of 100 MB, and they pack to about four fifths
 
 
 @pytest.mark.corpora
