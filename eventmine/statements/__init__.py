@@ -5,10 +5,10 @@ from dataclasses import replace
 from eventmine.document import Document, Normalization
 from eventmine.entities.identifiers import identify
 from eventmine.statements.derivation import derive_statements
-from eventmine.statements.meanings import TypeMeaning, Meanings, read_meanings
+from eventmine.statements.meanings import Meanings, TypeMeaning, read_meanings
 from eventmine.statements.statement import Agent, Statement
 
-__all__ = ["Agent", "TypeMeaning", "Meanings", "Statement", "derive", "read_meanings"]
+__all__ = ["Agent", "Meanings", "Statement", "TypeMeaning", "derive", "read_meanings"]
 
 
 def derive(document: Document, meanings: Meanings | None = None) -> list[Statement]:

@@ -23,8 +23,8 @@ from eventmine.statements.meanings import (
     IS_PROCESS,
     MODIFICATIONS,
     SIGNS,
-    TypeMeaning,
     Meanings,
+    TypeMeaning,
     bundled_meanings,
 )
 from eventmine.statements.sites import sites
