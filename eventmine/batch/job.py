@@ -14,7 +14,7 @@ from eventmine.formats.serialization import document_to_json
 from eventmine.formats.writing import document_files
 
 if TYPE_CHECKING:
-    from eventmine.statements import Meaning
+    from eventmine.statements import TypeMeaning
 
 SHARDED = "documents"
 STATED = "stated"  # shards with only each document's statements, from which any format of statements is made
@@ -41,7 +41,7 @@ class BatchJob:
     fingerprint: str
     format: str
     remote: bool
-    meanings: tuple[tuple[str, "Meaning"], ...] = ()
+    meanings: tuple[tuple[str, "TypeMeaning"], ...] = ()
 
     def __call__(self, documents: list[Document], threads: int | None) -> Results:
         """One result for each document. A document that is refused does not take the others with it."""

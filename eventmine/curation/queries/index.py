@@ -28,7 +28,7 @@ from eventmine.curation.workspace import Workspace, read_setting, write_setting
 from eventmine.document import Event, Layer, Normalization, Span
 from eventmine.entities.identifiers import identify
 from eventmine.schema import Schema, base_role
-from eventmine.statements import Meaning, Meanings
+from eventmine.statements import Meanings, TypeMeaning
 from eventmine.statements.derivation import derive_statements
 
 # Pairs grow with the square of a group's size, and a larger one is no list of synonyms.
@@ -83,7 +83,7 @@ def reindex(connection: Connection, records: Sequence[Record]) -> None:
 
 
 def _indexed_meanings(connection: Connection) -> Meanings:
-    return {type: Meaning(*parts) for type, parts in read_setting(connection, _MEANINGS, {}).items()}
+    return {type: TypeMeaning(*parts) for type, parts in read_setting(connection, _MEANINGS, {}).items()}
 
 
 class _Indexer:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from eventmine.curation.editing.annotation_set import STANDING
 from eventmine.curation.editing.view import View
 from eventmine.document import Event, Layer, Range, Span
-from eventmine.statements import Meaning
+from eventmine.statements import TypeMeaning
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _VERB = re.compile(r"(?:e?s|ed|ing|ion)$")
@@ -36,7 +36,7 @@ class Trigger(NamedTuple):
 def find_trigger(
     view: View,
     type: str,
-    meaning: Meaning,
+    meaning: TypeMeaning,
     ends: tuple[Span, Span],
     preferred: Collection[Range],
     avoided: Range | None,
@@ -70,7 +70,7 @@ def find_trigger(
     return Trigger(best, fits(best))
 
 
-def _stems(meaning: Meaning) -> re.Pattern[str]:
+def _stems(meaning: TypeMeaning) -> re.Pattern[str]:
     name = meaning.mechanism or meaning.aspect or meaning.effect
     if name == "activity" and meaning.effect == "decreases":
         return re.compile(f"inactiv|{_STEMS['decreases']}")
