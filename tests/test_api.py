@@ -30,6 +30,7 @@ def run_examples(text, name):
 @pytest.mark.parametrize("name", PUBLIC)
 def test_a_public_name_has_an_example_that_runs(name):
     result = run_examples(getattr(eventmine, name).__doc__, name)
+    assert result.attempted
     assert not result.failed
 
 
