@@ -65,14 +65,14 @@ def short_forms(tokens: Tokens, names: list[FoundName]) -> Iterator[FoundName]:
             owners[token] = name
 
     for short, long in tokens.definitions:
-        name = by_end.get(tokens.ends[long[-1]])
-        if name is None or name.start > tokens.starts[long[0]] or name.type == VARIANT:
+        spelled_out = by_end.get(tokens.ends[long[-1]])
+        if spelled_out is None or spelled_out.start > tokens.starts[long[0]] or spelled_out.type == VARIANT:
             continue
         for use in tokens.repeats(short):
             start, end = tokens.starts[use[0]], tokens.ends[use[-1]]
             rivals = filter(None, (owners[use[0]], owners[use[-1]]))
             if all(start <= rival.start and rival.end <= end for rival in rivals):
-                yield name._replace(start=start, end=end)
+                yield spelled_out._replace(start=start, end=end)
 
 
 def _likeliest_type(name: str, probabilities: dict[str, float]) -> tuple[str, float]:

@@ -81,16 +81,19 @@ class Tagger:
             for part in trimmed(tokens.text, name):
                 by_type[part.type].append(part)
 
-        everyday, others = [], []
-        for (first, stop, _), is_everyday in process_matches(tokens):
-            confidence = _EVERYDAY_PROCESS if is_everyday else _OTHER_PROCESS
-            process = FoundName(tokens.starts[first], tokens.ends[stop - 1], PROCESS, confidence)
-            (everyday if is_everyday else others).append(process)
+        processes = list(_processes(tokens))
+        everyday = [process for process in processes if process.confidence == _EVERYDAY_PROCESS]
 
         yield from (_with_gene_type(tokens.text, gene) for gene in by_type[PROTEIN])
         yield from by_type[VARIANT]
         yield from _longest_first([*everyday, *by_type[CHEMICAL], *by_type[DISEASE], *_everyday_diseases(tokens)])
-        yield from _longest_first(others)
+        yield from _longest_first(processes)
+
+
+def _processes(tokens: Tokens) -> Iterator[FoundName]:
+    for (first, stop, _), is_everyday in process_matches(tokens):
+        confidence = _EVERYDAY_PROCESS if is_everyday else _OTHER_PROCESS
+        yield FoundName(tokens.starts[first], tokens.ends[stop - 1], PROCESS, confidence)
 
 
 def _longest_first(names: list[FoundName]) -> list[FoundName]:

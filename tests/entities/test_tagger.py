@@ -148,5 +148,5 @@ def test_accuracy(tagger, shared):
         return identify(tagger.tag(documents))
 
     scores = biored_scores(list(read_pubtator(shared / "entities" / "biored-devel.pubtator")), annotate)
-    assert scores["Protein"][2] > 80 and scores["Chemical"][2] > 80 and scores["Protein identifiers"][2] > 65
-    assert both_ends(shared / "statements" / "signor", load_scorer(shared / "statements"), annotate) > 93
+    assert scores["Protein"][2] > 89 and scores["Chemical"][2] > 88 and scores["Protein identifiers"][2] > 79
+    assert both_ends(shared / "statements" / "signor", load_scorer(shared / "statements"), annotate) > 95
