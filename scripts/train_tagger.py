@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -150,7 +150,7 @@ class Learner(nn.Module):
 
 def batches(sentences: Sequence[Sentence], repeats: dict[str, float]) -> list[list[Sentence]]:
     """One pass. The sentences of a batch have one length, so that nothing is padded."""
-    by_length = defaultdict(list)
+    by_length: defaultdict[int, list[Sentence]] = defaultdict(list)
     for sentence in sentences:
         by_length[len(sentence.words)] += [sentence] * int(repeats.get(sentence.corpus, 1) + random.random())
     found = []
@@ -204,7 +204,7 @@ def pretrained_pieces() -> tuple[list[str], Tensor]:
 def save(learner: Learner, vocabulary: list[str], folder: Path) -> None:
     """Word vectors and the LSTM's weights are stored as bytes, with a scale for each row."""
     folder.mkdir(parents=True, exist_ok=True)
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for name in ("pieces", "spellings"):
         vectors = getattr(learner, name).weight.detach().numpy()
         scales = np.abs(vectors).max(1) / 63

@@ -40,7 +40,8 @@ def add_terms(collection: Collection, sources: Sources) -> None:
             others = [*mappings[concept.mesh, "CHEBI"], chebi_by_key.get(key)]
             others += [chebi_by_name.get(term.lower()) for term in terms]
             # A mapping to a chemical that another record already has is seldom right.
-            twin = twin or next((other for other in others if other in chebi and not collection.find(other)), None)
+            free = [other for other in others if other and other in chebi and not collection.find(other)]
+            twin = twin or next(iter(free), None)
             if not twin and concept.mesh.startswith("C") and min(map(len, (concept.name, *terms))) > _LONGEST_NAME:
                 continue
             if twin and twin not in collection.concepts:
