@@ -56,7 +56,8 @@ def train_heads(
     """Train, or resume from `work`, and write the adapter and its heads to `folder`."""
     vocabulary = _vocabulary(examples)
     numbers = {word: number for number, word in enumerate(vocabulary)}
-    vectors, words = [], []
+    vectors: list[Tensor] = []
+    words: list[Tensor] = []
     for sentence, marks in zip(examples.words, examples.marks, strict=True):
         progress("Encoder: reading", 0.2 * len(words) / len(examples.words))
         vectors.append(torch.from_numpy(encoder.read(as_proteins(sentence, marks), marks)))

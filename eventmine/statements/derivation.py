@@ -233,7 +233,8 @@ def _merged(statements: list[Statement]) -> Statement:
 def derive_statements(document: Document, meanings: Meanings | None = None) -> list[Statement]:
     """The statements of a document as it stands, in the order of the text. One with no sentences is one sentence."""
     deriver = _Deriver(document, meanings or bundled_meanings())
-    known = [event for event in (*document.events, *document.links) if event.type in deriver.meanings]
+    events: list[Event | Link] = [*document.events, *document.links]
+    known = [event for event in events if event.type in deriver.meanings]
     alike: defaultdict[Statement, list[Statement]] = defaultdict(list)
     for event in sorted(known, key=lambda event: document.anchor(event.id).start):
         for statement in deriver.statements(event):

@@ -23,8 +23,6 @@ Tasks = Mapping[str, Sequence[Document]]
 
 _CONFIG = Config(tag_entities=False, folds=3)
 _PASSES = 6
-# Below the threshold that is best for whole events: a statement is often right where a detail of its event is not.
-_THRESHOLD = 0.22
 
 
 def train_round(tasks: Tasks, work: Path, cache: Path, progress: Progress) -> None:
@@ -47,7 +45,7 @@ def assembled(linear: Path, encoder: Path, held_out: Sequence[Document], cache: 
         model,
         schema=with_kinds(model.schema, TYPES),
         config=replace(model.config, entity_kinds=True, tag_entities=True),
-        calibration=replace(joint.calibration(model, held_out, cache), threshold=_THRESHOLD),
+        calibration=joint.calibration(model, held_out, cache),
         tagger=Tagger.load(),
     )
 

@@ -151,7 +151,7 @@ class _Restater:
         if event.type == "Binding":
             return [self._write(event, "Binding", [("Theme", theme) for theme in themes])] if themes else []
         written = []
-        for theme, cause in product(themes, causes or [None]):
+        for theme, cause in product(themes, causes or [""]):
             type = self._type(event, theme)
             if type and theme != cause:
                 arguments = [("Theme", theme), *([("Cause", cause)] if cause and type in _TAKE_A_CAUSE else [])]
