@@ -11,7 +11,7 @@ from eventmine.document import Document, Layer, without_dangling
 from eventmine.entities.identifiers import identify
 from eventmine.entities.own_names import NameList, read_names
 from eventmine.errors import EventMineError
-from eventmine.extraction import corrected_tagger, decoding, writing
+from eventmine.extraction import corrected_tagger, decoding, sites, writing
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis
 from eventmine.extraction.detectors.candidates import Candidates, Detection, Structure
@@ -162,6 +162,8 @@ class Model(StoredModel):
         structures, probabilities = detection[EventCandidates]
         pairs = structures.pairs
         attachments = decoding.attachments(structures, probabilities)
+        if self.config.sites_by_order:
+            attachments = sites.unshared(batch, attachments)
         explain = Explainer(triggers, structures, self._shares(triggers), self._shares(pairs))
         findings = writing.Findings(
             batch, self.schema, self.dictionary, pairs.nodes, hypotheses(), attachments, annotators, explain

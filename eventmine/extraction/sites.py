@@ -1,9 +1,11 @@
 """What the detectors leave open about a site: where its span ends, and which of an event's Themes it is on."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from eventmine.extraction.batch import Batch
+from eventmine.extraction.detectors.candidates import Filler, Structure
 
 _SYMBOLS = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val"
 _NAMES = "alanine arginine asparagine aspartate cysteine glutamate glutamine glycine histidine lysine methionine"
@@ -60,3 +62,26 @@ def owner(batch: Batch, site: int, themes: Sequence[int]) -> int:
     else:
         chosen = min(themes, key=lambda theme: abs(theme - site))
     return themes.index(chosen)
+
+
+def unshared(batch: Batch, attachments: Mapping[Structure, list[Filler]]) -> dict[Structure, list[Filler]]:
+    """In "phosphorylates A at Ser15 and B at Thr68", each Theme keeps the sites that follow it and not the other's."""
+
+    def introduces_sites(structure: Structure) -> int | None:
+        themes = [node.token for role, node in structure.arguments if role == "Theme"]
+        if len(themes) == 1 and batch.words[themes[0] + 1 : themes[0] + 2] in (["at"], ["on"]):
+            return themes[0]
+        return None
+
+    themes_of: defaultdict[int, set[int | None]] = defaultdict(set)
+    for structure in attachments:
+        themes_of[structure.trigger.token].add(introduces_sites(structure))
+
+    kept = dict(attachments)
+    for structure, fillers in attachments.items():
+        own = introduces_sites(structure)
+        others = [theme for theme in themes_of[structure.trigger.token] if theme is not None and theme != own]
+        if own is not None and others:
+            stop = min((theme for theme in others if theme > own), default=len(batch.words))
+            kept[structure] = [(role, node) for role, node in fillers if role != "Site" or own < node.token < stop]
+    return kept

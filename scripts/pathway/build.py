@@ -44,7 +44,7 @@ def assembled(linear: Path, encoder: Path, held_out: Sequence[Document], cache: 
     return replace(
         model,
         schema=with_kinds(model.schema, TYPES),
-        config=replace(model.config, entity_kinds=True, tag_entities=True),
+        config=replace(model.config, entity_kinds=True, sites_by_order=True, tag_entities=True),
         calibration=joint.calibration(model, held_out, cache),
         tagger=Tagger.load(),
     )

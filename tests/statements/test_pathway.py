@@ -46,6 +46,13 @@ def test_a_sentence_becomes_its_statement(pathway, text, expected):
     assert {tuple(map(str.lower, found)) for found in said(pathway(text))} == {tuple(map(str.lower, expected))}
 
 
+def test_each_substrate_keeps_its_own_sites(pathway):
+    assert said(pathway("ATM phosphorylated CHEK2 on Thr68 and BRCA1 on Ser1423 and Ser1524.")) == {
+        ("ATM", "increases", "CHEK2", "phosphorylation", "Thr68"),
+        ("ATM", "increases", "BRCA1", "phosphorylation", "Ser1423", "Ser1524"),
+    }
+
+
 def test_a_denial_and_a_doubt_are_marked(pathway):
     [denied] = pathway("CHEK2 did not phosphorylate BRCA1.").statements
     [doubted] = pathway("We tested whether CHEK2 can phosphorylate BRCA1.").statements

@@ -193,6 +193,13 @@ def test_a_model_of_format_1_gives_the_scores_that_it_gave_when_saved():
     )
 
 
+def test_a_model_of_the_second_format_keeps_its_names_and_reads_entities_by_kind():
+    model = eventmine.load(Path(__file__).parent / "formats" / "2")
+    found = model(marked("[Zork] induced the phosphorylation of [STAT6].", "Gene"))
+    assert [str(statement) for statement in found.statements] == ["IL4 increases STAT6 phosphorylation"]
+    assert [event.confidence for event in found.events] == pytest.approx([0.986, 0.976], abs=0.002)
+
+
 def test_a_curator_who_only_rejects_leaves_the_modifications_alone(ge):
     suggested = ge(marked("The cells expressed [IL-2]."))
     model = adapt(ge, [rejecting(suggested, suggested.events)])
