@@ -22,7 +22,8 @@ from eventmine.schema import Schema
 RELATED = "any relation"
 _RELATED_SHARE = 0.4  # of a type's log-odds
 _DECIDED = 6.99  # log-odds
-_VECTOR_SCALE = 0.5
+_AGREEMENT = 0.5  # the weight of a pair's other mentions in choosing its type
+_VECTOR_SCALE = 0.7
 _STEM = 6  # letters
 _MOST_TARGETS = 48  # the nearest, for each source
 _MOST_COPIES = 1000  # of one pair, whose ends may each stand for several events or a long list
@@ -190,20 +191,37 @@ class RelationCandidates(Detector):
         return groups
 
     def pooled(self, vectors: Callable[[], Floats]) -> Floats:
-        """The vectors of the two ends, and the mean of those on the path."""
-        words = vectors()
-        rows, tokens = self._on_path
-        members = csr_matrix((np.ones(len(rows), np.float32), (rows, tokens)), shape=(len(self), len(words)))
-        parts = [words[self.tokens], words[self._ends], members @ words]
+        """The vectors of the two ends and their product, and the means of those on the path and from end to end."""
+        words = features.unit(vectors())
+
+        def total(rows: Indices, tokens: Indices) -> Floats:
+            return csr_matrix((np.ones(len(rows), np.float32), (rows, tokens)), shape=(len(self), len(words))) @ words
+
+        sources, targets = words[self.tokens], words[self._ends]
+        rows, offsets = ragged(abs(self._ends - self.tokens) + 1)
+        between = total(rows, np.minimum(self.tokens, self._ends)[rows] + offsets)
+        parts = [sources, targets, sources * targets, total(*self._on_path), between]
         return np.hstack([features.unit(part) for part in parts]) * _VECTOR_SCALE
+
+    def _agreed(self, logits: Floats) -> Floats:
+        """A document usually says one thing of two names, so types lose by how far they trail over all its mentions."""
+        groups: dict[tuple[int, tuple[str, str]], int] = {}
+        members = []
+        for source, target in self.items:
+            names = self.batch.name(source).lower(), self.batch.name(target).lower()
+            members.append(groups.setdefault((self.batch.document_of(source.token), names), len(groups)))
+        means = np.zeros((len(groups), logits.shape[1]))
+        np.add.at(means, members, logits)
+        means /= np.bincount(members)[:, None]
+        return logits + _AGREEMENT * (means - means.max(axis=1, keepdims=True))[members]
 
     def _found(self, probabilities: Floats) -> Iterator[tuple[int, str, float]]:
         """Each pair's likeliest type, and any other that is likelier than not, with their confidences."""
-        logits = logit(probabilities)
+        logits, allowed = logit(probabilities), self.allowed[:, :-1]
         own, related = logits[:, :-1], logits[:, -1:]
-        blend = np.asarray(own + _RELATED_SHARE * (related - own))
+        blend = self._agreed(np.where(allowed, own + _RELATED_SHARE * (related - own), -_DECIDED))
         # A curator's decision stands as it is.
-        confidences = np.where(abs(own) > _DECIDED, probabilities[:, :-1], sigmoid(blend)) * self.allowed[:, :-1]
+        confidences = np.where(abs(own) > _DECIDED, probabilities[:, :-1], sigmoid(blend)) * allowed
         best = confidences == confidences.max(axis=1, keepdims=True)
         for row, column in zip(*np.nonzero((best & (confidences >= CUTOFF)) | (confidences > _ALSO)), strict=True):
             yield int(row), self.labels[column], float(confidences[row, column])

@@ -59,6 +59,9 @@ def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progr
         # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
         held_out = config.folds if config.cross_validation and stage.name not in _FEED_NO_OTHER else 1
         options = Options(config.cost, config.positive_weight, config.instance_weighting, held_out, config.seed)
+        if stage.name == RelationCandidates.stage:
+            # No later detector can discard a relation, so its positives need not be favoured as much.
+            options = replace(options, cost=2 * config.cost, positive_weight=0.4 * config.positive_weight)
         dense = [blank.evidence(each, ())[0] for each in stage.sets]
         problem = stage.problem(dense, [each.schema for each in lessons])
         folds, source = stage.spread([each.fold for each in lessons]), stage.spread([each.source for each in lessons])
