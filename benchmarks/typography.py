@@ -1,6 +1,6 @@
 """Typesets a clean corpus as journals do, and scores the events found against those found in the clean text.
 
-python -m benchmarks.typography [--corpus ../shared/corpora/ge11/devel] [--model ge] [--documents N] [--styles ...]
+python -m benchmarks.typography [--corpus ../shared/corpora/ge09/devel] [--model ge] [--documents N] [--styles ...]
 """
 
 import argparse
@@ -126,7 +126,7 @@ def with_and_without_entities(documents: Sequence[Document]) -> list[list[Docume
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpora/ge11/devel"))
+    parser.add_argument("--corpus", type=Path, default=Path("../shared/corpora/ge09/devel"))
     parser.add_argument("--model", default="ge")
     parser.add_argument("--documents", type=int, help="use a seeded sample of this many")
     parser.add_argument("--styles", nargs="+", choices=STYLES, default=list(STYLES))
