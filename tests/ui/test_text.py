@@ -33,6 +33,8 @@ def test_markup_stays_text(app, page):
         Span("T2", "Protein", ((end + 7, end + 11),), layer=Layer.ENTITIES),
         Span("T3", "**Binding**", ((end + 1, end + 6),)),
         Event("E1", "**Binding**", "T3", (Argument("Theme", "T1"), Argument("Theme2", "T2"))),
+        Span("T4", "Binding", ((end + 1, end + 6),)),
+        Event("E2", "Binding", "T4", (Argument("Theme", "T1"), Argument("Theme2", "T2"))),
     )
     with Workspace(app.workspace) as workspace:
         add_documents(workspace, [Document(MARKUP, text, annotations, entities_given=True)], "ada")
@@ -45,9 +47,10 @@ def test_markup_stays_text(app, page):
         expect(body).to_contain_text("**a**_b_")
         expect(body.get_by_test_id("stSkeleton")).to_have_count(0)
         assert MARKUP in shown(body)
-        assert set(body.locator(RENDERED).all_inner_texts()) <= {"1 chosen document"}
+        assert set(body.locator(RENDERED).all_inner_texts()) <= {"1 chosen document", "1 difference"}
 
-    for name, query in (("search", {"entity": "ABC1"}), ("graph", {"protein": "ABC1"}), ("agreement", {}), ("", {})):
+    queries = {"search": {"entity": "ABC1"}, "graph": {"protein": "ABC1"}, "statements": {}, "agreement": {}, "": {}}
+    for name, query in queries.items():
         visit(page, app, name, **query)
         check()
     assert shown(page.locator(".st-key-rows a")) == MARKUP

@@ -105,7 +105,7 @@ def _fact_hits(connection: Connection, places: Sequence[Sequence[int]], text: st
     found = defaultdict(list)
     for row in connection.execute(select(facts).where(among(facts.c.document_id, facts.c.place, places))):
         found[row.document_id, row.place].append(row)
-    groups = [found[tuple(place)] for place in places]
+    groups = [found[document_id, place] for document_id, place in places]
     quoted = quote(connection, [(rows[0].document_id, rows[0].sentence) for rows in groups])
 
     hits = []
