@@ -7,7 +7,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator
 
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import CHEMICAL, PROTEIN, Category
 from eventmine.entities.words import Case
 from scripts.entity_corpora import Abstract, Mention
@@ -40,7 +40,7 @@ def _short_names() -> dict[str, list[str]]:
     names: dict[str, list[str]] = {PROTEIN: [], CHEMICAL: []}
     for parts in filter(None, map(_KEY.fullmatch, tables.keys())):
         for sense in tables.senses(parts[0]) if len(parts[0]) > 2 else ():
-            if sense.source >= Source.DERIVED or sense.case not in _WRITERS:
+            if sense.source >= Origin.DERIVED or sense.case not in _WRITERS:
                 continue
             name = _WRITERS[sense.case](random.choice(["", "", "-"]).join(filter(None, parts.groups())))
             if sense.category == Category.GENE and sense.strength >= _WELL_KNOWN and len(parts[0]) < 8:

@@ -26,8 +26,8 @@ from torch import Tensor, nn
 
 from eventmine.entities import features as described
 from eventmine.entities.features import BEGIN, BUCKETS, END, INSIDE, LABELS, TAGGED, WHOLE, WIDTH, label
-from eventmine.entities.matching import Tokens
-from eventmine.entities.network import FORMAT, Pieces
+from eventmine.entities.matching import SplitText
+from eventmine.entities.network import FORMAT, WordPieces
 from eventmine.entities.tagger import BUNDLED
 from scripts.entity_corpora import CORPORA, Abstract, held_out, training_abstracts
 from scripts.renaming import renamed_copies
@@ -52,7 +52,7 @@ class Lexicon:
     """Numbers the words of the corpora. Number 0 stands for no word."""
 
     def __init__(self, vocabulary: list[str]) -> None:
-        self._split, self._numbers = Pieces(vocabulary), {"": 0}
+        self._split, self._numbers = WordPieces(vocabulary), {"": 0}
         self.pieces, self.spellings = [[0]], [[0]]
 
     def number(self, word: str) -> int:
@@ -66,7 +66,7 @@ class Lexicon:
 
 def sentences_of(abstract: Abstract, lexicon: Lexicon) -> Iterator[Sentence]:
     """Of names that overlap, the longest is kept."""
-    tokens = Tokens(abstract.text)
+    tokens = SplitText(abstract.text)
     flags, heads = described.features(tokens)
     words = np.array([lexicon.number(word) for word in tokens.words])
     heads = np.where(heads < 0, 0, words[heads])

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import Category
 from eventmine.entities.words import name_key
 
@@ -51,6 +51,6 @@ def gene_within(word: str) -> Core | None:
 
 def _is_gene(name: str, strength: int = 0) -> bool:
     return any(
-        sense.category == Category.GENE and sense.source < Source.DERIVED and sense.strength >= strength
+        sense.category == Category.GENE and sense.source < Origin.DERIVED and sense.strength >= strength
         for sense in bundled_tables().senses(name_key(name))
     )

@@ -11,7 +11,7 @@ from eventmine.entities.affixes import SUBSTITUTION, gene_within
 from eventmine.entities.decoding import FoundName
 from eventmine.entities.meanings import exact_meanings, meanings_of
 from eventmine.entities.spellings import LIST_TAIL, list_members
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import CHEMICAL, DISEASE, PROTEIN, VARIANT, Category
 from eventmine.entities.words import name_key, word_set
 
@@ -89,9 +89,9 @@ def _names_nothing(text: str, name: FoundName) -> bool:
 def _is_everyday_chemical(words: str) -> bool:
     """The corpora count a peptide such as amyloid-beta as its gene."""
     senses = bundled_tables().senses(name_key(words)) if len(words) > 3 else ()
-    is_symbol = any(sense.category == Category.GENE and sense.source == Source.STANDARD for sense in senses)
+    is_symbol = any(sense.category == Category.GENE and sense.source == Origin.STANDARD for sense in senses)
     return not is_symbol and any(
-        sense.category == Category.CHEMICAL and sense.source == Source.CURATED for sense in senses
+        sense.category == Category.CHEMICAL and sense.source == Origin.CURATED for sense in senses
     )
 
 

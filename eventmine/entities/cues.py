@@ -10,8 +10,8 @@ from functools import lru_cache
 
 from eventmine.entities.affixes import gene_within
 from eventmine.entities.decoding import FoundName
-from eventmine.entities.matching import Tokens
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.matching import SplitText
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import PROTEIN, Category
 
 CONFIDENCE = 0.7
@@ -33,14 +33,14 @@ _LONGEST = 3  # tokens
 _KNOWN = 20  # the strength of a gene with a handful of papers
 
 
-def affixed_genes(tokens: Tokens) -> Iterator[FoundName]:
+def affixed_genes(tokens: SplitText) -> Iterator[FoundName]:
     for word, start, end in zip(tokens.words, tokens.starts, tokens.ends, strict=True):
         core = gene_within(word)
         if core and core.end - core.start > 2 and (word[0].islower() or core.has_variant or word.endswith(_ALLELES)):
             yield FoundName(start, end, PROTEIN, CONFIDENCE)
 
 
-def cued_genes(tokens: Tokens) -> Iterator[FoundName]:
+def cued_genes(tokens: SplitText) -> Iterator[FoundName]:
     """Every use of a listed symbol that somewhere modifies, is modified or is knocked out. The longest come first."""
     cued = {}
     for first, stop, key in tokens.matches:
@@ -55,13 +55,13 @@ def cued_genes(tokens: Tokens) -> Iterator[FoundName]:
 
 @lru_cache(maxsize=50_000)
 def _may_be_symbol(key: str) -> bool:
-    senses = [sense for sense in bundled_tables().senses(key) if sense.source < Source.DERIVED]
+    senses = [sense for sense in bundled_tables().senses(key) if sense.source < Origin.DERIVED]
     is_gene = any(sense.category == Category.GENE and sense.strength >= _KNOWN for sense in senses)
-    is_chemical = any(sense.category == Category.CHEMICAL and sense.source <= Source.CURATED for sense in senses)
+    is_chemical = any(sense.category == Category.CHEMICAL and sense.source <= Origin.CURATED for sense in senses)
     return len(key) > 2 and is_gene and not is_chemical and key not in ("the", "this", "dna", "rna", "its", "both")
 
 
-def _is_cued(tokens: Tokens, first: int, stop: int) -> bool:
+def _is_cued(tokens: SplitText, first: int, stop: int) -> bool:
     text, start, end = tokens.text, tokens.starts[first], tokens.ends[stop - 1]
     if _ACTS.match(text, end) or _LEADS_UP.search(text, max(0, start - _LOOK_BACK), start):
         return True

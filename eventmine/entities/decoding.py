@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eventmine.entities.features import BEGIN, END, INSIDE, TAGGED, WHOLE, label
-from eventmine.entities.matching import Tokens
+from eventmine.entities.matching import SplitText
 from eventmine.entities.meanings import meanings_of
 from eventmine.entities.types import PROTEIN, VARIANT, category_of
 
@@ -28,7 +28,7 @@ class FoundName(NamedTuple):
 
 
 def likely_names(
-    tokens: Tokens, probabilities: np.ndarray, is_plausible: Callable[[str, str], bool]
+    tokens: SplitText, probabilities: np.ndarray, is_plausible: Callable[[str, str], bool]
 ) -> list[FoundName]:
     """The likeliest first. `is_plausible` is asked about a name and its type."""
     mentions: defaultdict[str, defaultdict[range, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
@@ -56,7 +56,7 @@ def likely_names(
     return names
 
 
-def short_forms(tokens: Tokens, names: list[FoundName]) -> Iterator[FoundName]:
+def short_forms(tokens: SplitText, names: list[FoundName]) -> Iterator[FoundName]:
     """Every use of an abbreviation whose long form is a name, unless it is part of a longer name."""
     by_end = {name.end: name for name in names}
     owners: list[FoundName | None] = [None] * len(tokens)
@@ -87,7 +87,7 @@ def _likeliest_type(name: str, probabilities: dict[str, float]) -> tuple[str, fl
     return max(weights, key=lambda type: weights[type]), total / (total + outside)
 
 
-def _possible_names(tokens: Tokens, probabilities: np.ndarray) -> Iterator[tuple[range, str, float]]:
+def _possible_names(tokens: SplitText, probabilities: np.ndarray) -> Iterator[tuple[range, str, float]]:
     """A name is as likely as the least likely of its tokens' labels."""
     sentence_stops = [sentence.stop for sentence in tokens.sentences for _ in sentence]
     for type in TAGGED:

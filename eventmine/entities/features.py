@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from eventmine.entities.affixes import gene_within
-from eventmine.entities.matching import Tokens
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.matching import SplitText
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import CHEMICAL, DISEASE, PROTEIN, VARIANT, Category
 from eventmine.entities.words import Case, case_of, plain
 
@@ -52,7 +52,7 @@ def spelling_buckets(form: str) -> list[int]:
     return [zlib.crc32(name.encode(errors="replace")) % BUCKETS for name in names]
 
 
-def features(tokens: Tokens) -> Features:
+def features(tokens: SplitText) -> Features:
     flags = np.zeros((len(tokens), WIDTH), np.float32)
     glued = np.equal(tokens.starts[1:], tokens.ends[:-1])
     flags[1:, _GLUED_LEFT], flags[:-1, _GLUED_RIGHT] = glued, glued
@@ -67,15 +67,15 @@ def _traits(key: str, case: Case) -> dict[int, tuple[float, ...]]:
     tables = bundled_tables()
     traits: dict[int, tuple[float, ...]] = {}
     for sense in tables.senses(key):
-        if sense.source != Source.CORPUS:
+        if sense.source != Origin.CORPUS:
             is_family = sense.category == Category.GENE and not tables.concept(sense.concept).species
             kind = _FAMILIES if is_family else int(sense.category)
-            own = sense.strength / 60, sense.case == case, sense.source <= Source.CURATED, sense.source < Source.DERIVED
+            own = sense.strength / 60, sense.case == case, sense.source <= Origin.CURATED, sense.source < Origin.DERIVED
             traits[kind] = tuple(map(max, own, traits.get(kind, own)))
     return traits
 
 
-def _mark_known_names(tokens: Tokens, flags: np.ndarray) -> None:
+def _mark_known_names(tokens: SplitText, flags: np.ndarray) -> None:
     """Marks each name that is not inside a longer one of its kind."""
     covered = [0] * _KINDS
     for first, stop, key in sorted(tokens.matches, key=lambda match: (match.first, -match.stop)):
@@ -91,7 +91,7 @@ def _mark_known_names(tokens: Tokens, flags: np.ndarray) -> None:
                 flags[first + 1 : stop - 1, column + INSIDE] = 1
 
 
-def _mark_abbreviations(tokens: Tokens, flags: np.ndarray) -> np.ndarray:
+def _mark_abbreviations(tokens: SplitText, flags: np.ndarray) -> np.ndarray:
     """Tells every use of a short form what its long form ends in."""
     heads = np.full(len(tokens), -1)
     for short, long in tokens.definitions:

@@ -25,7 +25,7 @@ class Match(NamedTuple):
     key: str
 
 
-class Tokens:
+class SplitText:
     """Each run of letters and digits is a token, and so is each other mark."""
 
     def __init__(self, text: str) -> None:

@@ -6,14 +6,14 @@ from itertools import chain
 from typing import NamedTuple
 
 from eventmine.entities.spellings import broader_names, gene_spellings, term_spellings
-from eventmine.entities.tables import Concept, Sense, Source, bundled_tables
+from eventmine.entities.tables import Concept, Origin, Sense, bundled_tables
 from eventmine.entities.types import Category
 from eventmine.entities.words import case_of, name_key
 
 LONGEST_NAME = 200  # characters
 
 # Scores are log-odds among the meanings of one name.
-_SOURCE = {Source.STANDARD: 2.5, Source.CURATED: 2.5, Source.SYNONYM: 1.0, Source.ALIAS: 0.0, Source.DERIVED: -2.5}
+_SOURCE = {Origin.STANDARD: 2.5, Origin.CURATED: 2.5, Origin.SYNONYM: 1.0, Origin.ALIAS: 0.0, Origin.DERIVED: -2.5}
 _FAME = 0.05  # for each unit of a concept's strength
 _SAME_CASE = 1.2
 _RODENT_NAME = -1.2  # it is not also a name of the human gene
@@ -34,7 +34,7 @@ def ranked(senses: Iterable[Sense], name: str) -> list[Meaning]:
     """The likeliest first."""
     listed, used = {}, {}
     for sense in senses:
-        if sense.source != Source.CORPUS:
+        if sense.source != Origin.CORPUS:
             same_case = sense.case == case_of(name)
             listed[sense.concept] = _SOURCE[sense.source] + _FAME * sense.strength + _SAME_CASE * same_case
         else:

@@ -9,13 +9,13 @@ import onnxruntime
 from tokenizers.models import WordPiece
 
 from eventmine.entities.features import LABELS, features, spelling_buckets, word_form
-from eventmine.entities.matching import Tokens
+from eventmine.entities.matching import SplitText
 from eventmine.errors import EventMineError
 
 FORMAT = 1
 
 
-class Pieces:
+class WordPieces:
     """Splits a word into the pieces of a vocabulary, whose first entry stands for any unknown word."""
 
     def __init__(self, vocabulary: list[str]) -> None:
@@ -36,7 +36,7 @@ class TaggingNetwork:
         onnxruntime.disable_telemetry_events()
         try:
             description = json.loads((folder / "tagger.json").read_bytes())
-            self._pieces = Pieces(description["vocabulary"])
+            self._pieces = WordPieces(description["vocabulary"])
             with np.load(folder / "vectors.npz") as arrays:
                 self._arrays = dict(arrays)
             graph = (folder / "sentences.onnx").read_bytes()
@@ -53,7 +53,7 @@ class TaggingNetwork:
             parts.append(self._arrays[f"{table}_scales"][rows] @ self._arrays[table][rows] / len(rows) ** 0.5)
         return np.concatenate(parts, dtype=np.float32)
 
-    def probabilities(self, tokens: Tokens) -> np.ndarray:
+    def probabilities(self, tokens: SplitText) -> np.ndarray:
         """For each token, the probability of each label. Each sentence runs alone."""
         flags, heads = features(tokens)
         found = np.zeros((len(tokens), LABELS), np.float32)

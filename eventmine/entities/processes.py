@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from eventmine.entities.matching import Match, Tokens
+from eventmine.entities.matching import Match, SplitText
 from eventmine.entities.meanings import exact_meanings
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import Category
 from eventmine.entities.words import word_set
 
@@ -54,13 +54,13 @@ _IMPLIED = {
 }
 
 
-def process_matches(tokens: Tokens) -> Iterator[tuple[Match, bool]]:
+def process_matches(tokens: SplitText) -> Iterator[tuple[Match, bool]]:
     """Each name of a process, and whether it is among the everyday names that are surely one."""
     for match in tokens.matches:
         sources = _process_sources(match.key)
         if sources:
             name = tokens.quote(match.first, match.stop)
-            curated = Source.CURATED in sources
+            curated = Origin.CURATED in sources
             if _is_process(name, match.key, curated) and not _is_own_modifier(tokens, match):
                 yield match, curated
     for token, word in enumerate(tokens.words):
@@ -69,7 +69,7 @@ def process_matches(tokens: Tokens) -> Iterator[tuple[Match, bool]]:
 
 
 @lru_cache(maxsize=50_000)
-def _process_sources(key: str) -> frozenset[Source]:
+def _process_sources(key: str) -> frozenset[Origin]:
     return frozenset(sense.source for sense in bundled_tables().senses(key) if sense.category == Category.PROCESS)
 
 
@@ -102,7 +102,7 @@ _MODIFIED = word_set("""
 """)
 
 
-def _is_own_modifier(tokens: Tokens, match: Match) -> bool:
+def _is_own_modifier(tokens: SplitText, match: Match) -> bool:
     """In "adhesion molecule" and "memory T cells" the process only says what kind of thing is meant."""
     following = [word for word in tokens.words[match.stop : match.stop + 2] if word != "-"]
     return bool(following) and following[0] in _MODIFIED

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 
-from eventmine.entities.tables import Concept, Source, bundled_tables
+from eventmine.entities.tables import Concept, Origin, bundled_tables
 from eventmine.entities.types import Category
 from eventmine.entities.words import name_key
 
@@ -69,7 +69,7 @@ def _count_symbols(shape: re.Pattern[str], text: str) -> int:
     count = 0
     for word in set(shape.findall(text)):
         senses = bundled_tables().senses(name_key(word))
-        count += any(sense.category == Category.GENE and sense.source == Source.STANDARD for sense in senses)
+        count += any(sense.category == Category.GENE and sense.source == Origin.STANDARD for sense in senses)
     return count
 
 

@@ -53,7 +53,7 @@ class Concept(NamedTuple):
         return self.human or self.identifier
 
 
-class Source(IntEnum):
+class Origin(IntEnum):
     """Why a name may stand for a concept."""
 
     STANDARD = 0  # it is the symbol or heading
@@ -69,16 +69,16 @@ class Sense(NamedTuple):
 
     concept: int
     category: Category
-    source: Source
+    source: Origin
     case: Case
     strength: int
 
 
-class Entry(NamedTuple):
+class NewSense(NamedTuple):
     """A sense as it is given to `write_tables`."""
 
     identifier: str
-    source: Source
+    source: Origin
     case: Case
     strength: int
 
@@ -111,7 +111,7 @@ class NameTables:
         rows = slice(self._starts[number], self._starts[number + 1])
         columns = zip(self._numbers[rows].tolist(), *self._traits[:, rows].tolist(), strict=True)
         return tuple(
-            Sense(concept, Category(category), Source(source), Case(case), strength)
+            Sense(concept, Category(category), Origin(source), Case(case), strength)
             for concept, category, source, case, strength in columns
         )
 
@@ -146,7 +146,7 @@ class NameTables:
         lengths = np.repeat(lengths, np.diff(self._starts))
         rows = np.flatnonzero(lengths)
         _, sources, _, strengths = self._traits[:, rows].astype(int)
-        scores = strengths + 30 * (sources <= Source.CURATED) - 4 * lengths[rows]
+        scores = strengths + 30 * (sources <= Origin.CURATED) - 4 * lengths[rows]
         return map(int, self._numbers[rows[np.argsort(-scores, kind="stable")]])
 
 
@@ -158,7 +158,7 @@ def bundled_tables() -> NameTables:
 def write_tables(
     folder: Path,
     concepts: Iterable[Concept],
-    entries: Mapping[str, list[Entry]],
+    entries: Mapping[str, list[NewSense]],
     papers_together: Mapping[tuple[str, str], int],
     versions: Mapping[str, str],
 ) -> None:

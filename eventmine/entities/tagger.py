@@ -11,13 +11,13 @@ from eventmine.document import Document, Layer, Span
 from eventmine.entities.boundaries import is_plausible, trimmed
 from eventmine.entities.cues import affixed_genes, cued_genes
 from eventmine.entities.decoding import FoundName, likely_names, short_forms
-from eventmine.entities.matching import Tokens
+from eventmine.entities.matching import SplitText
 from eventmine.entities.meanings import exact_meanings, meanings_of
 from eventmine.entities.network import TaggingNetwork
 from eventmine.entities.own_names import NameList
 from eventmine.entities.placing import with_entities
 from eventmine.entities.processes import process_matches
-from eventmine.entities.tables import Source, bundled_tables
+from eventmine.entities.tables import Origin, bundled_tables
 from eventmine.entities.types import CHEMICAL, COMPLEX, DISEASE, FAMILY, MICRORNA, PROCESS, PROTEIN, VARIANT, Category
 from eventmine.syntax.typography import normal_view
 
@@ -56,7 +56,7 @@ class Tagger:
     def spans(self, text: str, names: NameList | None = None) -> list[Span]:
         """The entities in a text, with no ids. They do not overlap."""
         view = normal_view(text)
-        tokens = Tokens(view.text)
+        tokens = SplitText(view.text)
         found = [*(_own_names(tokens, names) if names else ()), *self._names(tokens)]
 
         taken, spans = np.zeros(len(text), bool), []
@@ -68,7 +68,7 @@ class Tagger:
                 spans.append(Span("", name.type, ((start, end),), layer=Layer.ENTITIES, confidence=confidence))
         return spans
 
-    def _names(self, tokens: Tokens) -> Iterator[FoundName]:
+    def _names(self, tokens: SplitText) -> Iterator[FoundName]:
         """In the order of precedence. A process never takes in a gene; an everyday one may take in a chemical."""
         tagged = likely_names(tokens, self._network.probabilities(tokens), is_plausible)
         short = {(name.start, name.end): name for name in short_forms(tokens, tagged)}
@@ -90,7 +90,7 @@ class Tagger:
         yield from _longest_first(processes)
 
 
-def _processes(tokens: Tokens) -> Iterator[FoundName]:
+def _processes(tokens: SplitText) -> Iterator[FoundName]:
     for (first, stop, _), is_everyday in process_matches(tokens):
         confidence = _EVERYDAY_PROCESS if is_everyday else _OTHER_PROCESS
         yield FoundName(tokens.starts[first], tokens.ends[stop - 1], PROCESS, confidence)
@@ -100,7 +100,7 @@ def _longest_first(names: list[FoundName]) -> list[FoundName]:
     return sorted(names, key=lambda name: name.start - name.end)
 
 
-def _whole_names(tokens: Tokens, tagged: list[FoundName]) -> list[FoundName]:
+def _whole_names(tokens: SplitText, tagged: list[FoundName]) -> list[FoundName]:
     """The listed names that begin with a gene, as "p21-activated kinase" does, where only that gene was tagged."""
     genes = {name.start: name for name in tagged if _NAMES_ANOTHER.match(tokens.text, name.end)}
     found = []
@@ -111,7 +111,7 @@ def _whole_names(tokens: Tokens, tagged: list[FoundName]) -> list[FoundName]:
     return _longest_first(found)
 
 
-def _own_names(tokens: Tokens, names: NameList) -> list[FoundName]:
+def _own_names(tokens: SplitText, names: NameList) -> list[FoundName]:
     found = []
     for first, stop, key in tokens.find(names.keys_that_begin):
         written = tokens.quote(first, stop)
@@ -122,11 +122,11 @@ def _own_names(tokens: Tokens, names: NameList) -> list[FoundName]:
     return _longest_first(found)
 
 
-def _everyday_diseases(tokens: Tokens) -> Iterator[FoundName]:
+def _everyday_diseases(tokens: SplitText) -> Iterator[FoundName]:
     """Such as invasion and metastasis, which MeSH files under diseases and the corpora often pass over."""
     for first, stop, key in tokens.matches:
         senses = bundled_tables().senses(key) if len(key) > 7 else ()
-        if any(sense.category == Category.DISEASE and sense.source == Source.CURATED for sense in senses):
+        if any(sense.category == Category.DISEASE and sense.source == Origin.CURATED for sense in senses):
             yield FoundName(tokens.starts[first], tokens.ends[stop - 1], DISEASE, _FROM_TABLES)
 
 

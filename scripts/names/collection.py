@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from eventmine.entities.tables import CROSS_REFERENCE, Concept, Entry, Source
+from eventmine.entities.tables import CROSS_REFERENCE, Concept, NewSense, Origin
 from eventmine.entities.words import Case, case_of, name_key
 
 _LONGEST_KEY = 64
@@ -46,7 +46,7 @@ class Collection:
         self.papers: Counter[str] = Counter()  # how well known each concept is
         self.papers_together: Counter[tuple[str, str]] = Counter()
         self.cross_references: dict[str, str] = {}
-        self.names: defaultdict[str, dict[str, tuple[Source, Case]]] = defaultdict(dict)
+        self.names: defaultdict[str, dict[str, tuple[Origin, Case]]] = defaultdict(dict)
         self.usage: defaultdict[str, Counter[str]] = defaultdict(Counter)  # abstracts, by key and concept
 
     def add(self, concept: Concept) -> None:
@@ -59,7 +59,7 @@ class Collection:
         """The identifier under which a concept's names are gathered."""
         return self.cross_references.get(identifier) or (identifier if identifier in self.concepts else None)
 
-    def name(self, identifier: str, names: Iterable[str], source: Source) -> None:
+    def name(self, identifier: str, names: Iterable[str], source: Origin) -> None:
         """A name that comes from several sources keeps the most telling."""
         for name in names:
             key = name_key(name)
@@ -69,17 +69,17 @@ class Collection:
             if known is None or source < known[0]:
                 self.names[key][identifier] = source, case_of(name)
 
-    def entries(self) -> dict[str, list[Entry]]:
+    def entries(self) -> dict[str, list[NewSense]]:
         entries = defaultdict(list)
         for key, counts in self.usage.items():
             for identifier, count in counts.most_common():
-                entries[key].append(Entry(identifier, Source.CORPUS, Case.LOWER, _strength(count)))
+                entries[key].append(NewSense(identifier, Origin.CORPUS, Case.LOWER, _strength(count)))
         for key, senses in self.names.items():
             for identifier, (source, case) in sorted(senses.items(), key=lambda sense: sense[1]):
-                entries[key].append(Entry(identifier, source, case, _strength(self.papers[identifier])))
+                entries[key].append(NewSense(identifier, source, case, _strength(self.papers[identifier])))
         for other, identifier in self.cross_references.items():
             if other not in self.concepts:
-                entries[CROSS_REFERENCE + other].append(Entry(identifier, Source.STANDARD, Case.LOWER, 0))
+                entries[CROSS_REFERENCE + other].append(NewSense(identifier, Origin.STANDARD, Case.LOWER, 0))
         return entries
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from eventmine.entities.spellings import in_any_order
-from eventmine.entities.tables import Concept, Source
+from eventmine.entities.tables import Concept, Origin
 from eventmine.entities.types import CHEMICAL, DISEASE, PROCESS
 from eventmine.entities.words import name_key
 from scripts.names.collection import Collection, Sources
@@ -60,7 +60,7 @@ def _of_type(collection: Collection, type: str) -> list[Concept]:
 
 def _add_named(collection: Collection, concept: Concept) -> None:
     collection.add(concept)
-    collection.name(concept.identifier, [concept.name], Source.STANDARD)
+    collection.name(concept.identifier, [concept.name], Origin.STANDARD)
 
 
 def _add_processes(collection: Collection, sources: Sources) -> None:
@@ -70,10 +70,10 @@ def _add_processes(collection: Collection, sources: Sources) -> None:
             continue
         collection.add(Concept(entry["id"], entry["name"], PROCESS))
         if len(entry["name"]) < 60:
-            collection.name(entry["id"], [entry["name"]], Source.STANDARD)
+            collection.name(entry["id"], [entry["name"]], Origin.STANDARD)
         if not _REGULATION.search(entry["name"]):
             synonyms = [name for name in entry.get("synonyms", ()) if not _REGULATION.search(name)]
-            collection.name(entry["id"], [name for name in synonyms if len(name) <= _LONGEST_NAME], Source.SYNONYM)
+            collection.name(entry["id"], [name for name in synonyms if len(name) <= _LONGEST_NAME], Origin.SYNONYM)
 
 
 def _mesh_records(collection: Collection, sources: Sources) -> Iterator[tuple[Concept, list[str]]]:
@@ -116,13 +116,13 @@ def _add_mesh_record(collection: Collection, concept: Concept, terms: list[str],
             collection.update(twin, mesh=concept.mesh)
     collection.papers[identifier] += _DESCRIPTOR_PAPERS if is_descriptor else 1
 
-    collection.name(identifier, [concept.name], Source.SYNONYM if twin else Source.STANDARD)
+    collection.name(identifier, [concept.name], Origin.SYNONYM if twin else Origin.STANDARD)
     natural = [term for term in terms if ", " not in term and (is_descriptor or len(term) <= _LONGEST_NAME)]
-    collection.name(identifier, natural, Source.SYNONYM)
+    collection.name(identifier, natural, Origin.SYNONYM)
     if concept.type == DISEASE:
-        collection.name(identifier, map(in_any_order, [concept.name, *terms]), Source.DERIVED)
+        collection.name(identifier, map(in_any_order, [concept.name, *terms]), Origin.DERIVED)
     elif is_descriptor and concept.name.count(", ") == 1:
-        collection.name(identifier, [" ".join(reversed(concept.name.split(", ")))], Source.SYNONYM)
+        collection.name(identifier, [" ".join(reversed(concept.name.split(", ")))], Origin.SYNONYM)
 
 
 def _add_other_chemicals(collection: Collection, sources: Sources, chebi: dict[str, str]) -> None:
@@ -145,7 +145,7 @@ def _add_other_chemicals(collection: Collection, sources: Sources, chebi: dict[s
             _add_named(collection, Concept(identifier, name, CHEMICAL))
     for identifier, name in names:
         if found := collection.find(identifier):
-            collection.name(found, [name], Source.ALIAS)
+            collection.name(found, [name], Origin.ALIAS)
 
 
 def _add_disease_synonyms(collection: Collection, sources: Sources) -> None:
@@ -155,5 +155,5 @@ def _add_disease_synonyms(collection: Collection, sources: Sources) -> None:
             disease = collection.concepts.get(f"MESH:{records[0]}") if len(records) == 1 else None
             if disease and disease.type == DISEASE:
                 names = [name for name in (entry["name"], *entry.get("synonyms", ())) if ", " not in name]
-                collection.name(disease.identifier, names, Source.ALIAS)
-                collection.name(disease.identifier, [in_any_order(entry["name"])], Source.DERIVED)
+                collection.name(disease.identifier, names, Origin.ALIAS)
+                collection.name(disease.identifier, [in_any_order(entry["name"])], Origin.DERIVED)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from eventmine.entities.spellings import gene_spellings, term_spellings
-from eventmine.entities.tables import Source
+from eventmine.entities.tables import Origin
 from eventmine.entities.types import CHEMICAL, COMPLEX, DISEASE, FAMILY, GENE_TYPES, PROCESS
 from eventmine.entities.words import name_key
 from scripts.entity_corpora import Abstract
@@ -42,7 +42,7 @@ def add_own_names(collection: Collection) -> None:
             collection.usage.pop(key, None)
             for rival in list(collection.names[key]):
                 if _same_category(collection.concepts[rival].type, concept.type):
-                    collection.names[key][rival] = Source.DERIVED, collection.names[key][rival][1]
+                    collection.names[key][rival] = Origin.DERIVED, collection.names[key][rival][1]
         _curate(collection, concept.identifier, names)
         if concept.type not in GENE_TYPES:
             collection.papers[concept.identifier] += 50
@@ -67,7 +67,7 @@ def add_machine_read_names(collection: Collection, sources: Sources) -> None:
         if not any(collection.names.get(name_key(spelling)) for spelling in spellings):
             found.append((collection.concepts[identifier].group, name))
     for identifier, name in found:
-        collection.name(identifier, [name], Source.DERIVED)
+        collection.name(identifier, [name], Origin.DERIVED)
 
 
 def _has_affix(collection: Collection, name: str) -> bool:
@@ -82,9 +82,9 @@ def _same_category(first: str, second: str) -> bool:
 
 def _curate(collection: Collection, identifier: str, names: list[str]) -> None:
     if collection.concepts[identifier].type in GENE_TYPES:
-        name_gene(collection, identifier, names, Source.CURATED)
+        name_gene(collection, identifier, names, Origin.CURATED)
     else:
-        collection.name(identifier, names, Source.CURATED)
+        collection.name(identifier, names, Origin.CURATED)
 
 
 def add_corpus_usage(collection: Collection, abstracts: Iterable[Abstract]) -> None:
@@ -104,7 +104,7 @@ def add_corpus_usage(collection: Collection, abstracts: Iterable[Abstract]) -> N
     standing_for: defaultdict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
     for _, key, meaning in sorted(uses):
         family = _family_named(collection, key)
-        is_a_gene_s_symbol = collection.names.get(key, {}).get(meaning[0], [None])[0] == Source.STANDARD
+        is_a_gene_s_symbol = collection.names.get(key, {}).get(meaning[0], [None])[0] == Origin.STANDARD
         if family and collection.concepts[meaning[0]].type in GENE_TYPES and not is_a_gene_s_symbol:
             members = collection.concepts[family].members
             if not members or set(meaning) & set(members):
@@ -133,7 +133,7 @@ def _share_mesh_id(collection: Collection, key: str, identifier: str) -> None:
 
 def _family_named(collection: Collection, key: str) -> str | None:
     for identifier, (source, _) in collection.names.get(key, {}).items():
-        if collection.concepts[identifier].type in (FAMILY, COMPLEX) and source <= Source.SYNONYM:
+        if collection.concepts[identifier].type in (FAMILY, COMPLEX) and source <= Origin.SYNONYM:
             return identifier
     return None
 

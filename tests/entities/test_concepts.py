@@ -1,7 +1,7 @@
 import pytest
 
 from eventmine.entities.concepts import address, identifier_fault, look_up, search
-from eventmine.entities.tables import Concept, Entry, NameTables, Source, write_tables
+from eventmine.entities.tables import Concept, NameTables, NewSense, Origin, write_tables
 from eventmine.entities.words import Case
 from eventmine.errors import EventMineError
 
@@ -43,7 +43,9 @@ def test_any_database_may_be_named_but_only_known_ones_have_addresses():
 def test_tables_read_back_as_written(tmp_path):
     gene = Concept("HGNC:1", "A1", "Protein", ncbi="5")
     family = Concept("FPLX:A", "A", "Family", members=("HGNC:1", "HGNC:2"))
-    entries = {"a": [Entry("FPLX:A", Source.STANDARD, Case.UPPER, 9), Entry("HGNC:1", Source.ALIAS, Case.LOWER, 3)]}
+    entries = {
+        "a": [NewSense("FPLX:A", Origin.STANDARD, Case.UPPER, 9), NewSense("HGNC:1", Origin.ALIAS, Case.LOWER, 3)]
+    }
     write_tables(tmp_path, [gene, family], entries, {("HGNC:2", "HGNC:1"): 4, ("HGNC:1", "HGNC:70000"): 2}, {})
     tables = NameTables(tmp_path)
     assert [tables.concept(sense.concept) for sense in tables.senses("a")] == [family, gene]
