@@ -10,7 +10,7 @@ from itertools import accumulate, groupby, pairwise
 from eventmine.document import Annotation, Coverage, Document, Range, Span, in_batches, repointed, without_dangling
 from eventmine.progress import Progress, silent
 
-LONGEST_PART = 200_000  # characters; few papers are longer
+LONGEST_PART = 120_000  # characters; few papers are longer
 # Where to cut, best first: after a paragraph, a sentence or a word.
 _BOUNDARIES = (re.compile(r"[.?!]\s*\n\s*"), re.compile(r"[a-z)][.?!] (?=[A-Z])"), re.compile(r"\s"))
 
