@@ -11,6 +11,7 @@ import numpy as np
 from scipy.sparse import csr_matrix
 
 from eventmine.document import Argument, Layer, Link
+from eventmine.extraction.agreement import agreed
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.detectors import features
 from eventmine.extraction.detectors.candidates import CUTOFF, Annotator, Detection, Detector, Facts, Questions, Written
@@ -22,7 +23,6 @@ from eventmine.schema import Schema
 RELATED = "any relation"
 _RELATED_SHARE = 0.4  # of a type's log-odds
 _DECIDED = 6.99  # log-odds
-_AGREEMENT = 0.5  # the weight of a pair's other mentions in choosing its type
 _VECTOR_SCALE = 0.7
 _STEM = 6  # letters
 _MOST_TARGETS = 48  # the nearest, for each source
@@ -203,23 +203,11 @@ class RelationCandidates(Detector):
         parts = [sources, targets, sources * targets, total(*self._on_path), between]
         return np.hstack([features.unit(part) for part in parts]) * _VECTOR_SCALE
 
-    def _agreed(self, logits: Floats) -> Floats:
-        """A document usually says one thing of two names, so types lose by how far they trail over all its mentions."""
-        groups: dict[tuple[int, tuple[str, str]], int] = {}
-        members = []
-        for source, target in self.items:
-            names = self.batch.name(source).lower(), self.batch.name(target).lower()
-            members.append(groups.setdefault((self.batch.document_of(source.token), names), len(groups)))
-        means = np.zeros((len(groups), logits.shape[1]))
-        np.add.at(means, members, logits)
-        means /= np.bincount(members)[:, None]
-        return logits + _AGREEMENT * (means - means.max(axis=1, keepdims=True))[members]
-
     def _found(self, probabilities: Floats) -> Iterator[tuple[int, str, float]]:
         """Each pair's likeliest type, and any other that is likelier than not, with their confidences."""
         logits, allowed = logit(probabilities), self.allowed[:, :-1]
         own, related = logits[:, :-1], logits[:, -1:]
-        blend = self._agreed(np.where(allowed, own + _RELATED_SHARE * (related - own), -_DECIDED))
+        blend = agreed(self.batch, self.items, np.where(allowed, own + _RELATED_SHARE * (related - own), -_DECIDED))
         # A curator's decision stands as it is.
         confidences = np.where(abs(own) > _DECIDED, probabilities[:, :-1], sigmoid(blend)) * allowed
         best = confidences == confidences.max(axis=1, keepdims=True)
