@@ -1,10 +1,11 @@
-"""Times the review page in Chromium: opening, selecting and editing, on an abstract and on a long paper.
+"""Times the review page in Chromium: opening, selecting and editing, on the default model's output.
 
 Each time runs on the page's own clock, from the key or click to the first frame that shows its result.
 An edit counts only once the server has stored it and the page says "Saved".
 """
 
 import argparse
+import json
 import math
 import tempfile
 from dataclasses import replace
@@ -15,24 +16,23 @@ from playwright.sync_api import Browser
 from rich.console import Console
 from rich.table import Table
 
+import eventmine
 from eventmine.curation.importing import add_documents
 from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Annotation, Document, Equivalence, Event, Span, repointed
+from eventmine.document import Annotation, Document, Equivalence, Span, repointed
 from eventmine.formats import read
-from eventmine.resources import resource
 from tests.ui.editor.desk import Desk
 from tests.ui.running import App, chromium
 
 TARGETS_MS = {
     "open, empty browser cache": 2000,
-    "open again": 2000,
+    "open again": 600,
     "select by click": 50,
     "select by key": 50,
-    "edit saved and drawn": 300,
+    "edit saved and drawn": 100,
 }
 _FILLER = "The cultures were washed twice, and the remaining steps followed the protocol that is given above. "
-_REASONS = ("Path: trigger –nsubj→ protein –conj→ protein", "Strongest features: " + "a word before the trigger, " * 5)
 
 _STOPWATCH = """
 const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(performance.now()))));
@@ -55,16 +55,19 @@ for (const type of ["keydown", "pointerup"]) {
 
 
 def long_paper(samples: list[Document], characters: int, annotations: int) -> Document:
-    """The samples in turn, with a model's confidences and reasons, and plain text between them."""
+    """A model's output on the samples in turn, with plain text between them."""
     text = ""
     found: list[Annotation] = []
     for number, sample in enumerate(cycle(samples), 1):
-        ids = {each.id: f"{each.id}{number:04}" for each in sample.annotations if not isinstance(each, Equivalence)}
-        for each in sample.annotations:
-            each = replace(repointed(each, ids), id=ids.get(each.id, each.id))
-            if isinstance(each, Span):
-                each = replace(each, fragments=tuple((len(text) + a, len(text) + b) for a, b in each.fragments))
-            found.append(replace(each, confidence=0.8, reasons=_REASONS) if isinstance(each, Event) else each)
+        numbered = (annotation for annotation in sample.annotations if not isinstance(annotation, Equivalence))
+        ids = {annotation.id: f"{annotation.id}{number:04}" for annotation in numbered}
+        for annotation in sample.annotations:
+            moved = replace(repointed(annotation, ids), id=ids.get(annotation.id, annotation.id))
+            if isinstance(moved, Span):
+                fragments = tuple((len(text) + start, len(text) + end) for start, end in moved.fragments)
+                moved = replace(moved, fragments=fragments)
+            found.append(moved)
+
         text += sample.text
         missing = characters * min(1, len(found) / annotations) - len(text)
         text += _FILLER * math.ceil(missing / len(_FILLER)) + "\n"
@@ -73,11 +76,12 @@ def long_paper(samples: list[Document], characters: int, annotations: int) -> Do
     return Document("paper", text, tuple(found), entities_given=True)
 
 
-def measure(browser: Browser, app: App, document: Document, rounds: int) -> dict[str, list[float]]:
+def measure(browser: Browser, app: App, document: Document, rounds: int, statements: bool) -> dict[str, list[float]]:
     times: dict[str, list[float]] = {name: [] for name in TARGETS_MS}
     for visit in range(3):
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.add_init_script(_STOPWATCH)
+        page.add_init_script(f"localStorage.setItem('eventmine-shows-statements', {json.dumps(statements)})")
         desk = Desk(page)
         for name in ("open, empty browser cache", "open again"):
             page.goto(app.link("review", doc=document.name))
@@ -91,10 +95,11 @@ def measure(browser: Browser, app: App, document: Document, rounds: int) -> dict
 
     page.locator(".rv-network canvas").wait_for()
     for number in range(rounds):
-        event = document.events[number * 37 % len(document.events)]
-        desk.label(event.id).scroll_into_view_if_needed()
+        labels = page.locator(".rv-statement" if statements else ".rv-chip.rv-event")
+        label = labels.nth(number * 37 % labels.count())
+        label.scroll_into_view_if_needed()
         page.wait_for_timeout(300)  # a curator sees a label before clicking it
-        desk.label(event.id).click()
+        label.click()
         note("select by click")
         for key in ("n", "Control+z", "Delete", "Control+z", "a", "Control+z"):
             desk.press(key)
@@ -114,8 +119,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=20, help="each is two selections and six edits")
     parser.add_argument("--scale", type=float, default=1, help="1 is 60,000 characters with 1,000 annotations")
+    parser.add_argument("--events", action="store_true", help="use the event view, not the statement view")
     options = parser.parse_args()
-    samples = list(read(resource("sample_docs")))
+    samples = list(eventmine.load().pipe(read(Path(__file__).parents[1] / "sample_papers")))
     documents = [
         replace(long_paper(samples, 1500, 80), name="abstract"),
         long_paper(samples, int(60_000 * options.scale), int(1000 * options.scale)),
@@ -129,7 +135,7 @@ def main() -> None:
                 Desk(page).open(app.link("review", doc="abstract"))
             for document in documents:
                 size = f"{len(document.text):,} characters, {len(document.annotations):,} annotations"
-                for name, times in measure(browser, app, document, options.rounds).items():
+                for name, times in measure(browser, app, document, options.rounds, not options.events).items():
                     figures = (len(times), percentile(times, 0.5), percentile(times, 0.95), TARGETS_MS[name])
                     table.add_row(size, name, *(f"{figure:,.0f}" for figure in figures))
     Console(width=140).print(table)

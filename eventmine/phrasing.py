@@ -62,9 +62,9 @@ class Phrases:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._marks = {
-            (each.target, each.type)
-            for each in (*document.annotations, *document.near_misses)
-            if isinstance(each, Attribute)
+            (annotation.target, annotation.type)
+            for annotation in (*document.annotations, *document.near_misses)
+            if isinstance(annotation, Attribute)
         }
         self._nouns: dict[str, str] = {}
 

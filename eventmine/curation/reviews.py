@@ -15,7 +15,7 @@ from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Edit, Redo, Undo
 from eventmine.curation.own_tables import own_meanings, own_names
 from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
-from eventmine.curation.store.curators import known_name, signature
+from eventmine.curation.store.curators import known_name
 from eventmine.curation.store.records import SHARED, Record, load_record, storable
 from eventmine.curation.store.tables import documents, now, reviews, steps
 from eventmine.curation.workspace import Workspace, read_schema
@@ -24,11 +24,11 @@ from eventmine.entities.own_names import NameList
 from eventmine.schema import Schema
 from eventmine.statements.meanings import bundled_meanings
 
-__all__ = ["Outcome", "ReviewTransaction", "Step", "Submission", "apply", "history", "signature", "view", "view_since"]
-
 # Built once, since an import runs them for every document.
 _ADD_REVIEW, _ADD_STEP = reviews.insert().returning(reviews), steps.insert().returning(steps.c.id)
-_UPDATE_REVIEW, _UPDATE_DOCUMENT = (each.update().where(each.c.id == bindparam("row")) for each in (reviews, documents))
+_UPDATE_REVIEW, _UPDATE_DOCUMENT = (
+    table.update().where(table.c.id == bindparam("row")) for table in (reviews, documents)
+)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def apply(
         if isinstance(edit, Undo | Redo):
             _refuse_if(bool(later))
             return review.retrace("undo" if isinstance(edit, Undo) else "redo")
-        return _merge(review, edit, list(map(_change, later)), submission and submission.shown)
+        return _merge(review, edit, list(map(_change, later)), submission.shown if submission else None)
 
 
 def history(workspace: Workspace, name: str, curator: str | None = None, limit: int = 100) -> list[Step]:

@@ -1,5 +1,6 @@
 """What the app's web server does around Streamlit: the checks at its start, and on every request."""
 
+import gc
 import os
 import sys
 import threading
@@ -46,6 +47,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     print(f"EventMine is at {url}\nIts workspace is {place}\nPress Ctrl+C to stop it.", flush=True)
     if os.environ.get(OPEN_BROWSER):
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    # A full collection would walk every loaded library, and stall an edit for as long as the edit itself takes.
+    gc.freeze()
     yield
 
 

@@ -88,16 +88,16 @@ class AnnotationSet:
     def suggested(cls, document: Document, source: str) -> "AnnotationSet":
         """An annotation set on which nothing is decided yet."""
         entries: dict[str, Entry] = {}
-        for rank, each in enumerate((*document.annotations, *document.near_misses)):
-            if isinstance(each, Equivalence):
-                each = replace(each, id=f"*{rank}")
+        for rank, annotation in enumerate((*document.annotations, *document.near_misses)):
+            if isinstance(annotation, Equivalence):
+                annotation = replace(annotation, id=f"*{rank}")
             if rank >= len(document.annotations):
-                entries[each.id] = Entry(each, State.NEAR_MISS, source, rank)
-            elif each.layer is Layer.ENTITIES and each.confidence is None:
-                entries[each.id] = Entry(each, State.GIVEN, IMPORTED, rank)
+                entries[annotation.id] = Entry(annotation, State.NEAR_MISS, source, rank)
+            elif annotation.layer is Layer.ENTITIES and annotation.confidence is None:
+                entries[annotation.id] = Entry(annotation, State.GIVEN, IMPORTED, rank)
             else:
-                entries[each.id] = Entry(
-                    each, State.SUGGESTED, source if each.confidence is not None else IMPORTED, rank
+                entries[annotation.id] = Entry(
+                    annotation, State.SUGGESTED, source if annotation.confidence is not None else IMPORTED, rank
                 )
         return cls(entries)
 
@@ -112,9 +112,9 @@ class AnnotationSet:
     def users(self) -> Mapping[str, list[str]]:
         """For each id, the standing annotations that refer to it."""
         users = defaultdict(list)
-        for each in self.having(*STANDING):
-            for id in each.references:
-                users[id].append(each.id)
+        for annotation in self.having(*STANDING):
+            for id in annotation.references:
+                users[id].append(annotation.id)
         return users
 
     @cached_property
@@ -181,13 +181,17 @@ class AnnotationSet:
         def suggested(id: str) -> bool:
             return self.entries[id].state is State.SUGGESTED
 
-        def waits(each: Annotation) -> bool:
-            if isinstance(each, Span):
-                users = self.users.get(each.id, ())
+        def waits(annotation: Annotation) -> bool:
+            if isinstance(annotation, Span):
+                users = self.users.get(annotation.id, ())
                 return not any(suggested(id) and isinstance(self.annotations[id], Event | Link) for id in users)
-            return not suggested(each.target) if isinstance(each, Attribute) else isinstance(each, Event | Link)
+            return (
+                not suggested(annotation.target)
+                if isinstance(annotation, Attribute)
+                else isinstance(annotation, Event | Link)
+            )
 
-        ids = (each.id for each in self.having(State.SUGGESTED) if waits(each))
+        ids = (annotation.id for annotation in self.having(State.SUGGESTED) if waits(annotation))
         return tuple(sorted(ids, key=lambda id: self.anchor(id).start))
 
     def faults(self, schema: Schema) -> dict[str, list[str]]:

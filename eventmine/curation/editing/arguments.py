@@ -14,10 +14,10 @@ Arguments = tuple[Argument, ...]
 
 def with_argument(arguments: Arguments, role: str, target: str, position: Callable[[str], int]) -> Arguments:
     """Add an argument under the first free number. A site goes to the nearest theme that has none."""
-    taken = {each.role for each in arguments}
+    taken = {argument.role for argument in arguments}
     if role == SITE:
-        themes = (each for each in arguments if base_role(each.role) == THEME)
-        free = [each for each in themes if each.role.replace(THEME, SITE) not in taken]
+        themes = (argument for argument in arguments if base_role(argument.role) == THEME)
+        free = [argument for argument in themes if argument.role.replace(THEME, SITE) not in taken]
         if free:
             nearest = min(free, key=lambda theme: abs(position(theme.target) - position(target)))
             role = nearest.role.replace(THEME, SITE)
@@ -54,10 +54,10 @@ def misfits(event: Event, type: str, schema: Schema, annotations: Mapping[str, A
 def without(arguments: Arguments, gone: Iterable[Argument]) -> Arguments:
     """Remove arguments and close the gaps in the numbers. One theme of several takes its site with it."""
     gone = set(gone)
-    left = [each for each in arguments if each not in gone]
-    themes = [each.role for each in left if base_role(each.role) == THEME]
+    left = [argument for argument in arguments if argument not in gone]
+    themes = [argument.role for argument in left if base_role(argument.role) == THEME]
     sites = {theme.replace(THEME, SITE): _numbered(SITE, number) for number, theme in enumerate(themes, 1)}
-    orphans = {each.role.replace(THEME, SITE) for each in gone if base_role(each.role) == THEME and themes}
+    orphans = {argument.role.replace(THEME, SITE) for argument in gone if base_role(argument.role) == THEME and themes}
     seen: Counter[str] = Counter()
     renumbered = []
     for role, target in left:

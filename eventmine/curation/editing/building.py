@@ -42,7 +42,7 @@ class Builder:
         return replace(self.view, annotation_set=self.draft.annotation_set).label(id)
 
     def targets(self, id: str, everywhere: bool) -> list[str]:
-        return [id, *(each.id for each in self.view.like(id))] if everywhere else [id]
+        return [id, *(span.id for span in self.view.like(id))] if everywhere else [id]
 
     def sentence(self, index: int) -> Range:
         if not 0 <= index < len(self.view.paper.sentences):
@@ -119,7 +119,7 @@ class Builder:
         name, annotation_set = base_role(role), self.draft.annotation_set
         if not self.schema.allows(event.type, role, filler.type):
             raise EventMineError(f"{event.type} takes no {type_name(filler.type)} as {name}.")
-        rivals = [each.target for each in event.arguments if base_role(each.role) == name]
+        rivals = [argument.target for argument in event.arguments if base_role(argument.role) == name]
         if filler.id in rivals:
             raise EventMineError(f"{self.label(filler.id)} is a {name} of this event already.")
         if len(rivals) == self.schema.events[event.type][name].most:
@@ -151,7 +151,7 @@ class Builder:
             dropped = (
                 misfits(event, type, self.schema, self.view.annotation_set.annotations) if type != event.type else []
             )
-            lost += [base_role(each.role) for each in dropped]
+            lost += [base_role(argument.role) for argument in dropped]
             changed = replace(event, type=type, trigger=new)
             changed = replace(changed, arguments=without(event.arguments, dropped)) if dropped else changed
             # The other events on a trigger follow it, but nobody has judged them.
@@ -181,15 +181,18 @@ class Builder:
         self.draft.remove([other.id for other in links if anaphor in other.arguments])
 
     def entities_in(self, span: Span) -> tuple[str, ...]:
-        entities = (each for each in self.draft.standing(Span) if each.layer is Layer.ENTITIES)
-        return tuple(each.id for each in entities if span.start <= each.start and each.end <= span.end)
+        entities = (span for span in self.draft.standing(Span) if span.layer is Layer.ENTITIES)
+        return tuple(other.id for other in entities if span.start <= other.start and other.end <= span.end)
 
     def link(self, type: str, arguments: Arguments) -> Link:
         """A link that the schema allows, not yet on the annotation set."""
         fillers = {role: self.draft.get(target, Annotation) for role, target in arguments}
         if type == COREFERENCE and fillers.keys() == {ANAPHOR, ANTECEDENT}:
-            ends = {role: each.id if each.type == MENTION else self.mention(each.id) for role, each in fillers.items()}
-            arguments = tuple(Argument(*each) for each in ends.items())
+            ends = {
+                role: annotation.id if annotation.type == MENTION else self.mention(annotation.id)
+                for role, annotation in fillers.items()
+            }
+            arguments = tuple(Argument(*pair) for pair in ends.items())
             proteins = self.entities_in(self.draft.get(ends[ANTECEDENT], Span))
             link = Link("R", type, arguments, proteins, layer=Layer.COREFERENCE)
         else:

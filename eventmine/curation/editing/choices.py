@@ -14,7 +14,7 @@ from eventmine.schema import base_role
 _ROLE, _TYPE, _TARGET = "Change the role to", "Change the type to", "Point it at"
 
 
-class Choice(NamedTuple):
+class OfferedEdit(NamedTuple):
     """`target` is the annotation that the edit would point at, and `type` the type that it would give."""
 
     label: str
@@ -25,7 +25,7 @@ class Choice(NamedTuple):
     detail: str = ""
 
 
-def new_types(view: View, annotation: Annotation) -> list[Choice]:
+def new_types(view: View, annotation: Annotation) -> list[OfferedEdit]:
     """For an entity, an event or a trigger. Types that have no place for an argument come last."""
     events = view.events_of(annotation.id)
     if not events and (not isinstance(annotation, Span) or annotation.layer is Layer.COREFERENCE):
@@ -33,7 +33,7 @@ def new_types(view: View, annotation: Annotation) -> list[Choice]:
 
     schema, choices = view.schema, []
     for type in sorted(schema.events) if events else (*sorted(schema.entities), *sorted(schema.secondary)):
-        choice = Choice(type_name(type), edits.ChangeType(annotation.id, type), type=type)
+        choice = OfferedEdit(type_name(type), edits.ChangeType(annotation.id, type), type=type)
         lost = [role for event in events for role, _ in misfits(event, type, schema, view.annotation_set.annotations)]
         if lost:
             roles = ", ".join(dict.fromkeys(map(base_role, lost)))
@@ -43,44 +43,46 @@ def new_types(view: View, annotation: Annotation) -> list[Choice]:
     return sorted(choices, key=lambda choice: bool(choice.group))
 
 
-def new_links(view: View, source: Annotation) -> Iterator[Choice]:
+def new_links(view: View, source: Annotation) -> Iterator[OfferedEdit]:
     """Arguments, relations, Equiv and coreference links from an event or an entity, the nearest targets first."""
     for target in _targets(view, source):
         if isinstance(source, Event):
             for role in _roles(view, source, target):
                 for label, theme in _role_labels(view, source, role):
-                    yield Choice(label, edits.AddArgument(source.id, role, target.id, theme), target.id)
+                    yield OfferedEdit(label, edits.AddArgument(source.id, role, target.id, theme), target.id)
 
         if source.layer is not Layer.COREFERENCE:
             for type, arguments in _relations(view, source, target):
-                yield Choice(type_name(type), edits.AddRelation(type, arguments), target.id)
+                yield OfferedEdit(type_name(type), edits.AddRelation(type, arguments), target.id)
 
         if isinstance(source, Span) and isinstance(target, Span):
             if source.type == target.type != MENTION:
-                yield Choice("Equiv", edits.AddEquivalent(source.id, target.id), target.id)
+                yield OfferedEdit("Equiv", edits.AddEquivalent(source.id, target.id), target.id)
             if source.fragments != target.fragments:
-                yield Choice("Refers to", edits.AddCoreference(source.id, target.id), target.id)
+                yield OfferedEdit("Refers to", edits.AddCoreference(source.id, target.id), target.id)
 
 
-def argument_changes(view: View, event: Event, old: Argument) -> Iterator[Choice]:
+def argument_changes(view: View, event: Event, old: Argument) -> Iterator[OfferedEdit]:
     """Another role for an event's argument, another Theme for a site, or another target."""
     filler, name = view.annotation_set.annotations[old.target], base_role(old.role)
     if present := site_themes(event).get(old.role):
         for label, theme in _role_labels(view, event, SITE):
             if theme != present:
-                yield Choice(label, edits.ChangeArgument(event.id, *old, new_theme=theme), group=_ROLE)
+                yield OfferedEdit(label, edits.ChangeArgument(event.id, *old, new_theme=theme), group=_ROLE)
 
     for role in _roles(view, event, filler):
         for label, theme in _role_labels(view, event, role):
             if theme != old.target:
-                yield Choice(label, edits.ChangeArgument(event.id, *old, role, new_theme=theme), group=_ROLE)
+                yield OfferedEdit(label, edits.ChangeArgument(event.id, *old, role, new_theme=theme), group=_ROLE)
 
     for target in _targets(view, event):
         if name in _roles(view, event, target):
-            yield Choice(name, edits.ChangeArgument(event.id, *old, new_target=target.id), target.id, group=_TARGET)
+            yield OfferedEdit(
+                name, edits.ChangeArgument(event.id, *old, new_target=target.id), target.id, group=_TARGET
+            )
 
 
-def link_changes(view: View, link: Link, far_end: Argument) -> Iterator[Choice]:
+def link_changes(view: View, link: Link, far_end: Argument) -> Iterator[OfferedEdit]:
     """Another type for a link, or another target for its far end."""
     annotations = view.annotation_set.annotations
     source = next(annotations[argument.target] for argument in link.arguments if argument != far_end)
@@ -91,13 +93,13 @@ def link_changes(view: View, link: Link, far_end: Argument) -> Iterator[Choice]:
 
     for type in types(present):
         if type != link.type:
-            yield Choice(type_name(type), edits.ChangeType(link.id, type), type=type, group=_TYPE)
+            yield OfferedEdit(type_name(type), edits.ChangeType(link.id, type), type=type, group=_TYPE)
 
     for target in _targets(view, source):
         fits = isinstance(target, Span) if link.type == COREFERENCE else link.type in types(target)
         if fits and target.id != present.id:
             edit = edits.ChangeArgument(link.id, *far_end, new_target=target.id)
-            yield Choice(type_name(target.type), edit, target.id, group=_TARGET)
+            yield OfferedEdit(type_name(target.type), edit, target.id, group=_TARGET)
 
 
 def _targets(view: View, source: Annotation) -> list[Annotation]:

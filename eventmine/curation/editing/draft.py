@@ -43,7 +43,7 @@ class Draft:
 
     def standing(self, kind: type[_Kind]) -> list[_Kind]:
         entries = self._entries.values()
-        return [each.annotation for each in entries if each.state in STANDING and isinstance(each.annotation, kind)]
+        return [entry.annotation for entry in entries if entry.state in STANDING and isinstance(entry.annotation, kind)]
 
     def add(self, annotation: _Kind, state: State = State.ADDED, source: str = "") -> _Kind:
         """Add an annotation under an unused id that starts like its own."""
@@ -103,9 +103,9 @@ class Draft:
     def span(self, type: str, fragments: tuple[Range, ...], layer: Layer) -> Span:
         """A kept span of this type on these words: one that the annotation set has, or else a new one."""
         alike = [
-            (state not in STANDING, id, each)
-            for id, (each, state, *_) in self._entries.items()
-            if isinstance(each, Span) and each.fragments == fragments and each.type == type
+            (state not in STANDING, id, entry)
+            for id, (entry, state, *_) in self._entries.items()
+            if isinstance(entry, Span) and entry.fragments == fragments and entry.type == type
         ]
         if not alike:
             return self.add(Span("T", type, fragments, layer=layer))
@@ -125,7 +125,7 @@ class Draft:
 
     def merge_repeats(self, kind: type[Annotation] = Annotation) -> dict[str, str]:
         """Fold each annotation that a curator made into a standing one with the same content. Returns old to new id."""
-        standing = {each.id: each for each in self.standing(kind)}
+        standing = {annotation.id: annotation for annotation in self.standing(kind)}
         first: dict[int, str] = {}
         merged = {}
         numbers = Identities()(standing)

@@ -9,7 +9,7 @@ from eventmine.document import ANAPHOR, COREFERENCE, Document, Event, Link, Rang
 
 def referents(annotation_set: AnnotationSet) -> dict[Range, list[str]]:
     """For the words of each anaphor, the entities that its standing links lead to."""
-    found = defaultdict(list)
+    found: defaultdict[Range, list[str]] = defaultdict(list)
     for link in annotation_set.having(*STANDING):
         if not isinstance(link, Link) or link.type != COREFERENCE:
             continue

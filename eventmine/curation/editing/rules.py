@@ -89,7 +89,7 @@ class _Editor(Builder):
         words, ids = self.view.paper.quote(span), [span.id]
         if edit.everywhere and len(fragments) == 1:
             marked = {
-                at for each in self.draft.standing(Span) if each.layer is layer for at in range(each.start, each.end)
+                at for span in self.draft.standing(Span) if span.layer is layer for at in range(span.start, span.end)
             }
             for found in re.finditer(rf"(?<!\w){re.escape(words)}(?!\w)", self.view.paper.text):
                 if marked.isdisjoint(range(*found.span())):
@@ -109,9 +109,9 @@ class _Editor(Builder):
     @apply.register
     def _(self, edit: edits.AddArgument) -> tuple[str, ...]:
         event = self.draft.get(self.meant(edit.id), Event)
-        rivals = [each for each in event.arguments if base_role(each.role) == base_role(edit.role)]
+        rivals = [argument for argument in event.arguments if base_role(argument.role) == base_role(edit.role)]
         role = self.schema.events.get(event.type, {}).get(base_role(edit.role))
-        if role and len(rivals) == role.most and all(each.target != self.meant(edit.target) for each in rivals):
+        if role and len(rivals) == role.most and all(argument.target != self.meant(edit.target) for argument in rivals):
             others = without(event.arguments, rivals[-1:])
             event = self.draft.add(Event("E", event.type, event.trigger, others))
         self.draft.alter(replace(event, arguments=self.with_argument(event, edit.role, edit.target, edit.theme)))
@@ -122,10 +122,10 @@ class _Editor(Builder):
         owner, old = self.argument(edit)
         role, target = edit.new_role or old.role, edit.new_target or old.target
         if isinstance(owner, Link):
-            changed = tuple(Argument(role, target) if each == old else each for each in owner.arguments)
+            changed = tuple(Argument(role, target) if argument == old else argument for argument in owner.arguments)
             self.draft.alter(replace(self.link(owner.type, changed), id=owner.id, layer=owner.layer))
         elif role in (old.role, base_role(old.role)):
-            rest = replace(owner, arguments=tuple(each for each in owner.arguments if each != old))
+            rest = replace(owner, arguments=tuple(argument for argument in owner.arguments if argument != old))
             new = Argument(old.role, self.with_argument(rest, role, target)[-1].target)
             arguments = tuple(new if argument == old else argument for argument in owner.arguments)
             if edit.new_theme:
@@ -148,32 +148,32 @@ class _Editor(Builder):
 
     @apply.register
     def _(self, edit: edits.ChangeType) -> tuple[str, ...]:
-        each = self.draft.get(edit.id, Annotation)
+        annotation = self.draft.get(edit.id, Annotation)
         summary = f"Changed {self.view.label(edit.id)} to {type_name(edit.type)}"
-        if isinstance(each, Link):
-            self.draft.alter(replace(self.link(edit.type, each.arguments), id=each.id))
-            return summary, each.id
-        events = [each] if isinstance(each, Event) else self.events_on(each.id)
+        if isinstance(annotation, Link):
+            self.draft.alter(replace(self.link(edit.type, annotation.arguments), id=annotation.id))
+            return summary, annotation.id
+        events = [annotation] if isinstance(annotation, Event) else self.events_on(annotation.id)
         if not events:
-            span = self.draft.get(each.id, Span)
+            span = self.draft.get(annotation.id, Span)
             spans = [span, *(self.view.like(span.id) if edit.everywhere else ())]
             layer = self.layer(edit.type)
             ids = self.alter_spans(replace(span, type=edit.type, layer=layer) for span in spans)
             return summary + _places(ids), *ids
         lost = self.retrigger(
-            each.id, events, self.event_type(edit.type), self.view.annotation_set.anchor(each.id).fragments
+            annotation.id, events, self.event_type(edit.type), self.view.annotation_set.anchor(annotation.id).fragments
         )
-        return summary + (f", which has no place for its {' and '.join(lost)}" if lost else ""), each.id
+        return summary + (f", which has no place for its {' and '.join(lost)}" if lost else ""), annotation.id
 
     @apply.register
     def _(self, edit: edits.ChangeSpan) -> tuple[str, ...]:
-        each, fragments = self.draft.get(edit.id, Annotation), self.fragments(edit.fragments)
-        span = self.draft.get(each.trigger if isinstance(each, Event) else each.id, Span)
+        annotation, fragments = self.draft.get(edit.id, Annotation), self.fragments(edit.fragments)
+        span = self.draft.get(annotation.trigger if isinstance(annotation, Event) else annotation.id, Span)
         paper, moved = self.view.paper, replace(span, fragments=fragments, head=None)
         summary = f'Changed {self.view.label(span.id)} to "{paper.quote(moved)[:60]}"'
         if events := self.events_on(span.id):
-            self.retrigger(each.id, events, span.type, fragments)
-            return summary, each.id
+            self.retrigger(annotation.id, events, span.type, fragments)
+            return summary, annotation.id
         spans = [moved]
         for other in self.view.like(span.id) if edit.everywhere else ():
             shift = other.start - span.start
@@ -190,7 +190,9 @@ class _Editor(Builder):
     def _(self, edit: edits.ToggleAttribute) -> tuple[str, ...]:
         target = self.draft.get(self.meant(edit.id), Annotation)
         present = [
-            each for each in self.draft.standing(Attribute) if (each.target, each.type) == (target.id, edit.type)
+            attribute
+            for attribute in self.draft.standing(Attribute)
+            if (attribute.target, attribute.type) == (target.id, edit.type)
         ]
         is_on = any(edit.value in (None, attribute.value) for attribute in present)
         if edit.on == is_on:
@@ -231,7 +233,7 @@ class _Editor(Builder):
 
     @apply.register
     def _(self, edit: edits.AddRelation) -> tuple[str, ...]:
-        link = self.attach(self.link(edit.type, tuple(Argument(*each) for each in edit.arguments)))
+        link = self.attach(self.link(edit.type, tuple(Argument(*argument) for argument in edit.arguments)))
         return f"Added {self.label(link.id)}", link.id
 
     @apply.register
@@ -239,9 +241,9 @@ class _Editor(Builder):
         pair = [self.draft.get(id, Span) for id in (edit.id, edit.other)]
         if edit.id == edit.other or pair[0].type != pair[1].type or self.events_on(edit.id):
             raise EventMineError("Equiv joins two entities of one type.")
-        groups = [each for each in self.draft.standing(Equivalence) if {edit.id, edit.other} & set(each.members)]
-        members = tuple(dict.fromkeys((*(id for each in groups for id in each.members), edit.id, edit.other)))
-        self.draft.remove(each.id for each in groups)
+        groups = [group for group in self.draft.standing(Equivalence) if {edit.id, edit.other} & set(group.members)]
+        members = tuple(dict.fromkeys((*(id for group in groups for id in group.members), edit.id, edit.other)))
+        self.draft.remove(group.id for group in groups)
         self.attach(Equivalence("*", "Equiv", members))
         return f"Made {self.label(edit.id)} and {self.label(edit.other)} equivalent", edit.id
 
@@ -263,7 +265,9 @@ class _Editor(Builder):
             raise EventMineError(f"{fault}.")
         concept = look_up(identifier) if identifier else None
         ids = self.targets(self.draft.get(edit.id, Span).id, edit.everywhere)
-        self.draft.remove(each.id for each in self.draft.standing(Normalization) if each.target in ids)
+        self.draft.remove(
+            normalization.id for normalization in self.draft.standing(Normalization) if normalization.target in ids
+        )
         for id in ids if identifier else ():
             span = self.draft.get(id, Span)
             name = _one_line(edit.name) or (concept.name if concept else self.view.paper.quote(span))
@@ -275,7 +279,7 @@ class _Editor(Builder):
     @apply.register
     def _(self, edit: edits.SetNote) -> tuple[str, ...]:
         target, text = self.draft.get(edit.id, Annotation), _one_line(edit.text)
-        self.draft.remove(each.id for each in self.draft.standing(Note) if each.target == target.id)
+        self.draft.remove(note.id for note in self.draft.standing(Note) if note.target == target.id)
         if text:  # A note may well be a doubt, so it accepts nothing.
             self.draft.add(Note("#", "AnnotatorNotes", target.id, text, layer=target.layer))
         return f"{'Left a note on' if text else 'Removed the note from'} {self.label(target.id)}", target.id

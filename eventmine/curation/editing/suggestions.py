@@ -13,10 +13,12 @@ from eventmine.document import Document, Event, Layer, Span, repointed
 def model_input(paper: Document, annotation_set: AnnotationSet) -> Document:
     """The text with the entities and coreference links that the curator has, and with those that they rejected."""
     chosen = (
-        each.annotation for each in annotation_set.entries.values() if each.state in STANDING and not _replaceable(each)
+        entry.annotation
+        for entry in annotation_set.entries.values()
+        if entry.state in STANDING and not _replaceable(entry)
     )
-    ids = annotation_set.dependencies(each.id for each in chosen if each.layer is not Layer.ANSWERS)
-    given = tuple(as_filed(each) for each in annotation_set.having(*STANDING) if each.id in ids)
+    ids = annotation_set.dependencies(annotation.id for annotation in chosen if annotation.layer is not Layer.ANSWERS)
+    given = tuple(as_filed(annotation) for annotation in annotation_set.having(*STANDING) if annotation.id in ids)
     return replace(paper, annotations=given, coverage=coverage(paper, annotation_set, ids))
 
 
@@ -36,10 +38,13 @@ def merged(annotation_set: AnnotationSet, extracted: Document, model: str) -> An
     }
     # A trigger, site or mention lasts only with an event or a link, and those may have been rejected.
     lasting |= {
-        id for id in recurring if not isinstance(each := both.annotations[id], Span) or each.layer is Layer.ENTITIES
+        id for id in recurring if not isinstance(other := both.annotations[id], Span) or other.layer is Layer.ENTITIES
     }
     # A trigger that must stay, say for a note on it, is never left without its events.
-    standing, events = standing_on(lasting), [each for each in both.having(*STANDING) if isinstance(each, Event)]
+    standing, events = (
+        standing_on(lasting),
+        [annotation for annotation in both.having(*STANDING) if isinstance(annotation, Event)],
+    )
     bare = standing - {event.trigger for event in events if event.id in standing}
     lasting |= {event.id for event in events if event.trigger in bare}
 
@@ -58,23 +63,23 @@ def _enter(draft: Draft, new: AnnotationSet) -> set[str]:
     known = by_content(annotation_set, identities(annotation_set.annotations))
     ids: dict[str, str] = {}
     for id, number in identities(new.annotations).items():
-        each, state, model, _ = new.entries[id]
+        annotation, state, model, _ = new.entries[id]
         old = known.get(number)
-        if (old and old.state is State.REJECTED) or not ids.keys() >= set(each.references):
+        if (old and old.state is State.REJECTED) or not ids.keys() >= set(annotation.references):
             continue
         if old and not _replaceable(old):
             ids[id] = old.annotation.id
-        elif each.confidence is not None:
-            each = repointed(each, ids)
-            stands = all(draft.entries[reference].state in STANDING for reference in each.references)
+        elif annotation.confidence is not None:
+            annotation = repointed(annotation, ids)
+            stands = all(draft.entries[reference].state in STANDING for reference in annotation.references)
             # Where the curator has said that nothing is missing, a newcomer is no more than a near miss.
             if not stands or annotation_set.finished or annotation_set.covers(new.anchor(id).start):
                 state = State.NEAR_MISS
             if old:
-                draft.put(each := replace(each, id=old.annotation.id), state, model)
+                draft.put(annotation := replace(annotation, id=old.annotation.id), state, model)
             else:
-                each = draft.add(each, state, model)
-            ids[id] = each.id
+                annotation = draft.add(annotation, state, model)
+            ids[id] = annotation.id
     return set(ids.values())
 
 
@@ -89,5 +94,5 @@ def _builds_on_edits(annotation_set: AnnotationSet, entry: Entry) -> bool:
     if entry.state is not State.SUGGESTED:
         return False
     needed = (annotation_set.annotations[id] for id in annotation_set.dependencies([entry.annotation.id]))
-    parts = (id for each in needed if isinstance(each, Event) for id in (each.id, each.trigger))
+    parts = (id for annotation in needed if isinstance(annotation, Event) for id in (annotation.id, annotation.trigger))
     return any(annotation_set.entries[id].state is State.ADDED for id in parts)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 
 from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, StaleEdit, State, as_filed
 from eventmine.curation.editing.conflicts import require_choices
+from eventmine.curation.editing.deriving import statements_by_sentence
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.edits import statement_key
 from eventmine.document import Annotation, Document, Event, Layer, Normalization, Range, Span
@@ -16,7 +17,6 @@ from eventmine.entities.own_names import NameList
 from eventmine.phrasing import type_name
 from eventmine.schema import Schema, base_role
 from eventmine.statements import Meanings, Statement
-from eventmine.statements.derivation import derive_statements
 from eventmine.statements.meanings import bundled_meanings
 
 
@@ -68,8 +68,8 @@ class View:
     @cached_property
     def statements(self) -> list[Statement]:
         """What stands comes to, as `statements.derive` gives it for the exported document."""
-        standing = map(as_filed, self.annotation_set.having(*STANDING))
-        return derive_statements(self.paper.with_annotations((*standing, *self.looked_up)), self.meanings)
+        standing = (*self.annotation_set.having(*STANDING), *self.looked_up)
+        return statements_by_sentence(self.paper, standing, self.sentence_range, self.meanings)
 
     @cached_property
     def looked_up(self) -> tuple[Normalization, ...]:
@@ -129,8 +129,8 @@ class View:
         triggers = {event.trigger for event in self.document.events}
         if not isinstance(span, Span) or id in triggers:
             return []
-        others = (each for each in self.document.spans if each.type == span.type and each.id not in {id, *triggers})
-        return [each for each in others if self.paper.quote(each) == self.paper.quote(span)]
+        others = (other for other in self.document.spans if other.type == span.type and other.id not in {id, *triggers})
+        return [other for other in others if self.paper.quote(other) == self.paper.quote(span)]
 
     def label(self, id: str) -> str:
         """An annotation in a few words, for messages and the history."""
@@ -162,21 +162,25 @@ class View:
     def _near_misses(self) -> tuple[Annotation, ...]:
         """Those that neither repeat a decision nor rest on something rejected."""
         entries = self.annotation_set.entries
-        misses = {each.id for each in self.annotation_set.having(State.NEAR_MISS)}
+        misses = {annotation.id for annotation in self.annotation_set.having(State.NEAR_MISS)}
         if not misses:
             return ()
         numbers = Identities()(self.annotation_set.annotations)
         known = {numbers[id] for id, entry in entries.items() if entry.state not in (State.NEAR_MISS, State.UNUSED)}
         possible: set[str] = set()
         for id, number in numbers.items():
-            each, state, *_ = entries[id]
-            fresh = state is State.NEAR_MISS and not (isinstance(each, Event) and number in known)
-            if state in STANDING or ((fresh or state is State.UNUSED) and possible.issuperset(each.references)):
+            other, state, *_ = entries[id]
+            fresh = state is State.NEAR_MISS and not (isinstance(other, Event) and number in known)
+            if state in STANDING or ((fresh or state is State.UNUSED) and possible.issuperset(other.references)):
                 possible.add(id)
         offered = self.annotation_set.dependencies(
             id for id in possible & misses if not isinstance(entries[id].annotation, Span)
         )
-        return tuple(each for each in self.annotation_set.having(State.NEAR_MISS, State.UNUSED) if each.id in offered)
+        return tuple(
+            annotation
+            for annotation in self.annotation_set.having(State.NEAR_MISS, State.UNUSED)
+            if annotation.id in offered
+        )
 
 
 @lru_cache(maxsize=8)

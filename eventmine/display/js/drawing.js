@@ -6,12 +6,10 @@ import { paint } from "./paint.js";
 import { scenes } from "./scene.js";
 
 /** @import { Rulers } from "./fonts.js" */
-/** @import { Row } from "./layout.js" */
 /** @import { Annotation, Model } from "./model.js" */
 /** @import { Scene } from "./scene.js" */
 
 /**
- * @typedef {{element: HTMLElement, canvas: HTMLElement, signature: string, rows: Row[], height: number}} Block
  * @typedef {{keys: string[], arc?: number, doomed?: string[]}} Highlight
  * @typedef {{start: number, end: number, name: string}} Overlay
  */
@@ -19,6 +17,39 @@ import { scenes } from "./scene.js";
 const MARGINS = 40 + 16; // a sentence's number, and the room to its right
 const NARROWEST = 280;
 const DIVIDER = 44;
+const PAINTED_AT_ONCE = 60; // sentences: more than a screen holds
+
+/** One sentence. Its height is known at once, and its elements are made when they are first needed. */
+class Block {
+  /** @type {HTMLElement} */
+  painted = null;
+
+  /**
+   * @param {HTMLElement} element
+   * @param {ReturnType<typeof layOut>} layout
+   * @param {string} signature of its scene
+   */
+  constructor(element, layout, signature) {
+    this.element = element;
+    this.layout = layout;
+    this.signature = signature;
+    this.rows = layout.rows;
+    this.height = layout.height;
+    element.style.height = `${layout.height}px`;
+  }
+
+  get canvas() {
+    return this.painted ?? this.paint();
+  }
+
+  paint() {
+    const style = `top:${this.rows[0]?.top ?? 0}px`;
+    const number = html("div", { class: "rv-number", style, "data-number": Number(this.element.dataset.sentence) + 1 });
+    this.painted = paint(this.layout);
+    this.element.replaceChildren(number, this.painted);
+    return this.painted;
+  }
+}
 
 export class Drawing {
   /** Null for a sentence that is not shown. @type {(Block | null)[]} */
@@ -80,6 +111,7 @@ export class Drawing {
       children.push(dividers.get(index), block?.element);
     }
     setChildren(this.element, children.filter(Boolean));
+    this.paintFrom(0);
     this.element.classList.toggle("rv-plain", plain);
     this.light(this.highlight);
   }
@@ -92,13 +124,24 @@ export class Drawing {
    */
   block(scene, index, signature) {
     const layout = layOut(this.model.letters, scene, this.width, this.rulers);
-    const canvas = paint(layout);
-    const style = `top:${layout.rows[0]?.top ?? 0}px`;
-    const number = html("div", { class: "rv-number", style, "data-number": index + 1 });
-    const element = this.blocks[index]?.element ?? html("div", { class: "rv-sentence", "data-sentence": index });
-    element.style.height = `${layout.height}px`;
-    element.replaceChildren(number, canvas);
-    return { element, canvas, signature, ...layout };
+    const old = this.blocks[index];
+    const element = old?.element ?? html("div", { class: "rv-sentence", "data-sentence": index });
+    const block = new Block(element, layout, signature);
+    if (old?.painted) block.paint();
+    return block;
+  }
+
+  /**
+   * Paints the sentences from this one on, and the rest of a long paper in later turns, so that it opens at once.
+   * @param {number} sentence
+   */
+  paintFrom(sentence) {
+    const near = this.blocks.slice(Math.max(0, sentence - 5)).filter(Boolean);
+    for (const block of near.slice(0, PAINTED_AT_ONCE)) if (!block.painted) block.paint();
+
+    clearTimeout(this.timer);
+    const next = this.blocks.findIndex((block) => block && !block.painted);
+    if (next >= 0) this.timer = setTimeout(() => this.paintFrom(next), 30);
   }
 
   /**

@@ -156,7 +156,7 @@ def _apply(workspace: Workspace, request: EditRequest) -> Json:
     return answer
 
 
-def _choices(view: View, request: ChoicesRequest) -> Iterable[choices.Choice]:
+def _choices(view: View, request: ChoicesRequest) -> Iterable[choices.OfferedEdit]:
     if request.about == "effects":
         return other_effects(view, view.statement(request.id))
     if request.about == "sites":

@@ -73,7 +73,7 @@ def _attributes(schema: Schema) -> dict[str, list[Json]]:
     """For each type of annotation, what may mark it."""
     allowed: dict[str, list[Json]] = {}
     for attribute, targets in sorted(schema.attributes.items()):
-        values = sorted(schema.values.get(attribute, ())) or [None]
+        values: list[str | None] = [*sorted(schema.values.get(attribute, ()))] or [None]
         for target in targets:
             allowed.setdefault(target, []).extend({"type": attribute, "value": value} for value in values)
     return allowed

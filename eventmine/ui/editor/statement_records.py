@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.editing.effects import acceptance, removal
-from eventmine.curation.editing.statements.deciding import accepted_with, rejection
+from eventmine.curation.editing.statements.deciding import accepted_with, rejection, siblings
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import statement_key
 from eventmine.display.picture import Json
@@ -32,6 +32,7 @@ def _record(view: View, statement: Statement) -> Json:
         "references": [*statement.annotations, statement.subject.span, statement.object.span],
         "phrase": str(statement),
         "ends": [_end(statement.subject), _end(statement.object)],
+        "hasSiblings": bool(siblings(view, statement)),
         "negated": statement.negated,
         "speculated": statement.speculated,
     }

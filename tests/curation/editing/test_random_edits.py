@@ -131,7 +131,7 @@ def test_undo_and_redo_retrace_every_step(workspace, random):
             view = curator(random_edit(random, trail[-1])).view
             trail += [view] * (view.revision != trail[-1].revision)
     exported = formats.validate(settled_document(workspace, name))
-    assert not any(SCHEMA.faults(exported, each) for each in exported.events)
+    assert not any(workspace.schema().faults(exported, event) for event in exported.events)
     for earlier in trail[-2::-1]:
         assert dump_annotation_set(curator(e.Undo()).view.annotation_set) == dump_annotation_set(earlier.annotation_set)
     assert curator.view.document.annotations == PAPER.annotations and not curator.view.can_undo

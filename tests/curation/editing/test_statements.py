@@ -12,7 +12,7 @@ from eventmine.curation.editing.annotation_set import KEPT, AnnotationSet
 from eventmine.curation.editing.statements import edited_with_statements
 from eventmine.curation.editing.statements.choices import new_statements, other_effects, other_sites
 from eventmine.curation.editing.view import View
-from eventmine.document import Attribute, Document, Layer, Normalization, Span
+from eventmine.document import Argument, Attribute, Document, Layer, Normalization, Span
 from eventmine.errors import EventMineError
 from eventmine.schema import Role, Schema
 from eventmine.statements import derive
@@ -114,6 +114,19 @@ def test_rejecting_takes_what_only_that_statement_rests_on():
     assert said(after(e.RejectStatement(PTEN), view=shared))[0] == "MDM2 regulates AKT1 phosphorylation at Ser473"
 
 
+def test_a_statement_that_shares_its_outer_event_is_rejected_or_flipped_alone():
+    caused = replace(PAPER["E1"], arguments=(*PAPER["E1"].arguments, Argument("Cause", "T8")))
+    paper = PAPER.with_annotations(caused if other.id == "E1" else other for other in PAPER.annotations)
+    view = replace(START, annotation_set=AnnotationSet.suggested(paper, "model"))
+    pten, drug = (e.statement_key(statement) for statement in view.statements_on["E3"])
+    rest = set(said(view)) - {str(view.statement(drug))}
+
+    rejected = after(e.RejectStatement(drug), view=view)
+    assert set(said(rejected)) == rest and rejected.pending_statements() == rejected.statements
+    flipped = after(e.ChangeStatement(pten, "increases"), view=view)
+    assert {"PTEN increases AKT1 phosphorylation at Ser473", str(view.statement(drug))} <= set(said(flipped))
+
+
 @pytest.mark.parametrize(
     ("change", "saying"),
     [
@@ -164,6 +177,8 @@ def test_an_added_statement_hangs_on_the_words_that_say_it(edit, events):
 
 def test_the_sites_on_offer_are_those_of_the_sentence():
     assert [choice.label for choice in other_sites(START, START.statements[0])] == ["Thr308", "Also Thr308", "No site"]
+    both = after(e.ChangeStatement(PTEN, sites=((54, 60), (65, 71))))
+    assert [choice.label for choice in other_sites(both, both.statements[0])] == ["Ser473", "Thr308", "No site"]
     with pytest.raises(EventMineError, match="Only a modification has a site"):
         after(e.ChangeStatement(MDM2, sites=((54, 60),)))
 

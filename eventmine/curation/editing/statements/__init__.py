@@ -5,7 +5,7 @@ from dataclasses import replace
 from eventmine.curation import edits
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.rules import Edited, edited
-from eventmine.curation.editing.statements.building import add_statement, change_statement
+from eventmine.curation.editing.statements.building import add_statement, change_statement, reject_alone
 from eventmine.curation.editing.statements.deciding import accepted_with, reject
 from eventmine.curation.editing.view import View
 from eventmine.errors import EventMineError
@@ -25,7 +25,9 @@ def edited_with_statements(view: View, edit: edits.Edit) -> Edited:
 
         case edits.RejectStatement():
             statement = view.statement(edit.key)
-            return Edited(reject(view, statement).annotation_set, f"Rejected “{statement}”", statement.annotations)
+            return Edited(
+                reject_alone(view, statement).annotation_set, f"Rejected “{statement}”", statement.annotations
+            )
 
         case edits.ChangeStatement():
             old = view.statement(edit.key)

@@ -7,11 +7,11 @@ from functools import partial
 from typing import NamedTuple
 
 from eventmine.curation import edits
-from eventmine.curation.editing.annotation_set import State
+from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, State
 from eventmine.curation.editing.arguments import misfits
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.rules import edited
-from eventmine.curation.editing.statements.deciding import accepted_with, after, outermost, reject
+from eventmine.curation.editing.statements.deciding import accepted_with, after, outermost, reject, siblings
 from eventmine.curation.editing.statements.triggers import find_trigger
 from eventmine.curation.editing.view import View
 from eventmine.document import NEGATION, SPECULATION, Argument, Attribute, Event, Range, Span
@@ -61,9 +61,9 @@ def change_statement(view: View, old: Statement, edit: edits.ChangeStatement) ->
     claim = Claim(ends[0], edit.effect or old.effect, ends[1], edit.aspect or old.aspect)
     statement = old
     if not claim.is_made_by(old):
-        retyped = () if edit.swap else _retypings(view, old, claim)
-        triggers = [view.annotation_set.anchor(id).fragments[0] for id in old.annotations]
-        rebuilt = (partial(_rebuild, view, old, claim, layout) for layout in _layouts(view, claim, triggers))
+        retyped = () if edit.swap or siblings(view, old) else _retypings(view, old, claim)
+        rest, layouts = reject_alone(view, old), _layouts(view, claim, _triggers(view, old))
+        rebuilt = (partial(_restate, view, rest, old, claim, layout) for layout in layouts)
         view, statement = _first_that_says(claim, (*retyped, *rebuilt), instead_of=old)
 
     for type, wanted in ((NEGATION, edit.negated), (SPECULATION, edit.speculated)):
@@ -72,6 +72,34 @@ def change_statement(view: View, old: Statement, edit: edits.ChangeStatement) ->
     if edit.sites is not None:
         view, statement = _first_that_says(claim, [partial(_with_sites, view, statement, edit.sites)])
     return _accepted(view, statement)
+
+
+def reject_alone(view: View, statement: Statement) -> View:
+    """Reject a statement, and give events of their own to the others that its outer event made."""
+    rest = reject(view, statement)
+    for sibling in siblings(view, statement):
+        claim = Claim(sibling.subject.span, sibling.effect, sibling.object.span, sibling.aspect)
+        if any(map(claim.is_made_by, rest.statements)):
+            continue
+        layouts = _layouts(rest, claim, _triggers(view, sibling))
+        ways = (partial(_restate, view, rest, sibling, claim, layout) for layout in layouts)
+        with suppress(EventMineError):  # the schema may have no direct way to say it
+            restated, _ = _first_that_says(claim, ways)
+            rest = _unjudged(rest, restated) if view.is_pending(sibling) else restated
+    return rest
+
+
+def _unjudged(before: View, after: View) -> View:
+    """What became kept between two views is a suggestion instead."""
+    draft = Draft(after.annotation_set)
+    for id, entry in after.annotation_set.entries.items():
+        if entry.state in KEPT and before.states.get(id) not in KEPT:
+            draft.put(entry.annotation, State.SUGGESTED, entry.source or IMPORTED)
+    return replace(after, annotation_set=draft.annotation_set)
+
+
+def _triggers(view: View, statement: Statement) -> list[Range]:
+    return [view.annotation_set.anchor(id).fragments[0] for id in statement.annotations]
 
 
 def can_be_said(view: View, claim: Claim) -> bool:
@@ -155,7 +183,7 @@ def _layouts(view: View, claim: Claim, preferred: Iterable[Range]) -> list[Layou
     if claim.effect not in SIGNS or claim.effect == IS_PROCESS:
         raise EventMineError("A statement's effect is increases, decreases, regulates or binds.")
 
-    ranked = []
+    ranked: list[tuple[int, int, int, Layout]] = []
     for outer, inner in _type_pairs(view, claim):
         inside = inner and find_trigger(view, inner, meanings[inner], ends, preferred, None)
         outside = find_trigger(view, outer, meanings[outer], ends, preferred, inside.place if inside else None)
@@ -204,10 +232,10 @@ def _with_event(view: View, type: str, trigger: Range, arguments: tuple[Argument
     return replace(view, annotation_set=result.annotation_set), result.ids[0]
 
 
-def _rebuild(view: View, old: Statement, claim: Claim, layout: Layout) -> View:
-    """New events in place of the old, with their negation and speculation and, on the same object, their sites."""
+def _restate(view: View, rest: View, old: Statement, claim: Claim, layout: Layout) -> View:
+    """Add to `rest` new events for a statement of `view`, with its marks and, on the same object, its sites."""
     sites = [span.fragments[0] for _, _, span in site_arguments(view, old)] if claim.object == old.object.span else []
-    view, new = _first_that_says(claim, [partial(_build, reject(view, old), claim, layout)])
+    view, new = _first_that_says(claim, [partial(_build, rest, claim, layout)])
     for type, wanted in ((NEGATION, old.negated), (SPECULATION, old.speculated)):
         if wanted:
             view = _marked(view, new, type, wanted)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from eventmine.curation import edits
-from eventmine.curation.editing.choices import Choice
+from eventmine.curation.editing.choices import OfferedEdit
 from eventmine.curation.editing.statements.building import Claim, can_be_said, site_arguments
 from eventmine.curation.editing.view import View
 from eventmine.document import Range, Span
@@ -15,31 +15,33 @@ from eventmine.statements.sites import sites
 _NUMBERED_WORD = re.compile(r"[^\W\d_]*[- ]?\d+")
 
 
-def new_statements(view: View, subject: str, object: str) -> Iterator[Choice]:
+def new_statements(view: View, subject: str, object: str) -> Iterator[OfferedEdit]:
     for label, claim in _claims(view, subject, object):
-        yield Choice(label, edits.AddStatement(*claim))
+        yield OfferedEdit(label, edits.AddStatement(*claim))
 
 
-def other_effects(view: View, statement: Statement) -> Iterator[Choice]:
+def other_effects(view: View, statement: Statement) -> Iterator[OfferedEdit]:
     """Those with the same sign come first, so that the first letters of an aspect pick it."""
     key = edits.statement_key(statement)
     claims = _claims(view, statement.subject.span, statement.object.span)
     for label, claim in sorted(claims, key=lambda pair: pair[1].effect != statement.effect):
         if not claim.is_made_by(statement):
-            yield Choice(label, edits.ChangeStatement(key, claim.effect, claim.aspect))
+            yield OfferedEdit(label, edits.ChangeStatement(key, claim.effect, claim.aspect))
 
 
-def other_sites(view: View, statement: Statement) -> Iterator[Choice]:
+def other_sites(view: View, statement: Statement) -> Iterator[OfferedEdit]:
     """The residues that the sentence names, in place of the present ones or beside them."""
     key = edits.statement_key(statement)
     present = tuple(span.fragments[0] for _, _, span in site_arguments(view, statement))
-    others = [(place, name) for place, name in _residues(view, statement) if name not in statement.sites]
-    for place, name in others:
-        yield Choice(name, edits.ChangeStatement(key, sites=(place,)), group="Only at")
-    for place, name in others if present else ():
-        yield Choice(f"Also {name}", edits.ChangeStatement(key, sites=(*present, place)), group="Add a site")
+    residues = _residues(view, statement)
+    for place, name in residues:
+        if (name,) != statement.sites:
+            yield OfferedEdit(name, edits.ChangeStatement(key, sites=(place,)), group="Only at")
+    for place, name in residues if present else ():
+        if name not in statement.sites:
+            yield OfferedEdit(f"Also {name}", edits.ChangeStatement(key, sites=(*present, place)), group="Add a site")
     if present:
-        yield Choice("No site", edits.ChangeStatement(key, sites=()))
+        yield OfferedEdit("No site", edits.ChangeStatement(key, sites=()))
 
 
 def _claims(view: View, subject: str, object: str) -> Iterator[tuple[str, Claim]]:

@@ -40,6 +40,13 @@ def outermost(view: View, statement: Statement) -> list[str]:
     return [id for id in statement.annotations if id not in inner]
 
 
+def siblings(view: View, statement: Statement) -> list[Statement]:
+    """What its outer event says of other entities, as when its Cause is itself "trametinib inhibits MEK"."""
+    root, ends = statement.annotations[0], (statement.subject.span, statement.object.span)
+    others = (other for other in view.statements_on[root] if other.annotations[0] == root)
+    return [other for other in others if (other.subject.span, other.object.span) != ends]
+
+
 def rejection(view: View, statement: Statement) -> Rejection:
     """An inner event goes too, unless something else rests on it or a curator has kept it by itself."""
     annotation_set, own = view.annotation_set, set(statement.annotations)

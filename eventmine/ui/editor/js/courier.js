@@ -48,6 +48,8 @@ export class Courier {
   warn() {
     const { waiting, lost, trouble } = this.outbox;
     const dismiss = html("button", { onclick: () => this.outbox.dismiss() }, "Close");
+    // Once it is shown, the warning stays until the last of the waiting edits is saved.
+    if (!trouble && waiting.length && !lost.length) return;
     this.warning.hidden = !(trouble && waiting.length) && !lost.length;
     if (trouble) this.warning.replaceChildren(heldUp(this.outbox));
     else

@@ -40,8 +40,8 @@ export class Decisions {
     const { selected, arc } = this.review;
     if (!selected) return this.advance();
     const result = this.remove();
-    if (isOpen(selected) && arc === undefined && !result) this.advance();
-    return result;
+    if (!isOpen(selected) || arc !== undefined) return result;
+    return result ? result.then(() => this.review.selected || this.advance()) : this.advance();
   }
 
   remove() {

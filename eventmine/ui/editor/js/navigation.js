@@ -50,7 +50,11 @@ export class Navigation {
     if (address === this.address && !arriving) return;
     this.address = address;
 
-    if (saving.isOpen({ document: name, curator: saving.curator }) && this.element.hidden) {
+    const isOpen = saving.isOpen({ document: name, curator: saving.curator }) && this.element.hidden;
+    // The document before must not take keys that are meant for this one.
+    this.editor.root.classList.toggle("rv-closed", !isOpen);
+    if (isOpen) {
+      this.requests++;
       saving.show();
       text.goTo(recall(saving.account, name));
       await saving.catchUp({ whole: true });

@@ -28,7 +28,22 @@ export class Statements {
     if (!accepted.length) return;
     const about = `Accept “${statements.map(({ phrase }) => phrase).join("”, “")}”`;
     const edit = { kind: "AcceptStatements", keys: statements.map(({ key }) => key) };
-    this.saving.post(edit, { about, preview: { accepted }, shown: accepted });
+    // A statement whose events are all among those accepted needs no decision any more, and the curator must know.
+    const isDecided = (other) =>
+      other.accepts.every((key) => key === other.key || accepted.includes(key) || this.isName(key));
+    const pending = this.review.model.all.filter((other) => other.kind === "statement" && other.pending);
+    const others = pending.filter((other) => !statements.includes(other) && isDecided(other));
+
+    const preview = { accepted: [...accepted, ...others.map(({ key }) => key)] };
+    this.saving.post(edit, { about, preview, shown: accepted });
+    const lines = others.map(({ phrase }) => phrase);
+    if (lines.length)
+      this.review.tell({ message: "Its events also say this, which is accepted with it:", lines, undo: true });
+  }
+
+  /** @param {string} key */
+  isName(key) {
+    return this.review.model.get(key)?.kind === "normalization";
   }
 
   /** @param {number} sentence */
@@ -41,10 +56,14 @@ export class Statements {
   /** @param {Annotation} statement */
   reject(statement) {
     const { review } = this;
+    const edit = { kind: "RejectStatement", key: statement.key };
+    // Other statements of its events get new ones, which only the server can make.
+    if (statement.hasSiblings) return this.saving.edit(edit, { select: false, preview: { waits: statement.key } });
+
     const removed = [statement.key, ...statement.removes];
     const others = review.removedWith(statement);
     const options = { preview: { removed }, shown: [...removed, ...statement.alters] };
-    this.saving.post({ kind: "RejectStatement", key: statement.key }, options);
+    this.saving.post(edit, options);
     if (statement.pending && !others.length) return;
     review.tell({
       message: `Rejected “${statement.phrase}”${others.length ? ", and with it:" : "."}`,

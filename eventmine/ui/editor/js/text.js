@@ -25,6 +25,15 @@ export class TextPane {
     this.content = html("div", { class: "rv-drawing" });
     this.element = html("div", { class: "rv-text", tabindex: 0, "aria-label": "The annotated text" }, this.content);
     this.ticks = html("div", { class: "rv-ticks", "aria-hidden": "true" });
+
+    // It listens before the panels do, since measuring the page after they have changed it would lay it out twice.
+    this.review.listen((news) => {
+      if (news === "opening") this.drawing.clear();
+      if (!this.element.isConnected) return;
+      if (news === "document") this.redraw();
+      if (news === "selection") this.showSelection();
+      if (news === "reveal") this.reveal();
+    });
   }
 
   /** @param {Rulers} rulers */
@@ -35,13 +44,6 @@ export class TextPane {
       onResize: () => this.redraw(),
     });
     this.element.addEventListener("scroll", () => this.notePlace());
-    review.listen((news) => {
-      if (news === "opening") this.drawing.clear();
-      if (!this.element.clientWidth) return;
-      if (news === "document") this.redraw();
-      if (news === "selection") this.showSelection();
-      if (news === "reveal") this.reveal();
-    });
   }
 
   /** The sentence at the top of the pane stays there when others grow or shrink, or the width changes. */
@@ -59,6 +61,7 @@ export class TextPane {
     for (const [index, block] of drawing.blocks.entries()) {
       block?.element.classList.toggle("rv-reviewed", reviewed.has(index));
     }
+    drawing.paintFrom(place.sentence);
     outline.show(place.sentence);
     this.showTicks();
     this.showSelection();
@@ -102,6 +105,7 @@ export class TextPane {
     const { snapshot, sections } = this.review;
     if (!this.element.clientWidth || !this.drawing.tops.length) return;
     const place = this.place();
+    this.drawing.paintFrom(place.sentence);
     remember(saving.account, snapshot.name, { ...place, unfolded: sections.indices(false) });
     outline.show(place.sentence);
   }
@@ -171,10 +175,10 @@ export class TextPane {
   selectionBox(annotation) {
     const node = this.selectionNode(annotation);
     if (!node) return null;
-    const { left, right, top } = node.getBoundingClientRect();
+    const { left, right, top, bottom } = node.getBoundingClientRect();
     const lines = [...node.parentElement.querySelectorAll(".rv-words")];
     const bottoms = lines.map((line) => line.getBoundingClientRect().bottom);
-    return { left, right, top, bottom: bottoms.find((bottom) => bottom > top + 2) };
+    return { left, right, top, bottom: bottoms.find((line) => line > top + 2) ?? bottom };
   }
 
   /** Scrolls only if needed: to the whole sentence where it fits, with room to read on, or else to the selection. */

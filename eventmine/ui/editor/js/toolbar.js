@@ -57,7 +57,8 @@ export class Toolbar {
     const { review, saving, navigation } = this.editor;
     this.buttons.undo.disabled = !review.snapshot.canUndo && !saving.waiting.length && !navigation.finished;
     this.buttons.redo.disabled = !review.snapshot.canRedo;
-    [this.saved.dataset.state, this.saved.textContent] = this.savingState();
+    const [state, words] = this.savingState();
+    if (words !== this.saved.textContent) [this.saved.dataset.state, this.saved.textContent] = [state, words];
   }
 
   savingState() {
