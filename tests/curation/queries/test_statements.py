@@ -44,8 +44,8 @@ def papers(workspace):
 def test_equal_statements_merge_by_identifier_and_opposites_conflict(workspace, papers):
     less, more, other = listed(workspace).values()
     assert (str(less), less.object_id, less.papers, less.sentences) == (LESS, "HGNC:11998", 2, 3)
-    (in_one_paper,) = derive(settled_document(workspace, "b"))
-    assert less.confidence == pytest.approx(1 - (1 - in_one_paper.confidence) ** 2)
+    first, second = (derive(settled_document(workspace, name))[0].confidence for name in "ab")
+    assert less.confidence == pytest.approx(1 - (1 - first) * (1 - second))
     assert {str(row): row.conflict for row in (less, more, other)} == {
         LESS: True,
         MORE: True,
