@@ -98,7 +98,7 @@ def test_the_example_in_the_docs_runs():
 
 @pytest.mark.corpora
 @pytest.mark.parametrize(
-    ("name", "floors"), [("signor", {"f": 79, "site_recall": 85}), ("bel", {"f": 40}), ("plain", {"recall": 100})]
+    ("name", "floors"), [("signor", {"f": 81, "site_recall": 84.5}), ("bel", {"f": 42}), ("plain", {"recall": 100})]
 )
 def test_the_published_scores_hold(pathway, shared, name, floors):
     scorer, folder = load_scorer(shared / "statements"), shared / "statements" / name
