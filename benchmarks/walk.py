@@ -133,10 +133,17 @@ class Walk:
             else:
                 self.press("deciding", "a" if match else "x")
 
+        # One that shares its events with a right one is accepted with it, and the page says so.
+        expected = {(int(row[0]), plain(row[3])) for row in wanted}
+        for place, wrong in sorted(self.said() - expected):
+            rows = self.page.locator(f'[data-sentence="{place - 1}"] .rv-statement')
+            self.click("correcting", rows.filter(has_text=wrong))
+            self.press("correcting", "x")
+
         for number, subject, object, phrase in wanted:
             if (int(number), plain(phrase)) not in self.said():
                 self.add(int(number), subject, object, phrase)
-        right = self.said() & {(int(row[0]), plain(row[3])) for row in wanted}
+        right = self.said() & expected
         self.counts.update(wanted=len(wanted), right=len(right), wrong=len(self.said() - right))
 
         self.counts["finishing"] += 1

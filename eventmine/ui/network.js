@@ -13,9 +13,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const theme = (name) => getComputedStyle(holder).getPropertyValue(`--st-${name}`);
     const [text, paper, primary] = [theme("text-color"), theme("background-color"), theme("primary-color")];
     const font = { color: text, face: theme("font"), size: 16 };
-    const box = { background: theme("secondary-background-color"), border: theme("border-color") };
-    const centre = { color: primary, font: { ...font, color: "#fff", size: 19 } };
-    const partner = { color: { ...box, hover: { ...box, border: primary } } };
+    const box = { background: theme("secondary-background-color"), border: paper };
+    const centre = { color: { background: primary, border: paper }, font: { ...font, color: "#fff", size: 19 } };
+    const partner = { color: box };
     const nodes = data.nodes.map((node) => ({ ...node, ...(node.centre ? centre : partner) }));
     holder.network?.destroy();
     const network = new /** @type {any} */ (window).vis.Network(
@@ -24,8 +24,14 @@ export default function ({ data, parentElement, setTriggerValue }) {
       {
         physics: false,
         interaction: { hover: true, selectConnectedEdges: false, hoverConnectedEdges: false },
-        nodes: { margin: 9, font },
-        edges: { font: { ...font, size: 12, strokeColor: paper, strokeWidth: 4 }, selectionWidth: 3, hoverWidth: 1.5 },
+        // A border in the page's colour keeps an inhibition's bar clear of the box.
+        nodes: { margin: 12, borderWidth: 7, chosen: false, font },
+        edges: {
+          font: { ...font, size: 12, strokeColor: paper, strokeWidth: 4 },
+          labelHighlightBold: false,
+          selectionWidth: 3,
+          hoverWidth: 1.5,
+        },
       },
     );
     holder.network = network;

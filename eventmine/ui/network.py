@@ -96,11 +96,12 @@ def _add_edges(drawn: "Network", network: Neighbourhood) -> None:
             edge.object,
             id=index,
             arrows={"to": {"enabled": bool(head), "type": head or "arrow", "scaleFactor": 0.8}},
-            arrowStrikethrough=head == "bar",  # a bar has no body to cover the line's end
-            endPointOffset={"to": -4},
+            arrowStrikethrough=False,
             dashes=edge.negated or edge.speculated,
             width=1.5 + min(log2(edge.sentences), 6) / 2,
             label=" ".join(filter(None, words)),
             color={"color": colour, "highlight": colour, "hover": colour},
-            smooth={"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.16 * ((rank + 1) // 2)},
+            smooth={"type": "curvedCW" if clockwise else "curvedCCW", "roundness": 0.35 * ((rank + 1) // 2)}
+            if rank
+            else False,
         )
