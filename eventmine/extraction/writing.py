@@ -10,7 +10,7 @@ from eventmine.document import Annotation, Argument, Document, Event, Range, Spa
 from eventmine.extraction import sites
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis, variants
-from eventmine.extraction.detectors.candidates import Annotator, Filler, Structure, Written
+from eventmine.extraction.detectors.candidates import Annotator, Filler, Structure, WrittenEvents
 from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.schema import Schema
 
@@ -136,7 +136,7 @@ class EventWriter:
         annotations = self.write(hypotheses)
         events = [(hypothesis.structure, id) for hypothesis in hypotheses for id in self.events[hypothesis]]
         for annotate in self._findings.annotators:
-            annotations += annotate(Written(self._number, near_misses, threshold, events, self._fresh_id))
+            annotations += annotate(WrittenEvents(self._number, near_misses, threshold, events, self._fresh_id))
         return annotations
 
 

@@ -19,7 +19,7 @@ from eventmine.extraction.detectors.candidates import (
     Detector,
     Facts,
     Questions,
-    Written,
+    WrittenEvents,
 )
 from eventmine.learning.hashing import Bag, Floats, Mask, codes
 from eventmine.schema import Schema
@@ -120,7 +120,7 @@ class AttributeCandidates(Detector):
     def annotator(self, probabilities: Floats) -> Annotator:
         chosen = chosen_attributes(self, probabilities)
 
-        def annotate(written: Written) -> Iterator[Attribute]:
+        def annotate(written: WrittenEvents) -> Iterator[Attribute]:
             if written.near_misses:
                 return
             given = {(known.type, known.target) for known in self.batch.documents[written.document].attributes}
@@ -133,6 +133,6 @@ class AttributeCandidates(Detector):
         return annotate
 
 
-def placed_attribute(attribute: Attribute, target: str, written: Written) -> Attribute:
+def placed_attribute(attribute: Attribute, target: str, written: WrittenEvents) -> Attribute:
     """The shared tasks' `M` lines have no value, so one with a value is an `A` line."""
     return replace(attribute, id=written.fresh_id("M" if attribute.value is None else "A"), target=target)

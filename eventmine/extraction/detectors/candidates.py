@@ -142,7 +142,7 @@ class Candidates(ABC):
         return [(row, self.labels[column], probability) for row, column, probability in found]
 
 
-class Written(NamedTuple):
+class WrittenEvents(NamedTuple):
     """The events that were just written into one document of a batch: those that are kept, or its near misses."""
 
     document: int
@@ -152,7 +152,7 @@ class Written(NamedTuple):
     fresh_id: Callable[[str], str]  # from a prefix such as "M"
 
 
-Annotator = Callable[[Written], Iterable[Annotation]]
+Annotator = Callable[[WrittenEvents], Iterable[Annotation]]
 
 
 class Detector(Candidates):

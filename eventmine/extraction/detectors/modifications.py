@@ -16,7 +16,14 @@ from eventmine.extraction.detectors.attributes import (
     chosen_attributes,
     placed_attribute,
 )
-from eventmine.extraction.detectors.candidates import Annotator, Detection, Detector, Questions, Structure, Written
+from eventmine.extraction.detectors.candidates import (
+    Annotator,
+    Detection,
+    Detector,
+    Questions,
+    Structure,
+    WrittenEvents,
+)
 from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.learning.hashing import Bag, Floats, Mask, codes, ragged, summed
 from eventmine.schema import Schema
@@ -41,7 +48,7 @@ class ModificationCandidates(Detector):
     def annotator(self, probabilities: Floats) -> Annotator:
         found = {self.items[row]: attributes for row, attributes in chosen_attributes(self, probabilities).items()}
 
-        def annotate(written: Written) -> Iterator[Attribute]:
+        def annotate(written: WrittenEvents) -> Iterator[Attribute]:
             for structure, event_id in written.events:
                 for attribute in found.get(structure, ()):
                     yield placed_attribute(attribute, event_id, written)

@@ -14,7 +14,15 @@ from eventmine.document import Argument, Layer, Link
 from eventmine.extraction.agreement import agreed
 from eventmine.extraction.batch import Batch, Node
 from eventmine.extraction.detectors import features
-from eventmine.extraction.detectors.candidates import CUTOFF, Annotator, Detection, Detector, Facts, Questions, Written
+from eventmine.extraction.detectors.candidates import (
+    CUTOFF,
+    Annotator,
+    Detection,
+    Detector,
+    Facts,
+    Questions,
+    WrittenEvents,
+)
 from eventmine.learning.hashing import Bag, Codes, Floats, Indices, Mask, codes, ragged
 from eventmine.learning.linear import logit, sigmoid
 from eventmine.schema import Schema
@@ -223,7 +231,7 @@ class RelationCandidates(Detector):
         for row, type, confidence in self._found(probabilities):
             by_document[self.batch.document_of(self.tokens[row])].append((row, type, confidence))
 
-        def annotate(written: Written) -> Iterator[Link]:
+        def annotate(written: WrittenEvents) -> Iterator[Link]:
             if written.near_misses:
                 return
             events = defaultdict(list)
