@@ -102,7 +102,7 @@ def against_bert(bench: Bench) -> Iterator[Row]:
     for what, arguments, target in (
         ("`extract`, the same documents, whole process", [given], "8 times; aim 10"),
         ("`extract --jobs 1`", [given, "--jobs", 1], ""),
-        ("`extract`, raw text", [raw], ""),
+        ("`extract --format statements`, raw text", [raw, "--format", "statements"], "10 times; aim 20"),
     ):
         usage = bench.extract(*arguments)
         yield Row(what, f"{usage.seconds:.1f} s, {baseline / usage.seconds:.1f} times as fast", target, usage.peak)
@@ -214,7 +214,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=[*PARTS, *OTHERS], default=[*PARTS, *OTHERS])
     parser.add_argument("--documents", type=int, default=10_000, help="the large input; collections are 5 times it")
     parser.add_argument("--compared", type=int, default=300, help="how many documents BERT-base reads")
-    parser.add_argument("--model", default="ge")
+    parser.add_argument("--model", default="pathway")
     parser.add_argument(
         "--torch-python",
         default=sys.executable,
