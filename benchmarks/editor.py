@@ -90,7 +90,9 @@ def measure(browser: Browser, app: App, document: Document, rounds: int, stateme
             page.close()
 
     def note(name: str) -> None:
-        times[name].append(page.evaluate("window.took"))
+        took = page.evaluate("Promise.race([window.took, new Promise((done) => setTimeout(done, 5000))])")
+        assert took is not None, f"not saved after 5 s: {page.locator('.rv-saved').inner_text()}"
+        times[name].append(took)
         page.wait_for_timeout(150)  # a fast curator's pace
 
     page.locator(".rv-network canvas").wait_for()

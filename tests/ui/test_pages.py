@@ -160,6 +160,7 @@ def test_back_from_a_result_shows_the_results_again(app, page, name, query):
     visit(page, app, name, **query)
     results = page.locator(".app-sentence")
     expect(results.first).to_be_visible()
+    settle(page)
     before = results.all_inner_texts()
     for _ in range(2):
         page.locator(".st-key-hits a").first.click()
