@@ -42,22 +42,28 @@ def _fingerprint(model: str, *options: object) -> str:
 
 @dataclass(frozen=True)
 class Extraction:
-    """`names` is a file with a list of names of one's own."""
+    """`names` is a file with names of one's own. `only_statements` passes over sentences that can make none."""
 
     model: str
     threshold: float | None = None
     names: Path | None = None
+    only_statements: bool = False
 
     def fingerprint(self) -> str:
-        return _fingerprint(self.model, "events", self.threshold, self.names and self.names.read_bytes())
+        names = self.names and self.names.read_bytes()
+        return _fingerprint(self.model, "events", self.threshold, names, self.only_statements)
 
     def schema(self, entity_types: Iterable[str] = ()) -> Schema:
         return read_manifest(self.model).schema_for(entity_types)
 
     def load(self, threads: int | None) -> Annotator:
         from eventmine.extraction.model import load
+        from eventmine.statements.meanings import IS_PROCESS, bundled_meanings
 
         model = load(self.model, threads=threads)
+        ends = {type for type, meaning in bundled_meanings().items() if meaning.effect == IS_PROCESS}
+        if self.only_statements and not model.schema.relations and ends.isdisjoint(model.schema.events):
+            model = replace(model, config=replace(model.config, fewest_entities=2))  # a statement has two ends
         return partial((model.with_names(self.names) if self.names else model).pipe, threshold=self.threshold)
 
 

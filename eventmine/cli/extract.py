@@ -39,6 +39,7 @@ def command(
     from eventmine.batch import Extraction
     from eventmine.cli._workspace import chosen_model
     from eventmine.extraction.manifest import BUNDLED
+    from eventmine.formats.table import find_writer
 
     if scheduler and jobs:
         raise typer.BadParameter("a cluster uses all of its workers, so leave it out", param_hint="--jobs")
@@ -49,5 +50,6 @@ def command(
         from eventmine.entities.own_names import read_names
 
         read_names(names)  # so that a fault in it is told once, and at once
-    task = Extraction(model, threshold, names and names.absolute())
+    only_statements = bool(format and find_writer(format).statements and not meanings)
+    task = Extraction(model, threshold, names and names.absolute(), only_statements)
     run_batch(task, inputs, out, format, jobs, scheduler, replace, meanings)

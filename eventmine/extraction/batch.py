@@ -134,7 +134,10 @@ class Batch(Text):
 
     @cached_property
     def active(self) -> list[range]:
-        return self.sentences if self._everywhere else [self.sentences[number] for number in sorted(self.mentions)]
+        if self._everywhere:
+            return self.sentences
+        numbers = (number for number, found in self.mentions.items() if len(found) >= self.config.fewest_entities)
+        return [self.sentences[number] for number in sorted(numbers)]
 
     def portions(self) -> Iterator[list[range]]:
         """The active sentences, in runs whose candidates fit in memory together. There is at least one.
