@@ -9,7 +9,7 @@ from eventmine.curation import reviews
 from eventmine.curation.importing import add_documents
 from eventmine.curation.store.location import system_user
 from eventmine.curation.workspace import Workspace
-from eventmine.document import Normalization
+from eventmine.document import Document, Normalization
 from tests.curation.editing.test_statements import PAPER, SCHEMA
 from tests.ui.running import App
 
@@ -99,3 +99,18 @@ def test_the_picker_searches_refuses_what_is_malformed_and_marks_what_is_unknown
     expect(page.locator(".rv-inspector")).to_contain_text("not in the tables")
     desk.press("*")
     assert identifiers() == {"T4": "HGNC:99999999", "T6": "MGI:98834"}
+
+
+def test_a_statement_that_others_rest_on_is_rejected_alone(blank_desk, app, workspace, name):
+    text = "Trametinib, a MEK inhibitor, suppressed DUSP6 expression."
+    add_documents(workspace, [Document(name, text)], system_user())
+    blank_desk.open(app.link("review", doc=name))
+    statements = blank_desk.page.locator(".rv-statement")
+    statements.filter(has_text="trametinib decreases MEK").click()
+    blank_desk.press("x")
+    expect(statements.filter(has_text="trametinib decreases MEK")).to_have_count(0)
+    blank_desk.saved()
+
+    kept = {str(statement) for statement in reviews.view(workspace, name, system_user()).statements}
+    assert "MEK increases DUSP6 amount by expression" in kept
+    assert "trametinib decreases MEK activity" not in kept

@@ -57,12 +57,14 @@ export class Statements {
   reject(statement) {
     const { review } = this;
     const edit = { kind: "RejectStatement", key: statement.key };
-    // Other statements of its events get new ones, which only the server can make.
-    if (statement.hasSiblings) return this.saving.edit(edit, { select: false, preview: { waits: statement.key } });
+    // Other statements of its events, or on them, get new events, which only the server can make.
+    if (statement.hasSiblings || statement.alters.length) {
+      return this.saving.edit(edit, { select: false, preview: { waits: statement.key } });
+    }
 
     const removed = [statement.key, ...statement.removes];
     const others = review.removedWith(statement);
-    const options = { preview: { removed }, shown: [...removed, ...statement.alters] };
+    const options = { preview: { removed }, shown: removed };
     this.saving.post(edit, options);
     if (statement.pending && !others.length) return;
     review.tell({
