@@ -53,7 +53,7 @@ def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Search: rare words", enter("Text", "receptor number")
     yield "Search: words and an entity", enter("Entity", "IL-2")
     yield "Search: an entity", enter("Text", "")
-    yield "Search: an entity and a type", lambda: choose(page, "Event type", "Positive_regulation")
+    yield "Search: an entity and a type", lambda: choose(page, "Event type", "Positive_regulation", typing=True)
     yield "Search: the commonest type", enter("Entity", "")
     yield "Statements: open", go("Statements")
     yield "Statements: accept a sentence", page.get_by_role("button", name="Accept").click

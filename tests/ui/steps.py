@@ -24,11 +24,13 @@ def upload(page, paths, tab="Files"):
     panel.get_by_role("button", name=f"Import {tab.lower()}").click()
 
 
-def choose(page, label, option):
+def choose(page, label, option, typing=False):
     field = page.get_by_role("combobox", name=label)
     field.hover()  # scrolls there first, since scrolling closes an open list
     page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     field.click()
+    if typing:  # a long list draws only the options in view
+        field.fill(option)
     page.get_by_role("option", name=option).first.click()
 
 
