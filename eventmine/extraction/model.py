@@ -1,6 +1,6 @@
 """The extraction pipeline: entities, syntax, coreference, then the four detectors of the paper's Figure 3."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,7 @@ from eventmine.errors import EventMineError
 from eventmine.extraction import corrected_tagger, decoding, sites, writing
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis
-from eventmine.extraction.detectors.candidates import Candidates, Detection, Structure
+from eventmine.extraction.detectors.candidates import Detection, Structure
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.extraction.detectors.table import DETECTORS
@@ -22,28 +22,17 @@ from eventmine.extraction.detectors.triggers import TriggerCandidates, word_toke
 from eventmine.extraction.explanations import Explainer
 from eventmine.extraction.parts import in_parts
 from eventmine.extraction.preparation import as_raw_text, prepare
-from eventmine.extraction.stored import StoredModel
+from eventmine.extraction.scorer import ABSENT, Scorer
 from eventmine.formats import validate
-from eventmine.learning.hashing import Floats, Indices, Mask
-from eventmine.learning.linear import sigmoid
+from eventmine.learning.hashing import Indices, Mask
 from eventmine.progress import Progress, silent
 
 _WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
-_ABSENT = -8.0
-
-
-def aligned(scores: Floats, labels: Sequence[str], wanted: Sequence[str]) -> Floats:
-    """The columns for the wanted labels; NaN where there is none."""
-    padded = np.column_stack([scores, np.full(len(scores), np.nan)])
-    return padded[:, [labels.index(label) if label in labels else -1 for label in wanted]]
 
 
 @dataclass(frozen=True, repr=False)
-class Model(StoredModel):
+class Model(Scorer):
     """Finds events in text. Get one from `load` or `train`, and call it on a text or a Document.
-
-    Each detector's log-odds come from its linear weights, averaged with the `encoder`'s or added to the `base`
-    model's. The scores of the `stack` and of the base are among the linear features.
 
     Attributes
     ----------
@@ -164,7 +153,7 @@ class Model(StoredModel):
         attachments = decoding.attachments(structures, probabilities)
         if self.config.sites_by_order:
             attachments = sites.unshared(batch, attachments)
-        explain = Explainer(triggers, structures, self._shares(triggers), self._shares(pairs))
+        explain = Explainer(triggers, structures, self.shares(triggers), self.shares(pairs))
         findings = writing.Findings(
             batch, self.schema, self.dictionary, pairs.nodes, hypotheses(), attachments, annotators, explain
         )
@@ -179,69 +168,11 @@ class Model(StoredModel):
     def _admits(self, batch: Batch, tokens: Indices) -> Mask:
         if self.encoder:
             logits = self.encoder.logits(TriggerCandidates(batch, self.schema, tokens))
-            return np.nan_to_num(logits, nan=_ABSENT).max(axis=1, initial=_ABSENT) > _WORTH_SCORING
+            return np.nan_to_num(logits, nan=ABSENT).max(axis=1, initial=ABSENT) > _WORTH_SCORING
         if not self.config.trigger_filtering:
             return np.ones(len(tokens), bool)
         admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
         return admitted | self.base._admits(batch, tokens) if self.base else admitted
-
-    def labels(self, stage: str) -> tuple[str, ...]:
-        return self.detectors[stage].labels if stage in self.detectors else ()
-
-    def probabilities(self, candidates: Candidates) -> Floats:
-        logits = aligned(self.logits(candidates), self.labels(candidates.stage), candidates.labels)
-        return sigmoid(self.memory.overrule(candidates, np.nan_to_num(logits, nan=_ABSENT)))
-
-    def logits(self, candidates: Candidates) -> Floats:
-        """Log-odds for this model's own labels, whatever schema the candidates come from."""
-        linear = self.detectors.get(candidates.stage)
-        if linear is None:
-            return np.zeros((len(candidates), 0))
-        dense, offsets = self.evidence(candidates, linear.labels)
-        logits = dense @ linear.dense + linear.bias + np.nan_to_num(offsets)
-        for share in candidates.shares(linear).values():
-            logits += share
-        if self.encoder:
-            opinion = aligned(candidates.ask(self.encoder.logits), candidates.labels, linear.labels)
-            logits = np.where(np.isnan(opinion), logits, logits + candidates.encoder_share * (opinion - logits))
-        return logits
-
-    def evidence(self, candidates: Candidates, labels: Sequence[str]) -> tuple[Floats, Floats]:
-        """The dense features, and the base model's log-odds for these labels."""
-        columns = [candidates.confidences]
-        offsets: Floats = np.full((len(candidates), len(labels)), np.nan)
-        for source in (*self.stack, *([self.base] if self.base else [])):
-            logits = source.logits(candidates)
-            columns.append(sigmoid(logits / 2) * source._allows(candidates))
-            if source.encoder:
-                columns.append(source.encoder.summary(candidates))
-            columns.append(source._pooled(candidates))
-            if source is self.base:
-                offsets = aligned(logits, source.labels(candidates.stage), labels)
-        return np.column_stack(columns), offsets
-
-    def _pooled(self, candidates: Candidates) -> Floats:
-        """Features from the word vectors of this model's encoder, or else of the first that it builds on."""
-        if encoder := self.encoder:
-            return candidates.pooled(lambda: encoder.vectors(candidates.batch))
-        below = (*self.stack, *([self.base] if self.base else []))
-        return below[0]._pooled(candidates) if below else np.zeros((len(candidates), 0))
-
-    def _allows(self, candidates: Candidates) -> Floats:
-        """A score means nothing for a label that the candidate cannot have."""
-        labels = self.labels(candidates.stage)
-        return np.nan_to_num(aligned(candidates.allowed.astype(float), candidates.labels, labels), nan=1.0)
-
-    def _shares(self, candidates: Candidates) -> dict[str, Floats]:
-        """What each group of features adds to the candidates' labels, in this model and its base together."""
-        linear = self.detectors.get(candidates.stage)
-        below = self.base._shares(candidates) if self.base else {}
-        if linear is None:
-            return below
-        return {
-            name: np.nan_to_num(aligned(share, linear.labels, candidates.labels)) + below.get(name, 0.0)
-            for name, share in candidates.shares(linear).items()
-        }
 
 
 def load(name: str | Path = "pathway", threads: int | None = None) -> Model:
