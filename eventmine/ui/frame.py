@@ -5,16 +5,15 @@ from functools import cache
 from os.path import expanduser
 from pathlib import Path
 from typing import NoReturn
-from urllib.parse import unquote
 
 import streamlit as st
 
 from eventmine.curation.store.curators import known_name
-from eventmine.curation.store.location import system_user
+from eventmine.curation.team.independence import hidden_documents
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
 from eventmine.resources import resource
-from eventmine.ui.access import Team, team
+from eventmine.ui.access import NAME_COOKIE, Team, is_lead, leads_only, remembered_name, require_lead, team
 from eventmine.ui.editor.component import deliver_waiting_edits
 from eventmine.ui.text import plain
 
@@ -32,10 +31,9 @@ _PAGES = {
     "agreement": ("Agreement", "group"),
     "export": ("Export", "download"),
     "retrain": ("Retrain", "model_training"),
+    "settings": ("Settings", "settings"),
 }
 
-# A cookie carries the name over a reload, which starts a new Streamlit session.
-_COOKIE = "eventmine_curator"
 _REMEMBER = """export default ({ data }) => {
     document.cookie = `${data.cookie}=${encodeURIComponent(data.name)}; path=/; max-age=31536000; samesite=strict`;
 }"""
@@ -48,6 +46,22 @@ class Visit:
     workspace: Workspace
     curator: str
     local: bool
+
+    @property
+    def lead(self) -> bool:
+        return is_lead(self.curator)
+
+    def require_lead(self, action: str) -> None:
+        """Call this in the code that does an action such as "delete documents", whatever its button looks like."""
+        require_lead(self.curator, action)
+
+    def unless_lead(self, action: str) -> str | None:
+        """Why this visitor cannot do something, for a caption or a disabled button's help. None for a lead."""
+        return None if self.lead else plain(leads_only(action))
+
+    def hidden_documents(self) -> set[str]:
+        """The names of the documents in which this visitor must not see other curators' reviews yet."""
+        return set() if self.lead else hidden_documents(self.workspace, self.curator)
 
     def ask_path(self, label: str, placeholder: str) -> Path | None:
         """The one way in which a page takes a path. On a team's server it draws nothing and gives None."""
@@ -88,6 +102,7 @@ def show() -> None:
             default=name == "documents",
         )
         for name, (title, icon) in _PAGES.items()
+        if resource("pages").joinpath(f"{name}.py").exists()
     ]
     # Streamlit serves the default page at / only.
     alias = st.Page(lambda: st.switch_page(pages[0]), title="Documents", url_path="documents", visibility="hidden")
@@ -153,7 +168,7 @@ def _sign_out_menu(curator: str) -> None:
 
 def _local_curator() -> str:
     state = st.session_state
-    name = state.get("curator") or unquote(st.context.cookies.get(_COOKIE, "")).strip() or system_user()
+    name = state.get("curator") or remembered_name(st.context.cookies)
     state["curator"] = _as_known(name)
     return state["curator"]
 
@@ -171,4 +186,4 @@ def _name_menu() -> None:
         st.caption(f"Your edits carry this name. The workspace is {plain(workspace().place)}")
     if state.get("curator-chosen"):
         remember = st.components.v2.component("remember_curator", js=_REMEMBER)
-        remember(data={"cookie": _COOKIE, "name": state["curator"]}, key="curator-cookie")
+        remember(data={"cookie": NAME_COOKIE, "name": state["curator"]}, key="curator-cookie")

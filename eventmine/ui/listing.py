@@ -13,6 +13,7 @@ from eventmine.ui.widgets import review_link, tag
 STATUS_NAMES = {
     Status.NEW: "New",
     Status.STARTED: "In progress",
+    Status.AWAITING: "Awaiting reviews",
     Status.FINISHED: "Finished",
     Status.DISPUTED: "Disputed",
 }

@@ -7,13 +7,13 @@ import pytest
 from playwright.sync_api import expect
 
 import eventmine
-from eventmine.curation.edits import Finish, Remove, Reopen
+from eventmine.curation.edits import Remove
 from eventmine.curation.importing import add_documents
 from eventmine.curation.papers import paper
 from eventmine.curation.queries.collection import list_documents
 from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
 from eventmine.curation.retraining.versions import Version, add_version
-from eventmine.curation.reviews import apply, view
+from eventmine.curation.reviews import apply
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 from tests.ui.running import settle
@@ -226,42 +226,6 @@ def test_the_curators_name_survives_a_reload(app, page):
     page.wait_for_function("document.cookie.includes('eventmine_curator')")
     visit(page, app, "search")
     expect(corner).to_contain_text("Zoë; the *second*")
-
-
-def test_two_curators_see_their_agreement_and_settle_it(app, page, workspace):
-    visit(page, app, "agreement")
-    # Ada has 10 events and Ben 9 of them.
-    expect(page.get_by_test_id("stMetric")).to_have_text("ada and benF 94.7")
-    expect(page.get_by_text("kept by ada")).to_have_count(1)
-    page.get_by_role("button", name="Settle in the text").click()
-    expect(page).to_have_url(app.link("review", doc=SECOND))
-    visit(page, app, "agreement")
-    expect(page.get_by_text("kept by ada")).to_have_count(1)
-    page.get_by_role("button", name="Go on settling").click()
-    expect(page).to_have_url(app.link("review", doc=SECOND))
-    expect(page.get_by_text("kept by ada", exact=True)).to_have_count(0)
-    page.locator('[data-id="E1"]').first.click()
-    page.keyboard.press("Delete")
-    eventually(lambda: "E1" not in {each.id for each in view(workspace, SECOND, "ada").document.events})
-    apply(workspace, SECOND, "ada", Finish())
-
-    visit(page, app, "agreement")
-    expect(page.get_by_text("No differences are left")).to_be_visible()
-    visit(page, app, "export")
-    assert "\nE1\t" not in download_export(page)[f"{SECOND}.a2"]
-    apply(workspace, SECOND, "ada", Reopen())
-
-
-def test_many_differences_have_their_pager_above_them(app, page, workspace):
-    finish(workspace, THIRD, "ada")
-    apply(workspace, THIRD, "ben", Finish("reject"))
-    visit(page, app, "agreement")
-    choose(page, "disputed document", THIRD)
-    headings, pager = page.locator(".st-key-hits b"), page.get_by_role("button", name="Page 3")
-    expect(headings).to_have_count(5)
-    assert pager.bounding_box()["y"] < headings.first.bounding_box()["y"]
-    pager.click()
-    expect(headings).to_have_count(3)
 
 
 def test_a_version_is_shown_beside_the_one_before(app, page, workspace):

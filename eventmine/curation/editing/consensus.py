@@ -33,6 +33,7 @@ _SETTLERS = "those who settled it"
 class Status(StrEnum):
     NEW = "new"
     STARTED = "started"
+    AWAITING = "awaiting"  # finished by some curators, but it needs more reviews
     FINISHED = "finished"
     DISPUTED = "disputed"  # finished by curators who differ, until they have settled it
 

@@ -32,7 +32,7 @@ _Item = TypeVar("_Item")
 TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
 _QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
 # Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
-_MIXED = (documents.c.digest, documents.c.name)
+MIXED = (documents.c.digest, documents.c.name)
 _LONGEST_FILTER = 500
 UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
 _ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
@@ -108,7 +108,7 @@ def curators(workspace: Workspace) -> list[str]:
 
 def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
     """An unfinished document other than `after`. Those that others are working on come last."""
-    order = _QUEUE if workspace.setting(UNCERTAIN_FIRST) else _MIXED
+    order = _QUEUE if workspace.setting(UNCERTAIN_FIRST) else MIXED
     free = (summaries.c.status == Status.NEW.value) | _worked_on_by(curator)
     query = select(documents.c.name).join(summaries).where(TO_REVIEW, ~documents.c.deleted)
     query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *order).limit(1)

@@ -3,7 +3,7 @@
 An edit only marks its document stale, and the next query catches up. So editing never waits for the index.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, replace
@@ -13,13 +13,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, select, true
 
-from eventmine.curation.editing.annotation_set import IMPORTED, STANDING, State
-from eventmine.curation.editing.consensus import by_content
-from eventmine.curation.editing.identity import Identities
+from eventmine.curation.editing.annotation_set import STANDING, State
 from eventmine.curation.editing.view import View
 from eventmine.curation.own_tables import own_meanings
 from eventmine.curation.queries.names import IDENTIFIED, definitions_key, fold, identifier_key, name_key
 from eventmine.curation.queries.statement_index import evidence_rows, mark_stale
+from eventmine.curation.queries.tallies import tally_rows
 from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store import tables
 from eventmine.curation.store.records import Record, batches, load_records
@@ -102,7 +101,7 @@ class _Indexer:
 
     def rows(self) -> dict[Table, Rows]:
         searchable = {
-            tables.tallies: self._tallies(),
+            tables.tallies: tally_rows(self.record.annotation_sets.values()),
             tables.sentences: self._sentences(),
             tables.facts: self._facts(),
             tables.evidence: self._evidence(),
@@ -129,18 +128,6 @@ class _Indexer:
             "curators": list(self.record.annotation_sets),
             "folded": fold(" ".join([paper.name, self.record.row.opening, *astuple(paper.citation)])),
         }
-
-    def _tallies(self) -> Rows:
-        """How many of each model's events the curators took as they were, and how many not."""
-        counts: defaultdict[str, Counter[State]] = defaultdict(Counter)
-        for review in self.record.annotation_sets.values():
-            if all(entry.source in ("", IMPORTED) for entry in review.entries.values()):
-                continue
-            for annotation, state, source, _ in by_content(review, Identities()(review.annotations)).values():
-                if isinstance(annotation, Event) and source not in ("", IMPORTED):
-                    counts[source][state] += 1
-        for model, states in counts.items():
-            yield {"model": model, "accepted": states[State.ACCEPTED], "rejected": states[State.REJECTED]}
 
     def _sentences(self) -> Rows:
         for number, (start, stop) in enumerate(self.document.sentences):

@@ -14,7 +14,7 @@ from eventmine.errors import EventMineError
 from eventmine.resources import resource
 
 # The last migration in db/versions. Knowing it here spares every ordinary start the import of Alembic.
-FORMAT = "0002"
+FORMAT = "0003"
 
 
 def stored_format(database: Database) -> str | None:

@@ -64,9 +64,12 @@ settings = _table("settings", Column("name", Text, primary_key=True), value=JSON
 # `revision` counts a document's changes, and `baseline` is the revision that gave it its suggestions.
 # `stale` says that the third layer is behind. `origin` is the name that it had in its file.
 # `opening` is its first sentence, which stands in for an unknown `title`.
+# A `blind` document gets no suggestions from a model. `reviews_needed` is set where it differs from the project's.
 documents = _table(
     "documents",
     _id(),
+    Column("blind", Boolean, nullable=False, server_default=false()),
+    Column("reviews_needed", Integer),
     Index("documents_by_name", "name", unique=True),
     Index("documents_by_stale", "stale"),
     *(Index(f"documents_by_{column}", column) for column in ("origin", "pmid", "pmcid", "doi")),
@@ -137,6 +140,19 @@ steps = _table(
     after=Text,
 )
 
+# Who does what. `members` are the curators who were named for the work, perhaps before their first edit.
+# An assignment's `kind` is a `Claim`. `openings` has the time at which each curator first saw a document.
+members = _table("members", Column("name", Text, primary_key=True))
+assignments = _table(
+    "assignments",
+    _document(primary_key=True),
+    Column("curator", Text, primary_key=True),
+    Index("assignments_by_curator", "curator", "kind", "document_id"),
+    kind=Text,
+    time=Time,
+)
+openings = _table("openings", _document(primary_key=True), Column("curator", Text, primary_key=True), time=Time)
+
 # The third layer: the settled result, in the forms that lists, search and the graph need. See index.py.
 summaries = _table(
     "summaries",
@@ -150,7 +166,7 @@ summaries = _table(
     curators=JSON,
     folded=Text,
 )
-tallies = _table("tallies", _document(index=True), model=Text, accepted=Integer, rejected=Integer)
+tallies = _table("tallies", _document(index=True), model=Text, kind=Text, accepted=Integer, rejected=Integer)
 sentences = _table(
     "sentences",
     _document(primary_key=True),

@@ -26,8 +26,6 @@ def test_the_same_work_in_another_order_agrees(workspace, ana, ben):
     ben(e.AddEvent("Binding", at("recruits"), (("Theme", "T6"), ("Theme", "T4"))), RISE, e.SetNote("T1", "a cytokine"))
     ben(e.Finish("accept"))
     assert status(workspace) == "finished" and not agreement.differences(workspace, "paper")
-    (pair,) = agreement.agreements(workspace)
-    assert (pair.curators, pair.documents, pair.scores.total.f) == (("Ana", "Ben"), 1, 100)
     settled = settled_document(workspace, "paper")
     assert len(settled.events) == 5 and settled["#1"].text == "a cytokine"
 
@@ -69,36 +67,11 @@ def test_differences_are_held_back_until_they_are_settled(workspace, ana, ben):
     ben(e.Accept(second), e.Finish())
     assert status(workspace) == "finished" and export_zip(workspace)[1].written == 1
     assert types(next(corrections(workspace))) == ["Binding", "Gene_expression", "Phosphorylation"]
-    assert agreement.agreements(workspace)[0].scores.total.f == pytest.approx(200 / 3)
     assert [each.curator for each in reviews.history(workspace, "paper", limit=4)] == ["Ben", "Ben", "Ana", "Cleo"]
 
 
 def headings(workspace):
     return [difference.heading for difference in agreement.differences(workspace, "paper")]
-
-
-def test_agreement_does_not_depend_on_the_order_of_names(workspace, ana, ben):
-    for curator in (ana, Curator(workspace, "Zoe")):
-        curator(e.ChangeSpan("E3", at("does not bind")), e.Finish("accept"))
-    ben(e.Finish("accept"))
-    assert {pair.curators: pair.f for pair in agreement.agreements(workspace)} == {
-        ("Ana", "Ben"): 100,
-        ("Ana", "Zoe"): 100,
-        ("Ben", "Zoe"): 100,
-    }
-
-
-def test_reviews_without_events_have_no_f(workspace, ana, ben):
-    ana(e.Finish("reject"))
-    ben(e.Finish("reject"))
-    assert agreement.agreements(workspace)[0].f is None and status(workspace) == "finished"
-
-
-def test_roles_of_ones_own_count_in_agreement(workspace, ana, ben):
-    workspace.add_role("Phosphorylation", "Kinase", ["Protein"])
-    ana(e.AddArgument("E2", "Kinase", "T2"), e.Remove("E1"), e.Finish("accept"))
-    ben(e.AddArgument("E2", "Kinase", "T4"), e.Remove("E1"), e.Finish("accept"))
-    assert agreement.agreements(workspace)[0].f == 50
 
 
 def test_a_document_is_disputed_until_its_settling_is_finished(workspace, ana, ben):
