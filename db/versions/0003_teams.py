@@ -28,5 +28,12 @@ def upgrade() -> None:
         sa.Column("time", sa.DateTime(), nullable=False),
     )
 
+    op.create_table(
+        "used_names",
+        sa.Column("document_id", sa.Integer(), sa.ForeignKey("documents.id"), primary_key=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("names", sa.Text(), nullable=False),
+    )
+
     op.add_column("tallies", sa.Column("kind", sa.Text(), nullable=False, server_default="events"))
     op.execute("UPDATE documents SET stale = TRUE WHERE id IN (SELECT document_id FROM tallies)")

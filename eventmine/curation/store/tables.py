@@ -167,6 +167,7 @@ summaries = _table(
     folded=Text,
 )
 tallies = _table("tallies", _document(index=True), model=Text, kind=Text, accepted=Integer, rejected=Integer)
+used_names = _table("used_names", _document(primary_key=True), revision=Integer, names=Text)  # of the schema's names
 sentences = _table(
     "sentences",
     _document(primary_key=True),

@@ -134,7 +134,7 @@ CREATE TABLE openings (
 	PRIMARY KEY (document_id, curator), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "openings" VALUES(1,'Ana','2027-01-04 14:16:46.454192');
+INSERT INTO "openings" VALUES(1,'Ana','2027-01-04 14:17:35.394026');
 CREATE TABLE originals (
 	document_id INTEGER NOT NULL,
 	content BLOB NOT NULL,
@@ -306,6 +306,13 @@ CREATE TABLE tallies (
 	model TEXT NOT NULL,
 	accepted INTEGER NOT NULL,
 	rejected INTEGER NOT NULL, kind TEXT DEFAULT 'events' NOT NULL,
+	FOREIGN KEY(document_id) REFERENCES documents (id)
+);
+CREATE TABLE used_names (
+	document_id INTEGER NOT NULL, 
+	revision INTEGER NOT NULL, 
+	names TEXT NOT NULL, 
+	PRIMARY KEY (document_id), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
 CREATE TABLE versions (
