@@ -72,7 +72,7 @@ documents = _table(
     Column("reviews_needed", Integer),
     Index("documents_by_name", "name", unique=True),
     Index("documents_by_stale", "stale"),
-    *(Index(f"documents_by_{column}", column) for column in ("origin", "pmid", "pmcid", "doi")),
+    *(Index(f"documents_by_{column}", column) for column in ("digest", "origin", "pmid", "pmcid", "doi")),
     name=Key,
     origin=Key,
     opening=Text,
@@ -140,17 +140,16 @@ steps = _table(
     after=Text,
 )
 
-# Who does what. `members` are the curators who were named for the work, perhaps before their first edit.
-# An assignment's `kind` is a `Claim`. `openings` has the time at which each curator first saw a document.
-members = _table("members", Column("name", Text, primary_key=True))
+# Who does what: see staffing.py. `reservations` has the document that the queue last gave each curator.
+# `openings` has the time at which each curator first saw a document.
 assignments = _table(
     "assignments",
     _document(primary_key=True),
     Column("curator", Text, primary_key=True),
     Index("assignments_by_curator", "curator", "kind", "document_id"),
     kind=Text,
-    time=Time,
 )
+reservations = _table("reservations", Column("curator", Text, primary_key=True), _document(), time=Time)
 openings = _table("openings", _document(primary_key=True), Column("curator", Text, primary_key=True), time=Time)
 
 # The third layer: the settled result, in the forms that lists, search and the graph need. See index.py.

@@ -9,7 +9,6 @@ CREATE TABLE assignments (
 	document_id INTEGER NOT NULL, 
 	curator TEXT NOT NULL, 
 	kind TEXT NOT NULL, 
-	time DATETIME NOT NULL, 
 	PRIMARY KEY (document_id, curator), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
@@ -123,10 +122,6 @@ CREATE TABLE known (
 	aspect TEXT NOT NULL,
 	negated BOOLEAN NOT NULL
 );
-CREATE TABLE members (
-	name TEXT NOT NULL, 
-	PRIMARY KEY (name)
-);
 CREATE TABLE openings (
 	document_id INTEGER NOT NULL, 
 	curator TEXT NOT NULL, 
@@ -134,11 +129,18 @@ CREATE TABLE openings (
 	PRIMARY KEY (document_id, curator), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "openings" VALUES(1,'Ana','2027-01-04 14:17:35.394026');
+INSERT INTO "openings" VALUES(1,'Ana','2027-01-04 14:19:18.802024');
 CREATE TABLE originals (
 	document_id INTEGER NOT NULL,
 	content BLOB NOT NULL,
 	PRIMARY KEY (document_id),
+	FOREIGN KEY(document_id) REFERENCES documents (id)
+);
+CREATE TABLE reservations (
+	curator TEXT NOT NULL, 
+	document_id INTEGER NOT NULL, 
+	time DATETIME NOT NULL, 
+	PRIMARY KEY (curator), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
 CREATE TABLE reviews (
@@ -352,5 +354,6 @@ CREATE INDEX statements_by_object ON statements (object);
 CREATE INDEX statements_by_aspect ON statements (aspect);
 CREATE INDEX known_by_ends ON known (subject, object);
 CREATE INDEX known_by_source ON known (source);
+CREATE INDEX documents_by_digest ON documents (digest);
 CREATE INDEX assignments_by_curator ON assignments (curator, kind, document_id);
 COMMIT;
