@@ -61,5 +61,5 @@ with paged(partial(search, visit.workspace, *query), "search-page", query) as pa
         in_events, mentions = counted(page.total - page.mentions, "event"), counted(page.mentions, "mention")
         st.caption(f"{in_events} and {mentions} in no event, for {plain(page.entity)}")
     else:
-        st.caption(counted(page.total, "event" if type or role else "sentence"))
+        st.caption("At least " * page.has_more + counted(page.total, "event" if type or role else "sentence"))
     show_hits(page.rows)

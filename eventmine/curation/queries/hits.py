@@ -1,12 +1,11 @@
-"""Sentences as results: quoted, with their words marked, a page at a time."""
+"""Sentences as results: quoted, with their words marked."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, and_, false, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, false, func, or_, select
 
 from eventmine.curation.editing.annotation_set import State
-from eventmine.curation.queries.collection import Page
 from eventmine.curation.queries.names import find_folded
 from eventmine.curation.store.tables import contents, documents, sentences
 from eventmine.document import Range
@@ -25,13 +24,6 @@ class Hit(NamedTuple):
     marks: tuple[Range, ...]
     state: State | None
     number: int = 0
-
-
-def paged(connection: Connection, query: Select[Any], offset: int, limit: int) -> Page[Row[Any]]:
-    rows = list(connection.execute(query.order_by(*query.selected_columns).offset(offset).limit(limit)))
-    if len(rows) < limit and (rows or not offset):  # the last page, so there is no need to scan again
-        return Page(rows, offset + len(rows))
-    return Page(rows, connection.execute(select(func.count()).select_from(query.subquery())).scalar_one())
 
 
 def quote(connection: Connection, places: Iterable[Sequence[int]]) -> dict[tuple[int, ...], Row[Any]]:
