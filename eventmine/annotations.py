@@ -59,13 +59,17 @@ class _Placeable:
 
 @dataclass(frozen=True)
 class Annotation(_Placeable):
-    """What every standoff line has. Only a model's annotations have a confidence and reasons."""
+    """What every standoff line has. Only a model's annotations have a confidence and reasons.
+
+    In a workspace, `merged` says which merges of the schema's names have changed it, so that they can be undone.
+    """
 
     id: str
     type: str
     layer: Layer = field(default=Layer.ANSWERS, kw_only=True)
     confidence: float | None = field(default=None, kw_only=True)
     reasons: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    merged: str | None = field(default=None, kw_only=True, compare=False, repr=False)
 
     @property
     def references(self) -> tuple[str, ...]:

@@ -1,21 +1,24 @@
 """A workspace: one folder with the database and the retrained models, and the settings that its curators share."""
 
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
+from eventmine.curation.project import Guidelines, Project, additions, read_guidelines, read_project
+from eventmine.curation.project.names import TypeKind
+from eventmine.curation.project.storage import widen_schema
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, DEFAULT_MODEL, database_url, has_database, workspace_folder
 from eventmine.curation.store.migration import bring_up_to_date, stored_format
-from eventmine.curation.store.tables import settings
+from eventmine.curation.store.settings import read_setting, write_setting
 from eventmine.errors import EventMineError
-from eventmine.schema import Role, Schema, base_role
+from eventmine.schema import Schema
 
-ACTIVE_MODEL, _SCHEMA = "active model", "schema"
+__all__ = ["ACTIVE_MODEL", "Workspace", "open_database", "read_schema", "read_setting", "widen_schema", "write_setting"]
+
+ACTIVE_MODEL = "active model"
 
 
 class Workspace:
@@ -91,93 +94,40 @@ class Workspace:
             write_setting(connection, name, value)
 
     def schema(self) -> Schema:
-        """What curators may annotate. It only grows: with the models used, the files imported and their own types."""
-        with self.reading() as connection:
-            return read_schema(connection)
+        """What annotations may be. `eventmine.curation.schema_changes` changes it."""
+        return self.project().schema
 
-    def add_type(self, name: str, kind: Literal["entity", "event", "attribute"] = "entity") -> None:
-        """A new entity or event type may go wherever all the others of its kind may. An event starts with a Theme."""
-        name = _checked(name)
+    def project(self) -> Project:
+        with self.reading() as connection:
+            return read_project(connection)
+
+    def guidelines(self) -> Guidelines:
+        with self.reading() as connection:
+            return read_guidelines(connection)
+
+    def add_type(self, name: str, kind: TypeKind = "entity") -> str:
+        """Add a type, and return its name as it is stored: with underscores for spaces.
+
+        It may go wherever all the others of its kind may, and an entity may be a Theme wherever another may.
+        An event starts with a Theme, and a relation goes from any entity to any other.
+        """
         with self.writing() as connection:
-            schema = read_schema(connection)
-            if name in {*schema.entities, *schema.secondary, *schema.events, *schema.attributes, *schema.relations}:
-                raise EventMineError(f"The schema already has {name}.")
-            if kind == "entity":
-                schema = replace(_admitting(schema, name, schema.entities), entities=schema.entities | {name})
-            elif kind == "event":
-                events = {**schema.events, name: {"Theme": Role(schema.entities)}}
-                schema = _admitting(replace(schema, events=events), name, schema.events)
-            else:
-                schema |= Schema(attributes={name: frozenset(schema.events)})
-            write_setting(connection, _SCHEMA, schema.to_json())
+            return additions.add_type(connection, name, kind)
 
     def add_role(self, event_type: str, role: str, targets: Iterable[str]) -> None:
         """Add an optional role to an event type, or let one that it has take more types."""
-        role, targets = _checked(role), frozenset(targets)
-        if role != base_role(role):
-            raise EventMineError("A role's name cannot end in a digit, which only numbers its repeats.")
         with self.writing() as connection:
-            schema = read_schema(connection)
-            if event_type not in schema.events:
-                raise EventMineError(f"{event_type} is not an event type.")
-            if not targets or not targets <= {*schema.entities, *schema.secondary, *schema.events}:
-                raise EventMineError(f"Choose the types that may be a {role} from the schema's entity and event types.")
-            roles = dict(schema.events[event_type])
-            roles[role] = Role(targets, roles[role].least if role in roles else 0)
-            widen_schema(connection, Schema(events={event_type: roles}))
+            additions.widen_role(connection, event_type, role, frozenset(targets))
 
 
 def open_database(folder: Path, url: str | None) -> Database:
     return Database.postgresql(url) if url else Database.sqlite(folder / DATABASE_FILE)
 
 
-def read_setting(connection: Connection, name: str, default: Any = None) -> Any:
-    value = connection.scalar(select(settings.c.value).where(settings.c.name == name))
-    return default if value is None else value
-
-
-def write_setting(connection: Connection, name: str, value: Any) -> None:
-    connection.execute(settings.delete().where(settings.c.name == name))
-    connection.execute(settings.insert().values(name=name, value=value))
-
-
 def read_schema(connection: Connection) -> Schema:
-    stored = read_setting(connection, _SCHEMA)
-    return Schema.from_json(stored) if stored else Schema()
-
-
-def widen_schema(connection: Connection, schema: Schema) -> None:
-    known = read_schema(connection)
-    if (wider := known | schema) != known:
-        write_setting(connection, _SCHEMA, wider.to_json())
+    return read_project(connection).schema
 
 
 def _record_default_model(connection: Connection) -> None:
     """So that a later release with another default leaves this workspace's model as it is."""
     write_setting(connection, ACTIVE_MODEL, DEFAULT_MODEL)
-
-
-def _checked(name: str) -> str:
-    name = "_".join(name.split())
-    if not re.fullmatch(r"[^\W\d][\w-]{0,59}", name):
-        raise EventMineError(
-            "A name starts with a letter, and has at most 60 letters, digits, hyphens and underscores."
-        )
-    return name
-
-
-def _admitting(schema: Schema, type: str, peers: Iterable[str]) -> Schema:
-    """The schema with `type` allowed wherever all of `peers` are."""
-    peers = frozenset(peers)
-
-    def wider(types: frozenset[str]) -> frozenset[str]:
-        return types | {type} if peers and peers <= types else types
-
-    def roles(known: Mapping[str, Role]) -> dict[str, Role]:
-        return {name: replace(role, targets=wider(role.targets)) for name, role in known.items()}
-
-    return replace(
-        schema,
-        events={name: roles(known) for name, known in schema.events.items()},
-        attributes={name: wider(types) for name, types in schema.attributes.items()},
-    )
