@@ -1,6 +1,7 @@
 """Runs the tagger's network: word vectors in NumPy, and a two-way LSTM over each sentence in ONNX Runtime."""
 
 import json
+from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -52,6 +53,10 @@ class TaggingNetwork:
         for table, rows in (("pieces", self._pieces(form)), ("spellings", spelling_buckets(form))):
             parts.append(self._arrays[f"{table}_scales"][rows] @ self._arrays[table][rows] / len(rows) ** 0.5)
         return np.concatenate(parts, dtype=np.float32)
+
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        width = self._arrays["pieces"].shape[1] + self._arrays["spellings"].shape[1]
+        return np.array([self._vector(word) for word in words], np.float32).reshape(len(words), width)
 
     def probabilities(self, tokens: SplitText) -> np.ndarray:
         """For each token, the probability of each label. Each sentence runs alone."""

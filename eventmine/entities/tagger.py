@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -67,6 +67,10 @@ class Tagger:
                 confidence = round(name.confidence, 3)
                 spans.append(Span("", name.type, ((start, end),), layer=Layer.ENTITIES, confidence=confidence))
         return spans
+
+    def word_vectors(self, words: Sequence[str]) -> np.ndarray:
+        """A row for each word, as the network reads it out of context."""
+        return self._network.word_vectors(words)
 
     def _names(self, tokens: SplitText) -> Iterator[FoundName]:
         """In the order of precedence. A process never takes in a gene; an everyday one may take in a chemical."""
