@@ -5,10 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from eventmine.document import Document
+from eventmine.entities.residues import AMINO_ACIDS
 from eventmine.entities.types import CHEMICAL, GENE_TYPES, PROTEIN, VARIANT, standard_type
 from eventmine.schema import Schema
 
-_RESIDUE = re.compile(r"(?:phospho-?)?(?:ser|thr|tyr|lys|(?:serine|threonine|tyrosine|lysine)s?)(?: residues?)?", re.I)
+# Models were trained with these four as words. The others, such as glutamate, are more often chemicals.
+_MODIFIED = "|".join(f"{acid.symbol}|{acid.name}s?" for acid in AMINO_ACIDS if acid.letter in "STYK")
+_RESIDUE = re.compile(rf"(?:phospho-?)?(?:{_MODIFIED})(?: residues?)?", re.I)
 
 
 def kind_of(type: str) -> str:

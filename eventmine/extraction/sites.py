@@ -4,15 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from eventmine.entities.residues import RESIDUE_LETTERS, RESIDUE_WORDS
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.detectors.candidates import Filler, Structure
 
-_SYMBOLS = "Ala Arg Asn Asp Cys Gln Glu Gly His Ile Leu Lys Met Phe Pro Ser Thr Trp Tyr Val"
-_NAMES = "alanine arginine asparagine aspartate cysteine glutamate glutamine glycine histidine lysine methionine"
-_AMINO_ACID = "|".join(f"{_SYMBOLS} {_NAMES} proline serine threonine tryptophan tyrosine".split())
 # Over tokens joined by spaces. A number may stand alone after the first of a list, as in "Ser-15 and -20".
 _RESIDUE = re.compile(
-    rf"(?<!\S)(?:p?(?:(?i:(?:{_AMINO_ACID})s?)(?: residues?)?|[ACDEGHKMNPQRSTWY]) (?:(?:- )?\d+|\( \d+ \))|- \d+)"
+    rf"(?<!\S)(?:p?(?:(?i:(?:{RESIDUE_WORDS})s?)(?: residues?)?|[{RESIDUE_LETTERS}]) "
+    r"(?:(?:- )?\d+|\( \d+ \))|- \d+)"
     r"(?!\S)(?! (?:%|- fold|[mun]?[Mm]|min|h)(?!\S))"
 )
 _REACH = 4  # tokens on each side

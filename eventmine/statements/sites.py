@@ -3,26 +3,13 @@
 import re
 
 from eventmine.document import Span
+from eventmine.entities.residues import RESIDUE_LETTERS, RESIDUE_WORDS, SYMBOL_OF
 from eventmine.syntax.typography import normal_view
 
-_RESIDUES = {
-    "Ser": ("S", "serine"),
-    "Thr": ("T", "threonine"),
-    "Tyr": ("Y", "tyrosine"),
-    "Lys": ("K", "lysine"),
-    "Arg": ("R", "arginine"),
-    "Asn": ("N", "asparagine"),
-    "Asp": ("D", "aspartate"),
-    "Pro": ("P", "proline"),
-    "Cys": ("C", "cysteine"),
-    "His": ("H", "histidine"),
-    "Glu": ("E", "glutamate"),
-}
-_STANDARD = {spelling.lower(): code for code, others in _RESIDUES.items() for spelling in (code, *others)}
-_WORDS = "|".join(sorted((spelling for spelling in _STANDARD if len(spelling) > 1), key=len, reverse=True))
-_LETTERS = "".join(letter for letter, _ in _RESIDUES.values())
-_NAME = rf"(?:(?P<word>(?i:{_WORDS}))s?(?: residues?)?|(?P<letter>[{_LETTERS}]))"
-_NUMBER = r"\d{1,5}(?!\d|\.\d| ?(?:h|min|(?:[mnu]|mu|micro)M|%)\b)"
+_NAME = rf"(?:(?P<word>(?i:{RESIDUE_WORDS}))s?(?: residues?)?|(?P<letter>[{RESIDUE_LETTERS}]))"
+_UNIT = r" ?(?:h|min|(?:[mnu]|mu|micro)M|%)"
+_REGION = r"[- ](?:domain|loop|region|box|motif|helix|promoter|subunit)s?"  # "the V3 loop" has no valine in its name
+_NUMBER = rf"\d{{1,5}}(?!\d|\.\d|(?:{_UNIT}|{_REGION})\b)"
 # A residue's name holds for the bare numbers that follow it.
 _SITES = re.compile(
     rf"(?<![A-Za-oq-z]){_NAME}[-\s(]{{0,2}}"
@@ -41,7 +28,7 @@ def sites(text: str, span: Span) -> list[str]:
     for match in _SITES.finditer(view.text):
         joined = view.text[reached : match.start()] == "/"  # as in "Thr202/Tyr204"
         if start < match.end() and (match.start() < end or joined):
-            residue = _STANDARD[(match["word"] or match["letter"]).lower()]
+            residue = SYMBOL_OF[(match["word"] or match["letter"]).lower()]
             found += [f"{residue}{number}" for number in re.findall(r"\d+", match["numbers"])]
             reached = match.end()
     return found
