@@ -15,7 +15,7 @@ from eventmine.batch.cluster import on_cluster
 from eventmine.batch.job import SHARDED, STATED, BatchJob, Output
 from eventmine.batch.journal import Journal
 from eventmine.batch.pruning import prune
-from eventmine.batch.tasks import Task
+from eventmine.batch.tasks import Extraction, Task
 from eventmine.batch.units import Unit
 from eventmine.batch.workers import on_this_machine
 from eventmine.document import Document, in_batches
@@ -28,7 +28,7 @@ from eventmine.formats.placing import OutputNames, origin
 from eventmine.formats.reading import read_with_origins
 from eventmine.formats.serialization import Json, document_from_json
 from eventmine.formats.table import find_writer
-from eventmine.formats.writing import Written, manifest_file, read_manifest, write_statements
+from eventmine.formats.writing import UNSTATED, Written, manifest_file, read_manifest, write_statements
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
@@ -205,6 +205,10 @@ def run(
     if staged and written + journal.kept:
         if writer.file:
             names.make_room(writer.file, inputs)
-        notes += _from_shards(output, format, names.widened(schema), on_error).notes()
+        whole = _from_shards(output, format, names.widened(schema), on_error)
+        if isinstance(task, Extraction) and task.only_statements:  # it did not look for them all, so it has no count
+            del whole.losses[UNSTATED]
+            notes.append(f"The {format} format cannot hold {UNSTATED}.")
+        notes += whole.notes()
         shutil.rmtree(shards)
     return Summary(written, journal.kept, tuple(notes))

@@ -61,10 +61,11 @@ class Extraction:
         from eventmine.statements.meanings import IS_PROCESS, bundled_meanings
 
         model = load(self.model, threads=threads)
+        model = model.with_names(self.names) if self.names else model
+        # A statement has two ends, which are entities unless the model has events that are ends themselves.
         ends = {type for type, meaning in bundled_meanings().items() if meaning.effect == IS_PROCESS}
-        if self.only_statements and not model.schema.relations and ends.isdisjoint(model.schema.events):
-            model = replace(model, config=replace(model.config, fewest_entities=2))  # a statement has two ends
-        return partial((model.with_names(self.names) if self.names else model).pipe, threshold=self.threshold)
+        needs_two = self.only_statements and not model.schema.relations and ends.isdisjoint(model.schema.events)
+        return partial(model.pipe, threshold=self.threshold, fewest_entities=2 if needs_two else 0)
 
 
 @dataclass(frozen=True)

@@ -96,10 +96,10 @@ class ParserView(NamedTuple):
 class Batch(Text):
     """Parsed text, with its entities and what anaphors refer to."""
 
-    def __init__(self, documents: Sequence[Document], parses: Sequence[Parse], config: Config, everywhere: bool):
-        """`everywhere` is for schemas with events that need no entity."""
+    def __init__(self, documents: Sequence[Document], parses: Sequence[Parse], config: Config, fewest_entities: int):
+        """A sentence is active if it names or refers to at least `fewest_entities`."""
         super().__init__(documents, parses)
-        self.parses, self.config, self._everywhere = parses, config, everywhere
+        self.parses, self.config, self._fewest_entities = parses, config, fewest_entities
         self.anaphors: dict[int, list[int]] = defaultdict(list)  # of each antecedent
         # Each sentence's possible arguments, with the token that stands for each: its own, or an anaphor.
         self.mentions: dict[int, dict[Node, int]] = defaultdict(dict)
@@ -134,9 +134,9 @@ class Batch(Text):
 
     @cached_property
     def active(self) -> list[range]:
-        if self._everywhere:
+        if not self._fewest_entities:
             return self.sentences
-        numbers = (number for number, found in self.mentions.items() if len(found) >= self.config.fewest_entities)
+        numbers = (number for number, found in self.mentions.items() if len(found) >= self._fewest_entities)
         return [self.sentences[number] for number in sorted(numbers)]
 
     def portions(self) -> Iterator[list[range]]:

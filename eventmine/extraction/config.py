@@ -1,6 +1,8 @@
 """The training options. Each method of the paper is a switch, so that its effect can be measured."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -17,10 +19,16 @@ class Config:
     tag_entities: bool = True  # also learn to find entities in raw text
     entity_kinds: bool = False  # a Family or a given `Gene` is read as a Protein, and entities are identified
     sites_by_order: bool = False  # where each of a trigger's Themes is followed by sites, it keeps only those
-    fewest_entities: int = 1  # a sentence that names or refers to fewer is not searched for events
+    fewest_entities: int = 1
     cost: float = 0.15  # the SVMs' C
     positive_weight: float = 5.0  # where Equation 1 does not set it
     seed: int = 0
+
+    @classmethod
+    def from_manifest(cls, options: Mapping[str, Any]) -> "Config":
+        """Some saved models list `fewest_entities`, which never bore on training."""
+        kept = {name: value for name, value in options.items() if name != "fewest_entities"}
+        return cls(**{**kept, "parsers": tuple(options["parsers"])})
 
     @property
     def coreference(self) -> bool:

@@ -69,6 +69,7 @@ class Model(Scorer):
         threshold: float | None = None,
         cache: Path | None = None,
         progress: Progress = silent,
+        fewest_entities: int = 0,
     ) -> Iterator[Document]:
         """Extract from each document, in order.
 
@@ -83,6 +84,8 @@ class Model(Scorer):
         progress
             Called before each batch, and each part of a very long document, with a document's name and the
             fraction of it that is done. It may raise, to stop the work.
+        fewest_entities
+            Pass over sentences that name or refer to fewer entities. Where only statements are wanted, 2 saves time.
         """
         if isinstance(documents, str):
             raise TypeError("pipe takes many documents; call the model itself on one text")
@@ -90,7 +93,8 @@ class Model(Scorer):
             raise EventMineError(f"The threshold is a confidence from 0 to 1, not {threshold}")
 
         def annotate(batch: list[Document]) -> list[Document]:
-            return self.extract(prepare(self._with_entities(batch), self.schema, self.config, cache), threshold)
+            prepared = prepare(self._with_entities(batch), self.schema, self.config, cache, fewest_entities)
+            return self.extract(prepared, threshold)
 
         yield from in_parts(map(_unanswered, documents), annotate, progress)
 

@@ -43,18 +43,21 @@ def _cached(segmented: Sequence[Tokens], parsers: Sequence[str], cache: Path) ->
     return parses
 
 
-def prepare(documents: Sequence[Document], schema: Schema, config: Config, cache: Path | None = None) -> Batch:
-    """`cache` is a folder in which to keep parses for the next run."""
-    everywhere = any(not any(role.least for role in roles.values()) for roles in schema.events.values())
+def prepare(
+    documents: Sequence[Document], schema: Schema, config: Config, cache: Path | None = None, fewest_entities: int = 0
+) -> Batch:
+    """`cache` is a folder in which to keep parses for the next run. `fewest_entities` is that of `Model.pipe`."""
+    if all(any(role.least for role in roles.values()) for roles in schema.events.values()):
+        fewest_entities = max(fewest_entities, 1)  # every type of event needs an argument
     seen = [by_kind(document) for document in documents] if config.entity_kinds else documents
     segmented = [parser.segment(document, shorten_lists=True) for document in seen]
     if cache:
         parses = _cached(segmented, config.parsers, cache)
     else:
-        parses = parser.parse_tokens(segmented, config.parsers, None if everywhere else may_refer)
+        parses = parser.parse_tokens(segmented, config.parsers, may_refer if fewest_entities else None)
     if config.coreference:
         documents = [resolve(document, parse) for document, parse in zip(documents, parses, strict=True)]
-    return Batch(documents, parses, config, everywhere)
+    return Batch(documents, parses, config, fewest_entities)
 
 
 def as_raw_text(documents: Sequence[Document]) -> Text:

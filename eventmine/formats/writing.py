@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from eventmine.formats.reports.stated import Curators, PaperStatements
     from eventmine.statements import Meanings
 
+UNSTATED = "events that make no statement"
+
 Files = Mapping[str, bytes | None]  # by relative path; None for one that must not be left from an earlier run
 
 
@@ -124,7 +126,7 @@ def _statement_file(papers: Iterable["PaperStatements"], written: Written) -> It
     def counted() -> Iterator["PaperStatements"]:
         for paper in papers:
             written.documents += 1
-            written.losses += Counter({"events that make no statement": paper.silent})
+            written.losses += Counter({UNSTATED: paper.silent})
             yield paper
 
     pieces = function(find_writer(written.format).write)(counted(), written.losses)
