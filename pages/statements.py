@@ -25,7 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "Statements", "Equal statements from all documents, merged. Decide their sentences here, from the keyboard."
     )
     if st.button("Compare with your database", icon=":material/difference:"):
-        edit_known(workspace)
+        edit_known(visit)
 require_documents(workspace)
 
 ORDERS: dict[StatementOrder, str] = {"papers": "Most papers first", "confidence": "Surest first", "name": "By name"}

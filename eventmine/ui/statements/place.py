@@ -8,6 +8,7 @@ from eventmine.curation.queries import statements
 from eventmine.curation.queries.hits import Hit
 from eventmine.curation.queries.statements import StatementFilter, StatementOrder
 from eventmine.curation.workspace import Workspace
+from eventmine.ui.access import require_may_edit
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ class Walk:
         """Then go on to the next sentence that needs a decision. A second press on the same one does nothing."""
         if place != self.place or not place.key:
             return
+        require_may_edit(self.workspace, hit.document, self.curator)
         outcome = decide(self.workspace, self.curator, place.key, hit, accept)
         self.done.append((hit.document, outcome.view.revision, place))
 
@@ -67,6 +69,7 @@ class Walk:
         if not self.done:
             return
         document, revision, place = self.done.pop()
+        require_may_edit(self.workspace, document, self.curator)
         outcome = reviews.apply(self.workspace, document, self.curator, edits.Undo(), revision)
         # An undo is a step too, which the decision before it in that document must not count as another's edit.
         self.done = [
