@@ -58,6 +58,15 @@ def identify(documents: Iterable[Document], names: NameList | None = None) -> li
     return [_identified(document, names or NameList()) for document in documents]
 
 
+def needs_look_up(document: Document) -> bool:
+    """Whether statements and search identify its entities. Once it has any identifier, a gap is somebody's choice."""
+    return bool(document.entities) and not document.all(Normalization)
+
+
+def with_identifiers(document: Document) -> Document:
+    return _identified(document, NameList()) if needs_look_up(document) else document
+
+
 def _identified(document: Document, names: NameList) -> Document:
     settled = {normalization.target for normalization in document.all(Normalization)}
     rejected = document.coverage.rejected if document.coverage else ()

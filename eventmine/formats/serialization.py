@@ -46,7 +46,7 @@ def annotation_to_json(annotation: Annotation) -> Json:
         if isinstance(value, tuple):
             if value:
                 data[name] = [list(each) if isinstance(each, tuple) else each for each in value]
-        elif value is not None:
+        elif value is not None and name != "merged":  # which only a workspace keeps
             data[name] = str(value) if name == "layer" else value
     return data
 

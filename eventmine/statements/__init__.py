@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from eventmine.document import Document, Normalization
-from eventmine.entities.identifiers import identify
+from eventmine.document import Document
+from eventmine.entities.identifiers import with_identifiers
 from eventmine.statements.derivation import derive_statements
 from eventmine.statements.meanings import Meanings, TypeMeaning, read_meanings
+from eventmine.statements.standard_entities import with_standard_entities
 from eventmine.statements.statement import Agent, Statement
 
 __all__ = ["Agent", "Meanings", "Statement", "TypeMeaning", "derive", "read_meanings"]
@@ -28,6 +29,5 @@ def derive(document: Document, meanings: Meanings | None = None) -> list[Stateme
         from eventmine.syntax.parser import segment  # loads spaCy, which a model's or a workspace's output never needs
 
         document = replace(document, sentences=tuple(segment(document).sentence_offsets))
-    if not document.all(Normalization):
-        [document] = identify([document])
+    document = with_identifiers(with_standard_entities(document, meanings))
     return derive_statements(document, meanings)

@@ -28,6 +28,7 @@ from eventmine.statements.meanings import (
     bundled_meanings,
 )
 from eventmine.statements.sites import sites
+from eventmine.statements.standard_entities import with_standard_entities
 from eventmine.statements.statement import Agent, Statement
 
 _EFFECTS = {1: "increases", -1: "decreases", 0: "regulates"}
@@ -232,7 +233,9 @@ def _merged(statements: list[Statement]) -> Statement:
 
 def derive_statements(document: Document, meanings: Meanings | None = None) -> list[Statement]:
     """The statements of a document as it stands, in the order of the text. One with no sentences is one sentence."""
-    deriver = _Deriver(document, meanings or bundled_meanings())
+    document = with_standard_entities(document, meanings)
+    of_events = {type: meaning for type, meaning in (meanings or bundled_meanings()).items() if meaning.effect in SIGNS}
+    deriver = _Deriver(document, of_events)
     events: list[Event | Link] = [*document.events, *document.links]
     known = [event for event in events if event.type in deriver.meanings]
     alike: defaultdict[Statement, list[Statement]] = defaultdict(list)

@@ -21,7 +21,9 @@ MODIFICATION_TYPES = tuple(f"{prefix}{name}".capitalize() for name in MODIFICATI
 
 INCREASES, DECREASES, REGULATES, BINDS = "increases", "decreases", "regulates", "binds"
 IS_PROCESS = "process"  # the event is itself an end of statements, as "apoptosis" is
+IS_ENTITY = "entity"  # the type is a kind of entity, and its aspect is the standard one, such as "protein"
 SIGNS = {INCREASES: 1, DECREASES: -1, REGULATES: 0, BINDS: 1, IS_PROCESS: 1}
+_EFFECTS = (*SIGNS, IS_ENTITY)
 
 
 class TypeMeaning(NamedTuple):
@@ -44,8 +46,8 @@ def _read(path: str | Path) -> dict[str, TypeMeaning]:
         type, effect = cells.pop("type"), cells.pop("effect").lower()
         if not type:
             raise InputError(str(path), line, "the type is missing")
-        if effect not in SIGNS:
-            raise InputError(str(path), line, f"the effect is {effect!r}, not one of {', '.join(SIGNS)}")
+        if effect not in _EFFECTS:
+            raise InputError(str(path), line, f"the effect is {effect!r}, not one of {', '.join(_EFFECTS)}")
         meaning = TypeMeaning(effect, **{**cells, "aspect": cells.get("aspect", "").lower()})
         if meanings.setdefault(type, meaning) != meaning:
             raise InputError(str(path), line, f"{type} has another meaning on an earlier line; keep one")

@@ -140,6 +140,9 @@ def test_a_list_gives_each_member_and_an_equiv_lends_its_identifier():
     [
         ("at Ser-939.", "Ser-939", ["Ser939"]),
         ("at S 473 in cells", "S 473", ["Ser473"]),
+        ("cleaved at Ala-12", "Ala-12", ["Ala12"]),
+        ("on glutamine 61 and leucine 8", "glutamine 61", ["Gln61"]),
+        ("binds the V3 loop", "V3 loop", []),
         ("at Thr\u2011308", "Thr", ["Thr308"]),
         ("on lysine\u00a0382.", "382", ["Lys382"]),
         ("on serines 32 and 36 of it", "serines 32", ["Ser32", "Ser36"]),
@@ -162,6 +165,16 @@ def test_a_table_gives_meaning_to_events_and_relations_of_ones_own(tmp_path):
     document = annotated("<A> stops <B> at <C>.", ("Blocks", "stops", {"Drug": "A", "Target": "B"}), extra=[link])
     assert said(document) == []
     assert said(document, read_meanings(table)) == ["A decreases B activity", "B binds C"]
+
+
+def test_a_table_says_what_an_entity_type_of_ones_own_is(tmp_path):
+    (table := tmp_path / "meanings.csv").write_text("type,effect,aspect\nEnzyme,entity,Protein\n")
+    document = annotated("<PKB:Enzyme> binds <BAD>.", ("Binding", "binds", {"Theme": "PKB", "Theme2": "BAD"}))
+    document = document.with_annotations(
+        replace(found, layer=Layer.ENTITIES) if found.type == "Enzyme" else found for found in document.annotations
+    )
+    [unknown], [known] = derive(document), derive(document, read_meanings(table))
+    assert not unknown.subject.identifier and known.subject.identifier
 
 
 def test_a_wrong_effect_is_named_with_its_line(tmp_path):

@@ -1,6 +1,7 @@
 """A paper's PMID, PMC id and DOI, each in one spelling, so that two copies of a paper can be matched."""
 
 import re
+from dataclasses import replace
 from urllib.parse import unquote
 
 from eventmine.document import Citation
@@ -48,6 +49,16 @@ def cite(
         year=year[0] if year else "",
         journal=tidy(journal),
     )
+
+
+def with_id_from_name(citation: Citation, name: str) -> Citation:
+    """Corpora and downloads say which paper a text is from only by its name."""
+    found = re.match(r"(PMID|PMC)-?([0-9]+)", name.rpartition("/")[2])
+    if not found:
+        return citation
+    if found[1] == "PMC":
+        return replace(citation, pmcid=citation.pmcid or f"PMC{found[2]}")
+    return replace(citation, pmid=citation.pmid or found[2])
 
 
 def name_of(citation: Citation) -> str:

@@ -1,12 +1,12 @@
 """A document's statements with all that the exports say about them. Workers send this in the document's place."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from typing import Any, NamedTuple
 
 from eventmine.document import Citation, Document
+from eventmine.formats.papers.identifiers import with_id_from_name
 from eventmine.formats.reports.evidence import States, review_state, section_at
 from eventmine.statements import Agent, Meanings, Statement, derive
 from eventmine.statements.meanings import MODIFICATIONS, bundled_meanings
@@ -65,7 +65,8 @@ def stated(
     used = {id for statement in statements for id in statement.annotations}
     silent = sum(event.id not in used for event in document.events)
     curator = curators(document.name) if curators and statements else ""
-    return PaperStatements(document.name, _citation(document), assertions, silent, curator)
+    citation = with_id_from_name(document.citation, document.name)
+    return PaperStatements(document.name, citation, assertions, silent, curator)
 
 
 def statement_state(document: Document, statement: Statement, states: Mapping[str, str]) -> str:
@@ -82,16 +83,6 @@ def _is_direct(document: Document, statement: Statement, meanings: Meanings) -> 
     acts = [event for event in events if meanings[event.type].aspect == statement.aspect]
     words = {document.anchor(event.id).fragments for event in acts}
     return all(event.type == "Catalysis" or document.anchor(event.id).fragments in words for event in events)
-
-
-def _citation(document: Document) -> Citation:
-    """Corpora and downloads say which paper a text is from only by its name."""
-    found = re.match(r"(PMID|PMC)-?([0-9]+)", document.name.rpartition("/")[2])
-    if not found:
-        return document.citation
-    if found[1] == "PMC":
-        return replace(document.citation, pmcid=document.citation.pmcid or f"PMC{found[2]}")
-    return replace(document.citation, pmid=document.citation.pmid or found[2])
 
 
 def facts(paper: PaperStatements, losses: Counter[str]) -> Iterator[Assertion]:
