@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from eventmine.ui import frame, server
+from eventmine.ui.editor.routes import editor_routes
 
 
 def main() -> None:
@@ -12,7 +13,7 @@ def main() -> None:
 
 app = st.App(
     main,
-    routes=server.ROUTES,
+    routes=editor_routes(frame.workspace),
     lifespan=server.lifespan,
     middleware=[Middleware(server.Gate)],
     on_script_error=frame.explain,

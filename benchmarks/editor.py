@@ -1,6 +1,7 @@
 """Times the review page in Chromium: opening, selecting and editing, on the default model's output.
 
 Each time runs on the page's own clock, from the key or click to the first frame that shows its result.
+A document is open once its annotations are drawn, and a `J` pressed then has selected the first suggestion.
 An edit counts only once the server has stored it and the page says "Saved".
 """
 
@@ -12,7 +13,7 @@ from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
 
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, Page
 from rich.console import Console
 from rich.table import Table
 
@@ -23,11 +24,15 @@ from eventmine.curation.workspace import Workspace
 from eventmine.document import Annotation, Document, Equivalence, Span, repointed
 from eventmine.formats import read
 from tests.ui.editor.desk import Desk
-from tests.ui.running import App, chromium
+from tests.ui.running import App, chromium, settle
 
+COLD, WARM, INSIDE = "open, empty browser cache", "open again", "open from Documents"
 TARGETS_MS = {
-    "open, empty browser cache": 2000,
-    "open again": 600,
+    COLD: 600,
+    WARM: 600,
+    INSIDE: 600,
+    "top bar follows": None,
+    "longest stall until then": None,
     "select by click": 50,
     "select by key": 50,
     "edit saved and drawn": 100,
@@ -41,7 +46,17 @@ const until = (test) => new Promise((done) => {
     const observer = new MutationObserver(() => test() && (observer.disconnect(), done()));
     observer.observe(document, { subtree: true, childList: true, attributeFilter: ["data-state"] });
 });
-window.opened = until(() => document.querySelector("[data-id]")).then(painted);
+window.opened = async () => {
+    await until(() => document.querySelector(".rv-review:not(.rv-closed) [data-id]")).then(painted);
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "j", bubbles: true }));
+    return until(() => document.querySelector(".rv-selected")).then(painted);
+};
+if (location.pathname.endsWith("/review")) window.opening = window.opened();
+window.topBar = until(() => document.querySelector(".st-key-curator-corner button")).then(painted);
+window.tasks = [];
+new PerformanceObserver((list) => tasks.push(...list.getEntries().map((task) => task.toJSON())))
+    .observe({ type: "longtask" });
+addEventListener("click", ({ timeStamp }) => (window.opening ??= opened().then((now) => now - timeStamp)), true);
 for (const type of ["keydown", "pointerup"]) {
     addEventListener(type, ({ timeStamp }) => {
         const saved = painted().then(async (now) => {
@@ -76,18 +91,35 @@ def long_paper(samples: list[Document], characters: int, annotations: int) -> Do
     return Document("paper", text, tuple(found), entities_given=True)
 
 
-def measure(browser: Browser, app: App, document: Document, rounds: int, statements: bool) -> dict[str, list[float]]:
-    times: dict[str, list[float]] = {name: [] for name in TARGETS_MS}
-    for visit in range(3):
-        page = browser.new_page(viewport={"width": 1440, "height": 900})
-        page.add_init_script(_STOPWATCH)
-        page.add_init_script(f"localStorage.setItem('eventmine-shows-statements', {json.dumps(statements)})")
-        desk = Desk(page)
-        for name in ("open, empty browser cache", "open again"):
-            page.goto(app.link("review", doc=document.name))
-            times[name].append(page.evaluate("window.opened"))
-        if visit < 2:
-            page.close()
+def new_page(browser: Browser, statements: bool) -> Page:
+    """In a browser profile of its own, so that its cache is empty."""
+    page = browser.new_page(viewport={"width": 1440, "height": 900})
+    page.add_init_script(_STOPWATCH)
+    page.add_init_script(f"localStorage.setItem('eventmine-shows-statements', {json.dumps(statements)})")
+    return page
+
+
+def time_opening(page: Page, app: App, name: str, times: dict[str, list[float]]) -> None:
+    for action in (COLD, WARM):
+        page.goto(app.link("review", doc=name), wait_until="commit")
+        opened = page.evaluate("window.opening")
+        times[action].append(opened)
+        times["top bar follows"].append(page.evaluate("window.topBar") - opened)
+        settle(page)
+        stalls = (task["duration"] for task in page.evaluate("window.tasks") if task["startTime"] > opened)
+        times["longest stall until then"].append(max(stalls, default=0))
+
+    page.goto(app.link())
+    settle(page)
+    page.wait_for_timeout(500)  # a curator reads the list first
+    page.get_by_role("link", name=name, exact=True).click()
+    times[INSIDE].append(page.evaluate("window.opening"))
+
+
+def time_editing(page: Page, app: App, name: str, rounds: int, statements: bool, times: dict[str, list[float]]) -> None:
+    desk = Desk(page)
+    desk.open(app.link("review", doc=name))
+    settle(page)
 
     def note(name: str) -> None:
         took = page.evaluate("Promise.race([window.took, new Promise((done) => setTimeout(done, 5000))])")
@@ -109,7 +141,15 @@ def measure(browser: Browser, app: App, document: Document, rounds: int, stateme
         desk.press("j")
         note("select by key")
     assert not desk.errors, desk.errors
-    page.close()
+
+
+def measure(browser: Browser, app: App, name: str, options: argparse.Namespace) -> dict[str, list[float]]:
+    times: dict[str, list[float]] = {action: [] for action in TARGETS_MS}
+    for _ in range(options.visits):
+        with new_page(browser, not options.events) as page:
+            time_opening(page, app, name, times)
+    with new_page(browser, not options.events) as page:
+        time_editing(page, app, name, options.rounds, not options.events, times)
     return times
 
 
@@ -120,6 +160,7 @@ def percentile(times: list[float], share: float) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=20, help="each is two selections and six edits")
+    parser.add_argument("--visits", type=int, default=5, help="each opens the document in three ways")
     parser.add_argument("--scale", type=float, default=1, help="1 is 60,000 characters with 1,000 annotations")
     parser.add_argument("--events", action="store_true", help="use the event view, not the statement view")
     options = parser.parse_args()
@@ -137,9 +178,9 @@ def main() -> None:
                 Desk(page).open(app.link("review", doc="abstract"))
             for document in documents:
                 size = f"{len(document.text):,} characters, {len(document.annotations):,} annotations"
-                for name, times in measure(browser, app, document, options.rounds, not options.events).items():
-                    figures = (len(times), percentile(times, 0.5), percentile(times, 0.95), TARGETS_MS[name])
-                    table.add_row(size, name, *(f"{figure:,.0f}" for figure in figures))
+                for name, times in measure(browser, app, document.name, options).items():
+                    figures = (len(times), percentile(times, 0.5), percentile(times, 0.95))
+                    table.add_row(size, name, *(f"{figure:,.0f}" for figure in figures), str(TARGETS_MS[name] or ""))
     Console(width=140).print(table)
 
 

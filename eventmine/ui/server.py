@@ -19,11 +19,9 @@ from streamlit.web.server.server_util import get_url
 from eventmine.errors import EventMineError
 from eventmine.remote.loopback import host_name, is_loopback
 from eventmine.ui.access import Team, team
-from eventmine.ui.editor.routes import editor_routes
 from eventmine.ui.frame import workspace
 
 OPEN_BROWSER = "EVENTMINE_OPEN_BROWSER"
-ROUTES = [editor_routes(workspace)]
 
 _NEEDS_SIGN_IN = (
     "Serving other machines requires sign-in. Put an [auth] section and the list of who may enter in "
@@ -71,6 +69,9 @@ class Gate:
             headers = Headers(scope=scope)
             host = urlsplit(headers["origin"]).netloc if "origin" in headers else headers["host"]
             scope["headers"] = [(b"host", host.encode()), *(pair for pair in headers.raw if pair[0] != b"host")]
+        elif team() is None:
+            # Within one machine, compressing an answer takes longer than sending it.
+            scope["headers"] = [pair for pair in scope["headers"] if pair[0] != b"accept-encoding"]
         return await self.app(scope, receive, send)
 
 

@@ -17,7 +17,9 @@ import { scenes } from "./scene.js";
 const MARGINS = 40 + 16; // a sentence's number, and the room to its right
 const NARROWEST = 280;
 const DIVIDER = 44;
-const PAINTED_AT_ONCE = 60; // sentences: more than a screen holds
+const PAINTED_AT_ONCE = 50; // sentences: more than a screen holds
+// The browser skips the passages that are out of view. Watching each sentence by itself would slow every frame.
+const PASSAGE = 8; // sentences
 
 /** One sentence. Its height is known at once, and its elements are made when they are first needed. */
 class Block {
@@ -57,6 +59,8 @@ export class Drawing {
   /** How far down each sentence starts, with any divider before it. @type {number[]} */
   tops = [];
   height = 0;
+  /** @type {HTMLElement[]} */
+  passages = [];
   /** @type {Element[]} */
   lit = [];
   /** @type {Element[]} */
@@ -83,6 +87,7 @@ export class Drawing {
   clear() {
     this.blocks = [];
     this.tops = [];
+    this.passages = [];
     this.element.replaceChildren();
   }
 
@@ -102,18 +107,39 @@ export class Drawing {
       return reusable[index]?.signature === signature ? reusable[index] : this.block(scene, index, signature);
     });
 
-    const children = [];
-    this.tops = [];
-    this.height = 0;
-    for (const [index, block] of this.blocks.entries()) {
-      this.tops.push(this.height);
-      this.height += (dividers.has(index) ? DIVIDER : 0) + (block?.height ?? 0);
-      children.push(dividers.get(index), block?.element);
-    }
-    setChildren(this.element, children.filter(Boolean));
+    this.stack(dividers);
     this.paintFrom(0);
     this.element.classList.toggle("rv-plain", plain);
     this.light(this.highlight);
+  }
+
+  /**
+   * Puts the sentences and dividers under one another, in passages.
+   * @param {Map<number, HTMLElement>} dividers
+   */
+  stack(dividers) {
+    const passages = [];
+    this.tops = [];
+    this.height = 0;
+    for (let first = 0; first < this.blocks.length; first += PASSAGE) {
+      const children = [];
+      for (const block of this.blocks.slice(first, first + PASSAGE)) {
+        const divider = dividers.get(this.tops.length);
+        this.tops.push(this.height);
+        this.height += (divider ? DIVIDER : 0) + (block?.height ?? 0);
+        children.push(divider, block?.element);
+      }
+
+      const passage = this.passages[passages.length] ?? html("div", { class: "rv-passage" });
+      passage.style.height = `${this.height - this.tops[first]}px`;
+      setChildren(passage, children.filter(Boolean));
+      passages.push(passage);
+    }
+    this.passages = passages;
+    setChildren(
+      this.element,
+      passages.filter((passage) => passage.firstChild),
+    );
   }
 
   /**

@@ -21,7 +21,9 @@ const BLANK = /[\s\p{Cc}]/u;
 const JOINS = /[\p{M}\p{Emoji_Modifier}\u200d]/u;
 
 /** @param {string} letter */
-export const isBlank = (letter) => BLANK.test(letter);
+export const isBlank = (letter) => letter <= " " || (letter > "~" && BLANK.test(letter));
+
+const joinsPrevious = (letters, offset) => JOINS.test(letters[offset]) || letters[offset - 1] === "\u200d";
 
 /**
  * Runs of letters that end at a blank or at a span's edge. A line may break before those that start a word.
@@ -36,8 +38,7 @@ function pieces(letters, scene, ruler) {
   for (let offset = scene.start; offset < scene.end; offset++) {
     const blank = isBlank(letters[offset]);
     const last = found.at(-1);
-    const joined = JOINS.test(letters[offset]) || letters[offset - 1] === "\u200d";
-    const full = last && offset - last.start >= LONGEST_PIECE && !joined;
+    const full = last && offset - last.start >= LONGEST_PIECE && !joinsPrevious(letters, offset);
     if (!last || last.blank !== blank || edges.has(offset) || full) {
       found.push({ start: offset, end: offset, text: "", blank, opens: !last || (last.blank && !blank) });
     }

@@ -8,7 +8,7 @@ import streamlit as st
 from eventmine.curation.workspace import Workspace
 from eventmine.display.picture import Json
 from eventmine.ui.editor import scripts
-from eventmine.ui.editor.routes import account
+from eventmine.ui.editor.routes import identity
 
 
 def mount(module: str, key: str, data: Json, *styles: str) -> None:
@@ -20,18 +20,13 @@ def mount(module: str, key: str, data: Json, *styles: str) -> None:
 
 def show_editor(workspace: Workspace, curator: str, name: str) -> None:
     """`name` is for an address that names no document, in a tab that has left none unfinished."""
-    styles = (f"ui/editor/css/{sheet}.css" for sheet in ("review", "panels", "paper"))
-    data = _identity(workspace, curator) | {"name": name}
-    mount("ui/editor/js/editor.js", "editor", data, "display/css/drawing.css", *styles)
-
-
-def _identity(workspace: Workspace, curator: str) -> Json:
-    return {"curator": curator, "account": account(workspace, curator)}
+    data = identity(workspace, curator) | {"name": name, "styles": scripts.editor_styles()}
+    mount("ui/editor/js/editor.js", "editor", data)
 
 
 def deliver_waiting_edits(workspace: Workspace, curator: str) -> None:
     """For every page: sends the edits that an outage left in this browser, and warns until they are saved."""
-    mount("ui/editor/js/courier.js", "waiting-edits", _identity(workspace, curator), "ui/editor/css/courier.css")
+    mount("ui/editor/js/courier.js", "waiting-edits", identity(workspace, curator), "ui/editor/css/courier.css")
 
 
 @cache

@@ -1,6 +1,7 @@
 """The review page's own HTTP routes. An edit needs no Streamlit session, so it outlives a reload and a restart."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from typing import Any
 
@@ -8,19 +9,22 @@ import streamlit as st
 from pydantic import ValidationError
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Mount, Route
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route
 from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 from streamlit.web.server.starlette.starlette_websocket import (
     _get_signed_cookie_with_chunks,
     _parse_decoded_user_cookie,
 )
 
+from eventmine.curation.store.curators import known_name
 from eventmine.curation.workspace import Workspace
 from eventmine.display.embedding import script_json
+from eventmine.display.picture import Json
 from eventmine.errors import EventMineError
-from eventmine.ui.access import team
+from eventmine.ui.access import remembered_name, team
 from eventmine.ui.editor import exchange, scripts
+from eventmine.ui.editor.start_page import editor_page, streamlit_page
 
 _MOST_BYTES = 1_000_000  # of one request; an edit takes a few hundred
 
@@ -30,7 +34,11 @@ def account(workspace: Workspace, curator: str) -> str:
     return sha256(f"{workspace.place}\n{curator.lower() if team() else ''}".encode(errors="replace")).hexdigest()[:16]
 
 
-def editor_routes(workspace: Callable[[], Workspace]) -> Mount:
+def identity(workspace: Workspace, curator: str) -> Json:
+    return {"curator": curator, "account": account(workspace, curator)}
+
+
+def editor_routes(workspace: Callable[[], Workspace]) -> list[BaseRoute]:
     def route(path: str, kind: type[exchange.PageRequest], answer: Callable[[Workspace, Any], object]) -> Route:
         async def endpoint(request: Request) -> Response:
             body = await _body(request)
@@ -39,6 +47,9 @@ def editor_routes(workspace: Callable[[], Workspace]) -> Mount:
             return await run_in_threadpool(_respond, workspace(), request, body, kind, answer)
 
         return Route(path, endpoint, methods=["POST"])
+
+    def start_page(request: Request) -> Response:
+        return HTMLResponse(_start_page(workspace(), request), headers={"Cache-Control": "no-cache, private"})
 
     routes = [
         route("/snapshot", exchange.SnapshotRequest, exchange.read_snapshot),
@@ -49,8 +60,17 @@ def editor_routes(workspace: Callable[[], Workspace]) -> Mount:
         route("/page", exchange.PdfRequest, exchange.render_page),
         Route("/code/{version}/{name:path}", scripts.serve),
     ]
-    base = st.get_option("server.baseUrlPath").strip("/")
-    return Mount(f"/{base}/eventmine" if base else "/eventmine", routes=routes)
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return [Route(f"{base}/review", start_page), Mount(f"{base}/eventmine", routes=routes)]
+
+
+def _start_page(workspace: Workspace, request: Request) -> str:
+    """Streamlit's own page asks a stranger to sign in, finds the next document, and explains a failure."""
+    curator = _signed_in(request) if team() else remembered_name(request.cookies)
+    if curator and request.query_params.get("doc"):
+        with suppress(EventMineError), workspace.reading() as connection:
+            return editor_page(identity(workspace, known_name(connection, curator)))
+    return streamlit_page()
 
 
 async def _body(request: Request) -> bytes | None:
@@ -91,5 +111,10 @@ def _signed_in(request: Request) -> str | None:
     """Who sent a request, by the cookie from which Streamlit makes `st.user`. It has no public way to ask."""
     settings = team()
     cookie = _get_signed_cookie_with_chunks(request.cookies, USER_COOKIE_NAME)
-    claims = _parse_decoded_user_cookie(cookie, request.headers.get("origin", "")) if cookie else {}
-    return settings.admit(claims) if settings and claims.get("is_logged_in") else None
+    if settings is None or not cookie:
+        return None
+
+    # A browser names no origin when it opens a page.
+    origin = settings.origin if request.method == "GET" else request.headers.get("origin", "")
+    claims = _parse_decoded_user_cookie(cookie, origin)
+    return settings.admit(claims) if claims.get("is_logged_in") else None

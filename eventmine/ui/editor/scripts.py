@@ -24,6 +24,11 @@ def addresses(folder: str) -> list[str]:
     return [address(name) for name in _files() if name.startswith(f"{folder}/")]
 
 
+def editor_styles() -> list[str]:
+    sheets = ("review", "panels", "paper")
+    return [address("display/css/drawing.css"), *(address(f"ui/editor/css/{sheet}.css") for sheet in sheets)]
+
+
 def source(name: str) -> str:
     return _files()[name].decode()
 

@@ -11,6 +11,7 @@ import { Help } from "./help.js";
 import { Identifiers } from "./identifiers.js";
 import { Inspector } from "./inspector.js";
 import { listenToKeys } from "./keyboard.js";
+import { isReviewAddress, Layer, loadStyles } from "./layer.js";
 import { Linking } from "./linking.js";
 import { Lists } from "./lists.js";
 import { Menu } from "./menu.js";
@@ -27,7 +28,7 @@ import { Toolbar } from "./toolbar.js";
 import { Turns } from "./turns.js";
 
 /** @import { Identity } from "./server.js" */
-/** @typedef {{data: Identity & {name: string}, parentElement: HTMLElement}} Component */
+/** @typedef {{data: Identity & {name: string, styles: string[]}, parentElement: HTMLElement}} Component */
 
 export class Editor {
   review = new Review();
@@ -36,6 +37,7 @@ export class Editor {
   /** @type {Promise<void>} */
   ready = null;
   root = html("div", { class: "rv rv-review rv-closed", tabindex: -1 });
+  layer = new Layer(this.root);
 
   /** @param {Identity} identity */
   constructor(identity) {
@@ -70,7 +72,9 @@ export class Editor {
     return this.root.isConnected && !this.root.classList.contains("rv-closed");
   }
 
-  async start() {
+  /** @param {string[]} styles */
+  async start(styles) {
+    await loadStyles(styles);
     this.text.start(await loadRulers(this.root));
     new Pointer(this);
     listenToKeys(this);
@@ -86,7 +90,7 @@ export class Editor {
   }
 
   get isAddressed() {
-    return this.root.isConnected && location.pathname.endsWith("/review");
+    return this.root.isConnected && isReviewAddress();
   }
 
   /**
@@ -120,18 +124,22 @@ export class Editor {
     return html("button", attributes, label, showKey && html("kbd", { "aria-hidden": "true" }, keys[0]));
   }
 
-  /** @param {Component} component */
-  async update({ data, parentElement }) {
-    this.saving.curator = data.curator;
-    this.fallback = data.name;
-    const arriving = this.root.parentElement !== parentElement;
-    if (arriving) parentElement.append(this.root);
-    this.ready ??= this.start();
+  /**
+   * Resolves once the document that the address names is drawn.
+   * @param {Component["data"]} data
+   * @param {Element} anchor the page stays while this element does
+   * @param {(variable: string) => string} theme
+   */
+  async show({ curator, name, styles }, anchor, theme) {
+    this.saving.curator = curator;
+    this.fallback = name;
+    const arriving = this.layer.show(anchor, theme);
+    this.ready ??= this.start(styles);
     await this.ready;
 
     this.graph.setTheme(followTheme(this.root));
     if (arriving) this.text.focus();
-    if (this.isAddressed) await this.navigation.follow(data.name, arriving);
+    if (this.isAddressed) await this.navigation.follow(name, arriving);
   }
 }
 
@@ -139,10 +147,18 @@ export class Editor {
 /** @type {Editor} */
 let editor;
 
+/** @param {Identity} identity */
+export function editorFor(identity) {
+  editor ??= new Editor(identity);
+  return editor;
+}
+
 /** @param {Component} component */
-export function mount(component) {
+export function mount({ data, parentElement }) {
   // The server has been started again on another workspace, whose documents may have the same names.
-  if (editor && editor.saving.account !== component.data.account) return location.reload();
-  editor ??= new Editor(component.data);
-  editor.update(component);
+  if (editorFor(data).saving.account !== data.account) return location.reload();
+  if (!isReviewAddress() || !parentElement.isConnected) return;
+
+  const style = getComputedStyle(parentElement);
+  editor.show(data, parentElement, (variable) => style.getPropertyValue(variable));
 }

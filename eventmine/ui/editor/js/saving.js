@@ -2,6 +2,7 @@
 
 import { isOpen } from "../../../display/js/model.js";
 import { courierFor } from "./courier.js";
+import { fetchDocument, rememberView } from "./fetching.js";
 import { receipt } from "./outbox.js";
 import { recall } from "./places.js";
 import { ask, Refusal } from "./server.js";
@@ -21,7 +22,6 @@ import { ask, Refusal } from "./server.js";
  * @typedef {Answer & {waiting?: boolean, receipt?: string}} Result `waiting` says that the answer is still to come
  */
 
-const VIEW = "eventmine-shows-statements";
 const QUICK_MS = 5000;
 const EXTRACTION_MS = 600_000;
 
@@ -33,6 +33,8 @@ export class Saving {
   /** How many steps this tab has made since the document opened, less those that it has undone. */
   steps = 0;
   extracting = false;
+  /** The document that the start page has asked for. Null if that failed. @type {Promise<Snapshot | null>} */
+  early = null;
 
   /**
    * @param {Review} review
@@ -71,11 +73,9 @@ export class Saving {
   async open(name, stillWanted) {
     await this.outbox.emptied();
     const { curator } = this;
-    const snapshot = await ask(this.account, "snapshot", {
-      document: name,
-      curator,
-      statements: JSON.parse(localStorage.getItem(VIEW)),
-    });
+    const early = await this.early;
+    this.early = null;
+    const snapshot = early?.name === name ? early : await fetchDocument({ account: this.account, curator }, name);
     if (!stillWanted()) return;
     this.shownCurator = curator;
     this.steps = 0;
@@ -112,7 +112,7 @@ export class Saving {
       review.take(snapshot);
     }
     review.showsStatements = shown;
-    localStorage.setItem(VIEW, String(shown));
+    rememberView(shown);
     this.show();
     return true;
   }
