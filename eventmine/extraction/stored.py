@@ -59,7 +59,7 @@ class StoredModel:
         options, calibration = details["config"], details["calibration"]
         return cls(
             schema=manifest.schema,
-            config=Config(**{**options, "parsers": tuple(options["parsers"])}),
+            config=Config.from_manifest(options),
             dictionary=Dictionary(frozenset(details["lemmas"]), details["phrases"]),
             detectors={stage: Linear.load(folder / f"{stage}.npz") for stage in details["detectors"]},
             calibration=Calibration(tuple(calibration["weights"]), calibration["threshold"]),
