@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from eventmine.curation.team.agreement import agreements
-from eventmine.ui.comparing import show_agreement, show_disputed
+from eventmine.ui.comparing import measured, show_agreement
 from eventmine.ui.frame import enter
 from eventmine.ui.widgets import empty_state, heading, require_documents
 
@@ -12,7 +11,8 @@ workspace = visit.workspace
 heading("Agreement", "Each curator reviews independently. Export and retraining use the settled version.")
 require_documents(workspace)
 
-if not (pairs := agreements(workspace)):
+team = measured(visit)
+if not team.documents:
     who = "changes the name at the top right" if visit.local else "signs in"
     with empty_state(
         "No document has two finished reviews",
@@ -21,9 +21,4 @@ if not (pairs := agreements(workspace)):
         st.page_link("pages/documents.py", label="See the documents", icon=":material/description:")
     st.stop()
 
-with st.grid(3):
-    for pair in pairs:
-        show_agreement(pair)
-
-st.header("To settle", anchor=False)
-show_disputed(visit)
+show_agreement(visit, team)

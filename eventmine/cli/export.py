@@ -19,6 +19,9 @@ def command(
     reviewed: Annotated[
         bool, typer.Option("--reviewed", help="For statements: add those that were accepted in unfinished documents.")
     ] = False,
+    curator: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Write this curator's own reviews, not the settled version.")
+    ] = None,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Write the workspace's finished documents."""
@@ -28,5 +31,14 @@ def command(
     with Workspace.existing(workspace) as opened, batch() as on_error:
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:
-            result = export(opened, out, format, everything, progress=progress, on_error=on_error, reviewed=reviewed)
+            result = export(
+                opened,
+                out,
+                format,
+                everything,
+                progress=progress,
+                on_error=on_error,
+                reviewed=reviewed,
+                curator=curator,
+            )
         print(result)

@@ -3,7 +3,7 @@
 from eventmine.scoring.pairing import read_pairs
 from eventmine.scoring.scores import Score, Scores
 from eventmine.scoring.significance import randomization_test
-from eventmine.scoring.tasks import TASKS, evaluate, matches, mutual_scores, score
+from eventmine.scoring.tasks import TASKS, evaluate, matches, score
 
 __all__ = [
     "TASKS",
@@ -11,7 +11,6 @@ __all__ = [
     "Scores",
     "evaluate",
     "matches",
-    "mutual_scores",
     "randomization_test",
     "read_pairs",
     "score",

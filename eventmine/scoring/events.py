@@ -5,9 +5,10 @@ Equal events are interned as one node and each pair of nodes is compared once, s
 
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 
 from eventmine.document import Document, Event, Layer, Range, Span
 from eventmine.schema import base_role
@@ -19,6 +20,7 @@ SECONDARY_ROLES = frozenset({"Site", "CSite", "AtLoc", "ToLoc", "FromLoc", "Side
 _IGNORED_WHEN_NESTED = SECONDARY_ROLES | {"Cause", "Participant", "Instrument", "Product"}
 MODIFICATIONS = frozenset({"Negation", "Speculation"})
 _WORD_ENDS = frozenset(" .!?,\"'")
+_start = attrgetter("start")
 
 
 @dataclass(eq=False)
@@ -117,19 +119,24 @@ class Matching:
         self, gold: Iterable[ScoredItem], answers: Iterable[ScoredItem]
     ) -> tuple[set[ScoredItem], set[ScoredItem]]:
         """The gold nodes and the answers that match something."""
+        pairs = list(self.pairs(gold, answers))
+        return {node for node, _ in pairs}, {answer for _, answer in pairs}
+
+    def pairs(
+        self, gold: Iterable[ScoredItem], answers: Iterable[ScoredItem]
+    ) -> Iterator[tuple[ScoredItem, ScoredItem]]:
+        """Each gold node with each answer that matches it."""
         alike = defaultdict(list)
-        for node in sorted(answers, key=lambda node: node.start):
+        for node in sorted(answers, key=_start):
             alike[node.type, node.given, len(node.others)].append(node)
-        matched_gold, matched_answers = set(), set()
+
         for node in gold:
             if candidates := alike.get((node.type, node.given, len(node.others))):
                 start, end = self._window(node)
-                first = bisect_left(candidates, start, key=lambda each: each.start)
-                for answer in candidates[first : bisect_right(candidates, end, key=lambda each: each.start)]:
+                first, last = bisect_left(candidates, start, key=_start), bisect_right(candidates, end, key=_start)
+                for answer in candidates[first:last]:
                     if self._same_place(node, answer) and self._pair_up(node.others, answer.others):
-                        matched_gold.add(node)
-                        matched_answers.add(answer)
-        return matched_gold, matched_answers
+                        yield node, answer
 
     def scores(self, gold: Sequence[ScoredItem], answers: Sequence[ScoredItem]) -> Scores:
         counts = [Counter(node.type for node in nodes) for nodes in (gold, answers, *self.match(gold, answers))]

@@ -86,28 +86,6 @@ def evaluate(gold: Iterable[Document], answers: Iterable[Document], task: str = 
     return scores
 
 
-def mutual_scores(first: Document, second: Document) -> Scores:
-    """Core events of two equals: an event is matched if it is with either document as the gold one.
-
-    `gold` counts the first's events and `answers` the second's, so swapping the two leaves F as it is.
-    """
-    forward, backward = Matching(first, second, SECONDARY_ROLES, False), Matching(second, first, SECONDARY_ROLES, False)
-    found, right = forward.match(forward.gold.events, forward.answer.events)
-    found_back, right_back = backward.match(backward.gold.events, backward.answer.events)
-
-    def tally(events: Sequence[ScoredItem], matched: set[ScoredItem]) -> tuple[Counter[str], Counter[str]]:
-        ids = {id for event in matched for id in event.ids}
-        shared = [event for event in events if not ids.isdisjoint(event.ids)]
-        return Counter(event.type for event in events), Counter(event.type for event in shared)
-
-    firsts, firsts_matched = tally(forward.gold.events, found | right_back)
-    seconds, seconds_matched = tally(backward.gold.events, found_back | right)
-    by_type = {}
-    for type in sorted(firsts | seconds):
-        by_type[type] = Score(firsts[type], seconds[type], firsts_matched[type], seconds_matched[type])
-    return Scores(by_type)
-
-
 def _links(gold: Document, answer: Document) -> tuple[list[ProteinLink], list[ProteinLink]]:
     proteins = sorted((span for span in gold.entities if span.type != MENTION), key=lambda span: span.start)
     return list(protein_links(gold, proteins, first_only=False)), list(protein_links(answer, proteins, first_only=True))

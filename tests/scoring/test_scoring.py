@@ -12,11 +12,11 @@ from eventmine.scoring import (
     Scores,
     evaluate,
     matches,
-    mutual_scores,
     randomization_test,
     read_pairs,
     score,
 )
+from eventmine.scoring.mutual import compare
 from tests.formats.examples import documents, example, files, one, save
 
 TEXT = "Abc (A1) strongly induces the expression of Xyz, which binds Q at Tyr."
@@ -194,10 +194,11 @@ def test_roles_of_ones_own_count_by_default(old, new, matched):
     assert score(document(OWN_ROLES), document(OWN_ROLES.replace(old, new))).total == Score(3, 3, matched, matched)
 
 
-def test_mutual_scores_do_not_depend_on_who_comes_first():
+def test_agreement_on_events_does_not_depend_on_who_comes_first():
     longer = document(GOLD.replace("18 25\tinduces", "0 25\tAbc (A1) strongly induces").replace("Theme2:T4", ""))
     assert score(document(), longer).total.f != score(longer, document()).total.f
-    assert mutual_scores(document(), longer).total == mutual_scores(longer, document()).total == Score(3, 3, 2, 2)
+    for pair in ((document(), longer), (longer, document())):
+        assert compare(*pair).total("events")[:3] == (3, 3, 4)
 
 
 def test_an_answer_on_another_text_is_refused():

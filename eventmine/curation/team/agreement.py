@@ -1,37 +1,17 @@
-"""How far curators agree, and where they differ."""
+"""Where curators' finished reviews differ, and settling that. `agreement_scores` measures how far they agree."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from itertools import combinations
 from typing import NamedTuple
-
-from sqlalchemy import func, select
 
 from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, as_filed
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.reviews import ReviewTransaction
 from eventmine.curation.store.curators import known_name
-from eventmine.curation.store.records import SHARED, Record, load_record, stream_records
-from eventmine.curation.store.tables import documents, reviews
+from eventmine.curation.store.records import SHARED, Record, load_record
+from eventmine.curation.store.tables import reviews
 from eventmine.curation.workspace import Workspace
-from eventmine.document import MENTION, Attribute, Document, Event, Span, without_dangling
+from eventmine.document import MENTION, Attribute, Document, Event, Link, Normalization, Range, Span
 from eventmine.errors import EventMineError
 from eventmine.phrasing import Phrases
-from eventmine.scoring import Scores, mutual_scores
-
-
-class Agreement(NamedTuple):
-    """Core events in the documents that both have finished. `scores` has the first curator's as `gold`."""
-
-    curators: tuple[str, str]
-    documents: int
-    scores: Scores
-
-    @property
-    def f(self) -> float | None:
-        """None if neither kept any event, which leaves nothing to measure."""
-        total = self.scores.total
-        return total.f if total.gold or total.answers else None
 
 
 class Difference(NamedTuple):
@@ -45,33 +25,29 @@ class Difference(NamedTuple):
     @property
     def heading(self) -> str:
         """In words that tell it from a rival: with its type and its own words, which a phrase leaves out."""
-        document, phrases = self.document, Phrases(self.document)
+        document = self.document
         annotation, words = document[self.id], document.quote(document.anchor(self.id))
         if isinstance(annotation, Span):
             return f"“{words}” as {'a mention' if annotation.type == MENTION else annotation.type}"
         if isinstance(annotation, Event):
-            return f"{phrases[self.id]} ({annotation.type} on “{words}”)"
+            return f"{Phrases(document)[self.id]} ({annotation.type} on “{words}”)"
+        if isinstance(annotation, Normalization):
+            return f"“{words}” is {annotation.identifier}" + (f" ({annotation.name})" if annotation.name else "")
         if isinstance(annotation, Attribute):
             unmarked = document.with_annotations(other for other in document.annotations if other != annotation)
-            return (
-                f"{annotation.type} {annotation.value or ''}".strip() + f" of: {Phrases(unmarked)[annotation.target]}"
-            )
-        return phrases[self.id]
+            marked = Phrases(unmarked)[annotation.target]
+            if annotation.value is None:
+                return f"{annotation.type} of: {marked}"
+            return f"{annotation.type} is {annotation.value} for: {marked}"
+        return Phrases(document)[self.id]
 
-
-def agreements(workspace: Workspace) -> list[Agreement]:
-    """For each pair of curators. Settling a document later does not change their independent reviews."""
-    query = select(reviews.c.document_id).join(documents).where(reviews.c.finished, reviews.c.curator != SHARED)
-    query = query.where(~documents.c.deleted).group_by(reviews.c.document_id).having(func.count() > 1)
-    scores: defaultdict[tuple[str, str], Scores] = defaultdict(Scores)
-    counts: Counter[tuple[str, str]] = Counter()
-    with workspace.reading() as connection:
-        for record in stream_records(connection, connection.scalars(query).all()):
-            for first, second in combinations(sorted(record.finished_reviews), 2):
-                pair = record.finished_reviews[first], record.finished_reviews[second]
-                scores[first, second] += mutual_scores(*(_read_by_both(record, review, pair) for review in pair))
-                counts[first, second] += 1
-    return [Agreement(pair, counts[pair], scores[pair]) for pair in sorted(scores)]
+    @property
+    def place(self) -> Range:
+        """The text that shows it. A relation's ends may be in different sentences."""
+        annotation = self.document[self.id]
+        ids = [target for _, target in annotation.arguments] if isinstance(annotation, Link) else [self.id]
+        spans = [self.document.anchor(id) for id in ids]
+        return min(span.start for span in spans), max(span.end for span in spans)
 
 
 def differences(workspace: Workspace, name: str) -> list[Difference]:
@@ -124,17 +100,6 @@ def start_settling(workspace: Workspace, name: str, curator: str) -> None:
             shared.begin(record.settled.annotation_set, f"Began to settle the reviews by {', '.join(newcomers)}")
         joining = reviews.c.curator.in_([*newcomers, curator]) | ~reviews.c.active
         connection.execute(reviews.update().where(reviews.c.document_id == record.row.id, joining).values(joined=True))
-
-
-def _read_by_both(record: Record, review: AnnotationSet, pair: Sequence[AnnotationSet]) -> Document:
-    """A review without the events in the sections that either curator left unread."""
-    document = _standing(record, review)
-    unread = set()
-    for event in document.events:
-        if any(either.skips(document.anchor(event.id).start) for either in pair):
-            unread.add(event.id)
-    read = (annotation for annotation in document.annotations if annotation.id not in unread)
-    return document.with_annotations(without_dangling(read))
 
 
 def _standing(record: Record, annotation_set: AnnotationSet) -> Document:

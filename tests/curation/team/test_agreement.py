@@ -1,0 +1,133 @@
+"""Agreement in a workspace, and each curator's own version. tests/scoring/test_mutual.py has the measure's cases."""
+
+import json
+from dataclasses import replace
+from io import BytesIO
+from zipfile import ZipFile
+
+import pytest
+
+from eventmine import formats
+from eventmine.curation import edits as e
+from eventmine.curation.exporting import export, export_zip
+from eventmine.curation.queries import collection
+from eventmine.curation.team import agreement
+from eventmine.curation.team.agreement_scores import measure_agreement
+from eventmine.document import Section
+from eventmine.errors import EventMineError
+from tests.curation.examples import PAPER, TEXT, Curator, add_paper
+
+ACCEPT = e.Finish("accept")
+
+
+def subunit(first, second):
+    return e.AddRelation("Subunit", (("Arg1", first), ("Arg2", second)))
+
+
+def headings(workspace):
+    return [difference.heading for difference in agreement.differences(workspace, "paper")]
+
+
+def test_three_curators_are_compared_in_pairs_and_pooled(workspace, ana, ben):
+    ana(ACCEPT)
+    ben(e.Remove("E1"), ACCEPT)
+    Curator(workspace, "Cleo")(e.Remove("E1"), e.Remove("E3"), ACCEPT)
+    Curator(workspace, "Dev")(e.Remove("E2"))
+    team = measure_agreement(workspace)
+    # They keep 3, 2 and 1 events, each a subset of the one before.
+    events = {pair.curators: pair.concordance.total("events").f for pair in team.pairs}
+    assert events == {("Ana", "Ben"): 80, ("Ana", "Cleo"): 50, ("Ben", "Cleo"): pytest.approx(200 / 3)}
+    assert (team.documents, team.pooled.total("events").f) == (1, pytest.approx(100 * (4 + 2 + 2) / (5 + 4 + 3)))
+
+
+def test_the_figures_follow_edits_and_deletions_but_not_settling(workspace, ana, ben):
+    def events():
+        return measure_agreement(workspace).pooled.total("events").f
+
+    ana(ACCEPT)
+    assert events() is None
+    ben(ACCEPT)
+    assert events() == 100
+    ben(e.Remove("E1"))
+    assert events() == 80
+    agreement.start_settling(workspace, "paper", "Ana")
+    ana(ACCEPT)
+    assert events() == 80
+    assert measure_agreement(workspace, hidden=["paper"]).documents == 0
+    assert measure_agreement(workspace, blind_only=True).documents == 0
+    collection.delete(workspace, ["paper"])
+    assert events() is None
+
+
+def test_text_that_either_left_unread_does_not_count(workspace):
+    sections = Section("Results", "results", 0, 65), Section("Methods", "methods", 65, len(TEXT))
+    add_paper(workspace, replace(PAPER, sections=sections))
+    Curator(workspace, "Ana")(subunit("T3", "T4"), e.ChangeType("T6", "Chemical"), ACCEPT)
+    Curator(workspace, "Ben")(e.Finish("accept", folded=(1,)))
+    found = measure_agreement(workspace).pooled
+    assert found.kinds == ["entities", "events"]
+    assert (found.total("entities")[:3], found.total("events")[:3]) == ((4, 4, 8), (2, 2, 4))
+
+
+def test_roles_of_ones_own_count(workspace, ana, ben):
+    workspace.add_role("Phosphorylation", "Kinase", ["Protein"])
+    ana(e.AddArgument("E2", "Kinase", "T2"), e.Remove("E1"), ACCEPT)
+    ben(e.AddArgument("E2", "Kinase", "T4"), e.Remove("E1"), ACCEPT)
+    assert measure_agreement(workspace).pooled.total("events").f == 50
+
+
+def test_the_command_gives_tables_or_json(workspace, ana, ben, cli):
+    assert cli("agreement").stdout == "No document has two finished reviews.\n"
+    ana(subunit("T4", "T5"), e.SetIdentifier("T3", "HGNC:11368"), ACCEPT)
+    ben(subunit("T5", "T4"), e.SetIdentifier("T3", "HGNC:11368"), e.ChangeType("T6", "Chemical"), ACCEPT)
+
+    lines = [line.split() for line in cli("agreement").stdout.splitlines()]
+    assert ["Ana", "and", "Ben", "1", "87.5", "100.0", "0.0", "100.0", "100.0"] in lines
+    assert ["Protein", "7", "6", "92.3", "92.3"] in lines
+    assert ["Subunit:", "the", "direction", "(relations)", "1"] in lines
+
+    figures = json.loads(cli("agreement", "--json").stdout)
+    assert (figures["entities"]["f"], figures["coreference"]["f"]) == (87.5, None)
+    assert figures["pairs"][0]["entities"]["by_type"]["Chemical"]["second"] == 1
+    confused = {"kind": "entities", "differ_in": "type", "labels": ["Chemical", "Protein"], "places": 1}
+    assert confused in figures["confusions"]
+
+
+@pytest.mark.parametrize("format", ["standoff", "brat", "pubannotation", "corrections"])
+def test_each_curators_own_version_outlasts_settling(workspace, ana, ben, tmp_path, format):
+    ana(e.Remove("E3"), ACCEPT)
+    ben(e.Remove("E1"), ACCEPT)
+    agreement.start_settling(workspace, "paper", "Ana")
+    ana(ACCEPT)
+
+    def event_types(curator):
+        export(workspace, tmp_path / str(curator), format, curator=curator)
+        (document,) = formats.read(tmp_path / str(curator))
+        return {event.type for event in document.events}
+
+    assert event_types("ana") == {"Phosphorylation", "Positive_regulation"}
+    assert event_types("Ben") == {"Phosphorylation", "Binding"}
+    assert len(event_types(None)) == 3
+
+
+def test_an_own_version_is_finished_asked_for_by_a_known_name_and_kept_apart(workspace, ana, ben, tmp_path, cli):
+    ana(ACCEPT)
+    ben(e.Remove("E1"))
+    assert str(export_zip(workspace, curator="Ben")[1]) == "Exported 0 documents; left out 1 unfinished."
+    assert ZipFile(BytesIO(export_zip(workspace, everything=True, curator="Ben")[0])).read("UNFINISHED") == b"paper\n"
+    assert export_zip(workspace, curator="Ana", hidden=["paper"])[1].written == 0
+    with pytest.raises(EventMineError, match="Bem has reviewed no document; those who have are Ana, Ben"):
+        export_zip(workspace, curator="Bem")
+
+    ben(ACCEPT)
+    assert str(export_zip(workspace)[1]) == "Exported 0 documents; left out 1 unfinished (1 disputed)."
+    assert "Exported 1 document" in cli("export", "--out", tmp_path / "out", "--curator", "Ana").stdout
+    with pytest.raises(EventMineError, match="not overwritten"):
+        export(workspace, tmp_path / "out", curator="Ben")
+
+
+def test_a_curators_statements_carry_that_name_alone(workspace, ana, ben):
+    for curator in (ana, ben):
+        curator(ACCEPT)
+    table = ZipFile(BytesIO(export_zip(workspace, "signor", curator="Ben")[0])).read("signor.tsv").decode()
+    assert "\tBen\t" in table and "Ana" not in table
