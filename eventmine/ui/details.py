@@ -7,14 +7,15 @@ import streamlit as st
 
 from eventmine.curation import papers
 from eventmine.curation.papers import SECTION_KINDS, SectionStart
-from eventmine.curation.workspace import Workspace
 from eventmine.document import Citation, Document
 from eventmine.errors import EventMineError
+from eventmine.ui.frame import Visit
 from eventmine.ui.widgets import explained
 
 
 @st.dialog("Details", width="large")
-def edit_details(workspace: Workspace, name: str, on_saved: Callable[[], None]) -> None:
+def edit_details(visit: Visit, name: str, on_saved: Callable[[], None]) -> None:
+    workspace = visit.workspace
     paper = papers.paper(workspace, name)
     with st.form(f"form-of-{name}", border=False):
         new_name = st.text_input("Name", name, help="Exported files have this name.")
@@ -23,6 +24,7 @@ def edit_details(workspace: Workspace, name: str, on_saved: Callable[[], None]) 
         rows = _ask_sections(paper, places)
         if st.form_submit_button("Save", type="primary"):
             with explained():
+                visit.require_lead("edit a document's details")
                 papers.edit_details(workspace, name, new_name, citation, _section_starts(rows, places))
                 on_saved()
                 st.rerun()

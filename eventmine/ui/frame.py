@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from eventmine.curation.store.curators import known_name
+from eventmine.curation.store.curators import LONGEST_NAME, known_name
 from eventmine.curation.team.independence import hidden_documents
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
@@ -20,19 +20,13 @@ from eventmine.ui.text import plain
 _HERE = Path(__file__).parent
 _JOIN_HISTORY_STEPS = (_HERE / "history.js").read_text("utf-8")
 
-# Each page's address, which is also its file's name, with its title and icon. The first is the home page.
-_PAGES = {
-    "documents": ("Documents", "description"),
-    "review": ("Review", "edit_note"),
-    "statements": ("Statements", "fact_check"),
-    "import": ("Import", "upload"),
-    "search": ("Search", "search"),
-    "graph": ("Graph", "hub"),
-    "agreement": ("Agreement", "group"),
-    "export": ("Export", "download"),
-    "retrain": ("Retrain", "model_training"),
-    "settings": ("Settings", "settings"),
-}
+# Each page's address, which is also its file's name and its title. The first is the home page.
+# They have no icons, so that all fit in the top bar of a window 1280 px wide.
+_PAGES = (
+    *("documents", "review"),
+    *("statements", "search", "graph"),
+    *("import", "team", "agreement", "retrain", "export", "settings"),
+)
 
 _REMEMBER = """export default ({ data }) => {
     document.cookie = `${data.cookie}=${encodeURIComponent(data.name)}; path=/; max-age=31536000; samesite=strict`;
@@ -96,12 +90,11 @@ def show() -> None:
     pages = [
         st.Page(
             resource(f"pages/{name}.py"),
-            title=title,
-            icon=f":material/{icon}:",
+            title=name.capitalize(),
             url_path="home" if name == "documents" else name,
             default=name == "documents",
         )
-        for name, (title, icon) in _PAGES.items()
+        for name in _PAGES
         if resource("pages").joinpath(f"{name}.py").exists()
     ]
     # Streamlit serves the default page at / only.
@@ -182,7 +175,7 @@ def _name_menu() -> None:
 
     state["curator-name"] = state["curator"]
     with st.popover(plain(state["curator"]), icon=":material/person:", type="tertiary", key="curator-menu"):
-        st.text_input("Curator", key="curator-name", max_chars=100, on_change=rename)
+        st.text_input("Curator", key="curator-name", max_chars=LONGEST_NAME, on_change=rename)
         st.caption(f"Your edits carry this name. The workspace is {plain(workspace().place)}")
     if state.get("curator-chosen"):
         remember = st.components.v2.component("remember_curator", js=_REMEMBER)

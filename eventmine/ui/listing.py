@@ -44,7 +44,7 @@ class Ticks:
         )
 
 
-def show_rows(rows: Sequence[DocumentRow], ticks: Ticks) -> str | None:
+def show_rows(rows: Sequence[DocumentRow], ticks: Ticks, editable: bool) -> str | None:
     """Draw the rows. Returns the name of the one whose details were asked for."""
     asked = None
     with st.container(key="rows", gap=None):
@@ -58,23 +58,35 @@ def show_rows(rows: Sequence[DocumentRow], ticks: Ticks) -> str | None:
                         review_link(row.name)
                 st.html(_summary(row))
                 label = f"Edit the details of {plain(row.name)}"
-                if not ticks.deleted and st.button(
-                    label, f"details-{row.name}", type="tertiary", icon=":material/edit:"
-                ):
+                has_pencil = editable and not ticks.deleted
+                if has_pencil and st.button(label, f"details-{row.name}", type="tertiary", icon=":material/edit:"):
                     asked = row.name
     return asked
 
 
 def _summary(row: DocumentRow) -> str:
-    work = counted(row.events, "event") + (f", {row.pending:,} to review" if row.pending else "")
-    title, curators = escape(row.title), escape(", ".join(row.curators))
+    if row.needed > max(row.reviews, 1):
+        work = f"{row.reviews} of {row.needed} reviews"
+    else:
+        work = counted(row.events, "event") + (f", {row.pending:,} to review" if row.pending else "")
+    title = escape(row.title)
     source = escape(f"{row.journal} {row.year}".strip())
     twins = escape(f"By its ids, the same paper as {', '.join(row.twins)}")
     warning = f'<span title="{twins}">{tag("Duplicate", "disputed")}</span> ' if row.twins else ""
     return f"""<div class="app-row">
         <span class="app-title" title="{title} {source}">{warning}{title} <span class="app-quiet">{source}</span></span>
-        <span class="app-quiet" title="{curators}">{curators}</span>
+        {_curators(row)}
         <span class="app-quiet">{work}</span>
         <progress value="{row.progress:.3f}" title="{row.progress:.0%} reviewed"></progress>
         <span>{tag(STATUS_NAMES[row.status], row.status)}</span>
     </div>"""
+
+
+def _curators(row: DocumentRow) -> str:
+    """Those who have edited it, then those who are to. An e-mail address is shown without its domain."""
+    names = [escape(name.partition("@")[0] or name) for name in (*row.curators, *row.expected)]
+    edited = len(row.curators)
+    shown = [*names[:edited], *(f'<span class="app-expected">{name}</span>' for name in names[edited:])]
+    groups = {"Edited by": row.curators, "Assigned to": row.expected}
+    hint = ". ".join(f"{label} {', '.join(group)}" for label, group in groups.items() if group)
+    return f'<span class="app-quiet" title="{escape(hint)}">{", ".join(shown)}</span>'

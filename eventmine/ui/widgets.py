@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from eventmine.curation.queries.collection import Page, totals
+from eventmine.curation.queries.collection import Page, has_documents
 from eventmine.curation.queries.hits import Hit
 from eventmine.curation.workspace import Workspace
 from eventmine.errors import EventMineError
@@ -36,7 +36,7 @@ def empty_state(title: str, advice: str) -> Iterator[None]:
 
 def require_documents(workspace: Workspace) -> None:
     """Stop a page that has nothing to show in an empty workspace."""
-    if not any(totals(workspace).values()):
+    if not has_documents(workspace):
         with (
             empty_state("No documents yet", "Import your own papers, or start with the samples."),
             st.container(horizontal=True, horizontal_alignment="center"),
@@ -112,10 +112,16 @@ def _marked(sentence: str, marks: Sequence[tuple[int, int]]) -> str:
     return html + escape(sentence[done:])
 
 
-def show_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
-    """A small table of names and figures. Streamlit's own would read the names as Markdown."""
+def show_table(header: Sequence[str], rows: Sequence[Sequence[str]], shares: Sequence[float | None] = ()) -> None:
+    """A small table of names and figures. Streamlit's own would read the names as Markdown.
 
-    def line(cells: Sequence[str], kind: str) -> str:
-        return f"<tr>{''.join(f'<{kind}>{escape(cell)}</{kind}>' for cell in cells)}</tr>"
-
-    st.html(f'<table class="app-table">{line(header, "th")}{"".join(line(row, "td") for row in rows)}</table>')
+    `shares` are drawn as progress bars after the names, one for each row.
+    """
+    lines = [[f"<th>{escape(cell)}</th>" for cell in header]]
+    lines += [[f"<td>{escape(cell)}</td>" for cell in row] for row in rows]
+    if shares:
+        for line, share in zip(lines, [None, *shares], strict=True):
+            bar = "" if share is None else f'<progress value="{share:.3f}" title="{share:.0%} finished"></progress>'
+            line.insert(1, f"<td>{bar}</td>")
+    body = "".join(f"<tr>{''.join(line)}</tr>" for line in lines)
+    st.html(f'<table class="app-table">{body}</table>')

@@ -4,6 +4,7 @@ Finished reviews count before unfinished ones. Whatever one curator kept and ano
 so it passes for reviewed work nowhere.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from enum import StrEnum
@@ -112,6 +113,11 @@ class _Opinions:
         chosen = review.dependencies(annotation.id for annotation in review.having(*_CHOSEN))
         self._chosen = {self.numbers[id] for id in chosen}
 
+        self.identifiers: defaultdict[int, set[int]] = defaultdict(set)  # those kept, for each entity
+        for annotation in review.having(*KEPT):
+            if isinstance(annotation, Normalization):
+                self.identifiers[self.numbers[annotation.target]].add(self.numbers[annotation.id])
+
     def state(self, number: int) -> State | None:
         return self.entries[number].state if number in self.entries else None
 
@@ -128,14 +134,17 @@ def _verdict(
     """An annotation with the state and the source that the reviews give it together."""
     entries = [opinions.entries[number] for opinions in reviews.values() if number in opinions.entries]
     best = min(entries, key=lambda entry: _ORDER.index(entry.state))
-    # One curator's note, identifier or Equiv is no quarrel with another who has none.
-    if isinstance(annotation, Note | Normalization | Equivalence):
+    # One curator's note or Equiv is no quarrel with another who has none.
+    if isinstance(annotation, Note | Equivalence):
         return annotation, best.state, best.source
     # A difference that is being settled stays open, whichever side a later review takes.
     if any(opinions.review.finished and opinions.state(number) is State.SUGGESTED for opinions in reviews.values()):
         return annotation, State.SUGGESTED, IMPORTED
 
-    votes = {name: opinions.keeps(number, start) for name, opinions in reviews.items()}
+    if isinstance(annotation, Normalization):
+        votes = _identifier_votes(number, reviews)
+    else:
+        votes = {name: opinions.keeps(number, start) for name, opinions in reviews.items()}
     kept_by = ", ".join(name for name, vote in votes.items() if vote)
     not_by = ", ".join(name for name, vote in votes.items() if vote is False)
     if kept_by and not_by:
@@ -144,6 +153,23 @@ def _verdict(
         rejected = any(entry.state is State.REJECTED for entry in entries)
         return annotation, State.REJECTED if rejected else State.UNUSED, best.source
     return annotation, best.state, best.source
+
+
+def _identifier_votes(number: int, reviews: Mapping[str, _Opinions]) -> dict[str, bool | None]:
+    """To have no identifier denies none. A curator denies one by clearing it, or by giving its entity another."""
+    owner = next(opinions for opinions in reviews.values() if number in opinions.entries)
+    entity = owner.numbers[owner.entries[number].annotation.references[0]]
+    keepers = [opinions for opinions in reviews.values() if opinions.state(number) in KEPT]
+
+    def vote(opinions: _Opinions) -> bool | None:
+        if opinions.state(number) in KEPT:
+            return True
+        if opinions.state(entity) not in KEPT:  # they differ on the entity, and its identifier goes with it
+            return None
+        has_another = any(opinions.identifiers[entity] - keeper.identifiers[entity] for keeper in keepers)
+        return False if has_another or opinions.state(number) is State.REJECTED else None
+
+    return {name: vote(opinions) for name, opinions in reviews.items()}
 
 
 def _union(reviews: Sequence[_Opinions]) -> Draft:

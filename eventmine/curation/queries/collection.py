@@ -1,11 +1,11 @@
 """The workspace's documents as a list: their status, the queue, and deletion that can be undone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.papers import find_twins
@@ -13,16 +13,22 @@ from eventmine.curation.queries.index import current
 from eventmine.curation.queries.names import fold
 from eventmine.curation.store.naming import bring_back
 from eventmine.curation.store.records import SHARED, batches, storable
-from eventmine.curation.store.tables import documents, reviews, summaries
+from eventmine.curation.store.roster import read_staff
+from eventmine.curation.store.staffing import AssignmentKind
+from eventmine.curation.store.tables import assignments, documents, reviews, summaries
 from eventmine.curation.workspace import Workspace
 
 __all__ = [
+    "NOBODY",
     "DocumentRow",
     "Page",
     "Status",
+    "assignees",
     "curators",
     "delete",
+    "has_documents",
     "list_documents",
+    "matching_names",
     "next_document",
     "restore",
     "totals",
@@ -33,6 +39,8 @@ TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
 _QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
 # Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
 MIXED = (documents.c.digest, documents.c.name)
+_LISTED = documents.join(summaries)
+NOBODY = ""
 _LONGEST_FILTER = 500
 UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
 _ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
@@ -59,6 +67,9 @@ class DocumentRow(NamedTuple):
     journal: str
     year: str
     twins: Sequence[str] = ()  # the other documents with its PMID, PMC id or DOI
+    expected: Sequence[str] = ()  # the curators who are to review it and have not begun
+    reviews: int = 0  # how many are finished
+    needed: int = 1
 
 
 def list_documents(
@@ -70,27 +81,43 @@ def list_documents(
     order: Literal["name", "queue", "recent"] = "name",
     offset: int = 0,
     limit: int = 50,
+    assigned_to: str | None = None,
 ) -> Page[DocumentRow]:
-    """The words of `name` are looked for in names and citations. `curator` keeps those that they worked on."""
-    table = documents.join(summaries)
-    conditions = [documents.c.deleted == deleted]
-    if status:
-        conditions.append(summaries.c.status == str(status))
-    for word in fold(storable(name))[:_LONGEST_FILTER].split():
-        conditions.append(summaries.c.folded.contains(word, autoescape=True))
-    if curator:
-        conditions.append(_worked_on_by(curator))
+    """The words of `name` are looked for in names and citations. `curator` keeps those that they worked on.
+
+    `assigned_to` keeps those that were given to a curator, or with `NOBODY` to none.
+    """
+    conditions = _conditions(status, name, curator, deleted, assigned_to)
     columns: dict[str, ColumnElement[Any]] = dict(summaries.c.items()) | dict(documents.c.items())
     columns["title"] = func.coalesce(func.nullif(documents.c.title, ""), documents.c.opening)
-    fields = (columns[field] for field in DocumentRow._fields if field != "twins")
-    query = select(*fields).select_from(table).where(*conditions).order_by(*_ORDERS[order])
+    stored = [columns[field] for field in DocumentRow._fields if field not in DocumentRow._field_defaults]
+    query = select(*stored).select_from(_LISTED).where(*conditions).order_by(*_ORDERS[order])
+
     with current(workspace) as connection:
-        found = connection.execute(query.offset(offset).limit(limit)).all()
-        twins: dict[str, list[str]] = {}
-        for batch in batches([row.name for row in found]):
-            twins |= find_twins(connection, batch)
-        rows = [DocumentRow(*row)._replace(status=Status(row.status), twins=twins.get(row.name, ())) for row in found]
-        return Page(rows, connection.execute(select(func.count()).select_from(table).where(*conditions)).scalar_one())
+        rows: list[DocumentRow] = []
+        for batch in batches(connection.execute(query.offset(offset).limit(limit)).all()):
+            rows += _completed(connection, [DocumentRow(*row) for row in batch], deleted)
+        total = connection.execute(select(func.count()).select_from(_LISTED).where(*conditions)).scalar_one()
+    return Page(rows, total)
+
+
+def matching_names(
+    workspace: Workspace,
+    status: Status | str | None = None,
+    name: str = "",
+    curator: str | None = None,
+    deleted: bool = False,
+    assigned_to: str | None = None,
+) -> list[str]:
+    """The name of every document that `list_documents` finds with these filters."""
+    conditions = _conditions(status, name, curator, deleted, assigned_to)
+    with current(workspace) as connection:
+        return list(connection.scalars(select(documents.c.name).select_from(_LISTED).where(*conditions)))
+
+
+def has_documents(workspace: Workspace) -> bool:
+    with workspace.reading() as connection:
+        return connection.scalar(select(documents.c.id).where(~documents.c.deleted).limit(1)) is not None
 
 
 def totals(workspace: Workspace) -> dict[Status, int]:
@@ -104,6 +131,12 @@ def curators(workspace: Workspace) -> list[str]:
     query = select(reviews.c.curator).where(reviews.c.active, reviews.c.curator != SHARED).distinct()
     with workspace.reading() as connection:
         return sorted(connection.scalars(query))
+
+
+def assignees(workspace: Workspace) -> list[str]:
+    """The curators who have been given documents, whether or not they have made an edit."""
+    with workspace.reading() as connection:
+        return sorted(connection.scalars(select(assignments.c.curator).distinct()))
 
 
 def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
@@ -131,6 +164,38 @@ def restore(workspace: Workspace, names: Iterable[str]) -> list[str]:
             query = select(documents.c.id, documents.c.name).where(documents.c.name.in_(batch), documents.c.deleted)
             restored += [bring_back(connection, *row) for row in connection.execute(query).all()]
     return restored
+
+
+def _conditions(
+    status: Status | str | None, name: str, curator: str | None, deleted: bool, assigned_to: str | None
+) -> list[ColumnElement[bool]]:
+    conditions = [documents.c.deleted == deleted]
+    if status:
+        conditions.append(summaries.c.status == str(status))
+    for word in fold(storable(name))[:_LONGEST_FILTER].split():
+        conditions.append(summaries.c.folded.contains(word, autoescape=True))
+    if curator:
+        conditions.append(_worked_on_by(curator))
+
+    given = assignments.c.document_id == documents.c.id, assignments.c.kind != AssignmentKind.WITHDRAWN.value
+    if assigned_to == NOBODY:
+        conditions.append(~exists().where(*given))
+    elif assigned_to:
+        conditions.append(exists().where(*given, assignments.c.curator == assigned_to))
+    return conditions
+
+
+def _completed(connection: Connection, rows: list[DocumentRow], deleted: bool) -> Iterator[DocumentRow]:
+    names = [row.name for row in rows]
+    twins = find_twins(connection, names)
+    staffs = {} if deleted else {staff.name: staff for staff in read_staff(connection, names)}
+    for row in rows:
+        row = row._replace(status=Status(row.status), twins=twins.get(row.name, ()))
+        if staff := staffs.get(row.name):
+            row = row._replace(
+                expected=sorted(staff.expected - staff.begun), reviews=len(staff.finished), needed=staff.needed
+            )
+        yield row
 
 
 def _worked_on_by(curator: str) -> ColumnElement[bool]:

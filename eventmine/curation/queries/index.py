@@ -13,25 +13,29 @@ from typing import Any
 
 from sqlalchemy import Connection, Table, select, true
 
-from eventmine.curation.editing.annotation_set import STANDING, State
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State
 from eventmine.curation.editing.view import View
 from eventmine.curation.own_tables import own_meanings
+from eventmine.curation.project import read_project
 from eventmine.curation.queries.names import IDENTIFIED, definitions_key, fold, identifier_key, name_key
 from eventmine.curation.queries.statement_index import evidence_rows, mark_stale
 from eventmine.curation.queries.tallies import tally_rows
 from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store import tables
-from eventmine.curation.store.records import Record, batches, load_records
+from eventmine.curation.store.records import BATCH, Record, batches, load_records
 from eventmine.curation.store.tables import documents
 from eventmine.curation.workspace import Workspace, read_setting, write_setting
 from eventmine.document import Event, Layer, Normalization, Span
-from eventmine.entities.identifiers import identify
+from eventmine.entities.identifiers import with_identifiers
+from eventmine.progress import Progress, silent
 from eventmine.schema import Schema, base_role
 from eventmine.statements import Meanings, TypeMeaning
 from eventmine.statements.derivation import derive_statements
+from eventmine.statements.standard_entities import with_standard_entities
 
 # Pairs grow with the square of a group's size, and a larger one is no list of synonyms.
 _LARGEST_GROUP = 30
+_DECIDED = (State.ACCEPTED, State.ADDED, State.REJECTED)
 _MEANINGS = "meanings"  # the setting that holds the workspace's own table as the index last saw it
 
 Rows = Iterator[dict[str, Any]]
@@ -45,10 +49,11 @@ def current(workspace: Workspace) -> Iterator[Connection]:
         yield connection
 
 
-def catch_up(workspace: Workspace) -> None:
+def catch_up(workspace: Workspace, progress: Progress = silent) -> None:
     with workspace.reading() as connection:
         stale = connection.scalars(select(documents.c.id).where(documents.c.stale == true())).all()
-    for ids in batches(stale):
+    for number, ids in enumerate(batches(stale)):
+        progress("Bringing the lists up to date", number * BATCH / len(stale))
         with workspace.writing() as connection:
             reindex(connection, load_records(connection, documents.c.id.in_(ids) & documents.c.stale))
 
@@ -66,7 +71,7 @@ def follow_meanings(workspace: Workspace) -> None:
 
 def reindex(connection: Connection, records: Sequence[Record]) -> None:
     rows: dict[Table, list[dict[str, Any]]] = defaultdict(list)
-    meanings = _indexed_meanings(connection)
+    meanings = read_project(connection).meanings(_indexed_meanings(connection))
     for record in records:
         for table, found in _Indexer(record, meanings).rows().items():
             rows[table] += ({"document_id": record.row.id, **row} for row in found)
@@ -85,17 +90,23 @@ def _indexed_meanings(connection: Connection) -> Meanings:
     return {type: TypeMeaning(*parts) for type, parts in read_setting(connection, _MEANINGS, {}).items()}
 
 
+def _share_done(review: AnnotationSet) -> float:
+    """Finishing is itself a step, so only a finished review reaches 1."""
+    done = sum(isinstance(annotation, Event) for annotation in review.having(*_DECIDED)) + len(review.reviewed)
+    return 1.0 if review.finished else done / (done + len(review.pending) + 1)
+
+
 class _Indexer:
     def __init__(self, record: Record, meanings: Meanings) -> None:
         self.record, self.annotation_set, self.meanings = record, record.settled.annotation_set, meanings
         self.view = View(record.paper, self.annotation_set, Schema())
         self.document = record.paper.with_annotations(self.annotation_set.having(*STANDING))
-        if self.document.entities and not self.document.all(Normalization):  # as the exported statements do
-            [self.document] = identify([self.document])
+        # Statements are derived as they are for export. Search keeps the project's own types.
+        self.identified = with_identifiers(with_standard_entities(self.document, meanings))
 
         self.keys = {span.id: name_key(self.document.quote(span)) for span in self.document.spans}
         self.identifiers: defaultdict[str, set[str]] = defaultdict(set)
-        for normalization in self.document.all(Normalization):
+        for normalization in self.identified.all(Normalization):
             self.identifiers[normalization.target].add(identifier_key(normalization.identifier))
         self.involved = cache(self._involved)
 
@@ -113,21 +124,25 @@ class _Indexer:
 
     def _summary(self) -> Rows:
         annotation_set, paper = self.annotation_set, self.record.paper
-        decided = annotation_set.having(State.ACCEPTED, State.ADDED, State.REJECTED)
+        decided = annotation_set.having(*_DECIDED)
         undecided = annotation_set.having(State.SUGGESTED, State.NEAR_MISS)
-        pending = len(annotation_set.pending)
-        done = sum(isinstance(annotation, Event) for annotation in decided) + len(annotation_set.reviewed)
         yield {
             "status": self.record.settled.status.value,
             "events": len(self.document.events),
-            "pending": pending,
+            "pending": len(annotation_set.pending),
             "decisions": len(decided) + len(annotation_set.reviewed) + annotation_set.finished,
-            # Finishing is itself a step, so only a finished document reaches 1.
-            "progress": 1.0 if annotation_set.finished else done / (done + pending + 1),
+            "progress": self._progress(),
             "uncertainty": uncertainty(replace(paper, annotations=tuple(undecided))),
             "curators": list(self.record.annotation_sets),
             "folded": fold(" ".join([paper.name, self.record.row.opening, *astuple(paper.citation)])),
         }
+
+    def _progress(self) -> float:
+        if not self.record.is_held_back:
+            return _share_done(self.annotation_set)
+        needed = self.record.reviews_needed
+        furthest = sorted(map(_share_done, self.record.annotation_sets.values()), reverse=True)[:needed]
+        return sum(furthest) / needed
 
     def _sentences(self) -> Rows:
         for number, (start, stop) in enumerate(self.document.sentences):
@@ -167,7 +182,7 @@ class _Indexer:
                 yield mention | {"identifier": identifier}
 
     def _evidence(self) -> Rows:
-        yield from evidence_rows(self.view, self.document, derive_statements(self.document, self.meanings))
+        yield from evidence_rows(self.view, self.identified, derive_statements(self.identified, self.meanings))
 
     def _synonyms(self) -> Rows:
         document, keys = self.document, self.keys

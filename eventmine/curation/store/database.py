@@ -45,9 +45,17 @@ class Database:
             raise EventMineError("The database URL must look like postgresql://user:password@host/database.")
         try:
             driver = url.set(drivername="postgresql+psycopg")
-            engine = create_engine(driver, client_encoding="utf8", pool_pre_ping=True, max_overflow=40)
+            # A prepared statement soon gets a generic plan, which ignores how common a word or a name is.
+            options = {"connect_args": {"prepare_threshold": None}, "client_encoding": "utf8"}
+            engine = create_engine(driver, pool_pre_ping=True, max_overflow=40, **options)
         except ImportError:
             raise EventMineError('PostgreSQL needs its driver: pip install ".[postgres]" in the checkout.') from None
+
+        @event.listens_for(engine, "connect")
+        def prepare(connection: Any, _: object) -> None:
+            connection.execute("SET jit = off")  # compiling takes longer than our queries do
+            connection.commit()
+
         return cls(engine, url.set(query={}).render_as_string(hide_password=True))
 
     @property

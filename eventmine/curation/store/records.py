@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select
+from sqlalchemy import BindParameter, ColumnElement, Connection, Row, bindparam, select
 
 from eventmine.curation.editing.annotation_set import AnnotationSet
 from eventmine.curation.editing.consensus import Settled, Status, settle, settle_shared
 from eventmine.curation.store.codec import load_annotation_set
-from eventmine.curation.store.tables import contents, documents, reviews
+from eventmine.curation.store.staffing import PROJECT_NUMBER, AssignmentKind, count_places
+from eventmine.curation.store.tables import assignments, contents, documents, reviews
 from eventmine.document import Citation, Document, Section
 from eventmine.errors import EventMineError
 
@@ -19,17 +20,31 @@ from eventmine.errors import EventMineError
 SHARED = ""
 BATCH = 100
 
+# Built once, since every edit runs them.
+_IDS: BindParameter[int] = bindparam("ids", expanding=True)
+_ROWS = (
+    select(documents, contents, PROJECT_NUMBER.label("project_number"))
+    .join_from(documents, contents)
+    .order_by(documents.c.name)
+)
+_REVIEWS = select(reviews).where(reviews.c.document_id.in_(_IDS)).order_by(reviews.c.id)
+_NAMED = select(assignments.c.document_id, assignments.c.curator).where(
+    assignments.c.document_id.in_(_IDS), assignments.c.kind == AssignmentKind.BY_NAME.value
+)
+
 
 @dataclass(frozen=True)
 class Record:
     """`row` has the columns of `documents` and `contents`. `reviews` has a row for each curator, oldest first.
 
     `at_hand` has the curators' annotation sets that the caller has just stored, which need not be decoded again.
+    `named` are the curators to whom it is assigned by name.
     """
 
     row: Row[Any]
     reviews: dict[str, Row[Any]]
     at_hand: Mapping[str, AnnotationSet] = field(default_factory=dict)
+    named: frozenset[str] = frozenset()
 
     @cached_property
     def paper(self) -> Document:
@@ -64,8 +79,25 @@ class Record:
         return {name: review for name, review in self.finished_reviews.items() if not self.reviews[name].joined}
 
     @cached_property
+    def finishers(self) -> set[str]:
+        return {name for name, row in self.reviews.items() if row.active and row.finished and name != SHARED}
+
+    @cached_property
+    def reviews_needed(self) -> int:
+        joined = {name for name, row in self.reviews.items() if row.joined}
+        number = self.row.reviews_needed or self.row.project_number or 1
+        return count_places(number, self.finishers, self.named - joined)
+
+    @property
+    def is_held_back(self) -> bool:
+        """Whether it needs several reviews and lacks some. Until it has them, none of them counts or is shown."""
+        return self.reviews_needed > max(len(self.finishers), 1)
+
+    @cached_property
     def settled(self) -> Settled:
         """What export, search and retraining use."""
+        if self.is_held_back and self.annotation_sets:
+            return Settled(self.suggestions, Status.AWAITING if self.finishers else Status.STARTED)
         if SHARED in self.reviews:
             shared = load_annotation_set(self.reviews[SHARED].sheet)
             return settle_shared(shared, self.unsettled_reviews, self.paper.sentences)
@@ -74,9 +106,10 @@ class Record:
         return Settled(self.suggestions, Status.NEW)
 
     def review_of(self, curator: str) -> str:
-        """Whose review a curator works on: the shared one if there is one, unless their own is no part of it."""
+        """Whose review a curator works on: the shared one if there is one, unless they are to make their own."""
         own = self.reviews.get(curator)
-        return SHARED if SHARED in self.reviews and (own is None or own.joined) else curator
+        shares = own.joined if own else not self.is_held_back
+        return SHARED if SHARED in self.reviews and shares else curator
 
     def is_under_review_by(self, curator: str) -> bool:
         own = self.reviews.get(curator)
@@ -84,12 +117,16 @@ class Record:
 
 
 def load_records(connection: Connection, which: ColumnElement[bool]) -> list[Record]:
-    rows = connection.execute(select(documents, contents).join(contents).where(which).order_by(documents.c.name)).all()
+    rows = connection.execute(_ROWS.where(which)).all()
+    ids = {"ids": [row.id for row in rows]}
+
     found: defaultdict[int, dict[str, Row[Any]]] = defaultdict(dict)
-    theirs = select(reviews).where(reviews.c.document_id.in_([row.id for row in rows])).order_by(reviews.c.id)
-    for review in connection.execute(theirs):
+    for review in connection.execute(_REVIEWS, ids):
         found[review.document_id][review.curator] = review
-    return [Record(row, found[row.id]) for row in rows]
+    named: defaultdict[int, set[str]] = defaultdict(set)
+    for id, curator in connection.execute(_NAMED, ids):
+        named[id].add(curator)
+    return [Record(row, found[row.id], named=frozenset(named[row.id])) for row in rows]
 
 
 def load_record(connection: Connection, name: str) -> Record:

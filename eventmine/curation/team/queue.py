@@ -1,6 +1,129 @@
-"""Which document a curator reviews next."""
+"""Which document a curator reviews next: one that is theirs, or else one with a place that nobody has."""
 
-from eventmine.curation.queries.collection import MIXED as ORDER
-from eventmine.curation.queries.collection import next_document
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
 
-__all__ = ["ORDER", "next_document"]
+from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, select
+
+from eventmine.curation.editing.consensus import Status
+from eventmine.curation.queries.index import catch_up, current
+from eventmine.curation.store.curators import known_name
+from eventmine.curation.store.records import SHARED, storable
+from eventmine.curation.store.staffing import AssignmentKind, project_number
+from eventmine.curation.store.tables import assignments, documents, now, reservations, reviews, summaries
+from eventmine.curation.workspace import Workspace, read_setting
+
+# Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
+ORDER = (documents.c.digest, documents.c.name)
+UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the other order
+# How long a document that the queue gave a curator is kept for them before their first edit.
+RESERVATION = timedelta(hours=1)
+
+
+def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
+    """A document other than `after` for this curator to review now. Their place in it is reserved."""
+    catch_up(workspace)
+    with workspace.writing() as connection:  # so that two who ask at once are not given the same place
+        curator = known_name(connection, curator)
+        order = _order(connection)
+        for choice in _Queue(connection, curator).choices():
+            others = choice.where(documents.c.name != storable(after or ""))
+            if found := connection.execute(others.order_by(*order).limit(1)).first():
+                _reserve(connection, curator, found.id)
+                return str(found.name)
+    return None
+
+
+def has_next(workspace: Workspace, curator: str) -> bool:
+    """Whether `next_document` would find one. Nothing is reserved."""
+    with current(workspace) as connection:
+        choices = _Queue(connection, known_name(connection, curator)).choices()
+        return any(connection.execute(choice.limit(1)).first() for choice in choices)
+
+
+def reserved(connection: Connection) -> dict[int, set[str]]:
+    """The curators for whom each document is reserved, by its id."""
+    found = defaultdict(set)
+    for row in connection.execute(select(reservations).where(_is_fresh())):
+        found[row.document_id].add(row.curator)
+    return found
+
+
+def _reserve(connection: Connection, curator: str, id: int) -> None:
+    connection.execute(reservations.delete().where(reservations.c.curator == curator))
+    connection.execute(reservations.insert().values(curator=curator, document_id=id, time=now()))
+    # A review that was withdrawn from this document fills a place again.
+    own = assignments.c.document_id == id, assignments.c.curator == curator
+    connection.execute(assignments.delete().where(*own, assignments.c.kind == AssignmentKind.WITHDRAWN.value))
+
+
+def _order(connection: Connection) -> tuple[ColumnElement[Any], ...]:
+    if read_setting(connection, UNCERTAIN_FIRST):
+        return summaries.c.uncertainty.desc(), documents.c.name
+    return ORDER
+
+
+def _is_fresh() -> ColumnElement[bool]:
+    return reservations.c.time > now() - RESERVATION
+
+
+class _Queue:
+    """One curator's choices, as conditions on `documents`."""
+
+    def __init__(self, connection: Connection, curator: str) -> None:
+        self._curator = curator
+        self._number = func.coalesce(documents.c.reviews_needed, project_number(connection))
+
+    def choices(self) -> Iterator[Select[Any]]:
+        """The documents to choose from, best first. Those that others have finished come before the new ones."""
+        curator = self._curator
+        own = select(assignments.c.document_id).where(assignments.c.curator == curator)
+        by_name, begun = _is_assigned(curator, AssignmentKind.BY_NAME), _fills_place(curator)
+
+        # A share is void once others have filled the document's places, as they can by opening it from the list.
+        is_mine = documents.c.id.in_(own.where(assignments.c.kind != AssignmentKind.WITHDRAWN.value))
+        mine = is_mine & (by_name | begun | self._has_place(AssignmentKind.BY_NAME))
+        free = begun | self._has_place(AssignmentKind.BY_NAME, AssignmentKind.SHARED_OUT)
+        for condition in (mine, free):
+            yield self._open(Status.AWAITING).where(condition)
+            yield self._open(Status.NEW, Status.STARTED).where(condition)
+
+        # Where one review will do and nobody was told to make it, a curator may take over what another has begun.
+        nobody_has = ~exists().where(assignments.c.document_id == documents.c.id)
+        yield self._open(Status.NEW, Status.STARTED).where(self._number == 1, nobody_has)
+
+    def _open(self, *statuses: Status) -> Select[Any]:
+        """The documents with such a status that the curator can still review."""
+        own = reviews.c.document_id == documents.c.id, reviews.c.curator == self._curator
+        done = exists().where(*own, reviews.c.finished | reviews.c.joined)
+        query = select(documents.c.id, documents.c.name).join(summaries)
+        return query.where(summaries.c.status.in_([status.value for status in statuses]), ~documents.c.deleted, ~done)
+
+    def _has_place(self, *kinds: AssignmentKind) -> ColumnElement[bool]:
+        """Whether the others leave a place. Each counts once: by review, by such an assignment, or by reservation."""
+
+        def count(table: Table, *conditions: ColumnElement[bool]) -> ColumnElement[int]:
+            others = table.c.document_id == documents.c.id, table.c.curator.not_in([self._curator, SHARED])
+            return select(func.count()).where(*others, *conditions).correlate(documents).scalar_subquery()
+
+        reviewer, assignee, reader = reviews.c.curator, assignments.c.curator, reservations.c.curator
+        reviewing = count(reviews, _fills_place(reviewer))
+        promised = count(assignments, assignments.c.kind.in_([kind.value for kind in kinds]), ~_fills_place(assignee))
+        reading = count(reservations, _is_fresh(), ~_fills_place(reader), ~_is_assigned(reader, *kinds))
+        return reviewing + promised + reading < self._number
+
+
+def _fills_place(curator: str | ColumnElement[str]) -> ColumnElement[bool]:
+    """Whether a curator has finished the document, or has begun it and was not taken off it."""
+    review = reviews.alias()
+    own = review.c.document_id == documents.c.id, review.c.curator == curator, review.c.active
+    goes_on = ~review.c.joined & ~_is_assigned(curator, AssignmentKind.WITHDRAWN)
+    return exists().where(*own, review.c.finished | goes_on).correlate_except(review)
+
+
+def _is_assigned(curator: str | ColumnElement[str], *kinds: AssignmentKind) -> ColumnElement[bool]:
+    assignment = assignments.alias()
+    own = assignment.c.document_id == documents.c.id, assignment.c.curator == curator
+    return exists().where(*own, assignment.c.kind.in_([kind.value for kind in kinds])).correlate_except(assignment)

@@ -14,7 +14,7 @@ def names(workspace, **options):
     return [row.name for row in collection.list_documents(workspace, **options).rows]
 
 
-def test_the_list_follows_the_work_and_the_queue_follows_the_doubt(workspace, ana):
+def test_the_list_follows_the_work(workspace, ana):
     add_paper(workspace, replace(PREDICTED, name="doubtful"))
     add_paper(workspace, replace(PAPER, name="100%_sure", annotations=guessed(*PAPER.annotations, confidence=0.99)))
     assert names(workspace, order="queue") == ["doubtful", "100%_sure", "paper"]
@@ -24,9 +24,6 @@ def test_the_list_follows_the_work_and_the_queue_follows_the_doubt(workspace, an
     row = collection.list_documents(workspace, curator="Ben").rows[0]
     assert (row.status, row.events, row.pending, row.curators) == ("started", 3, 2, ["Ben"]) and 0 < row.progress < 1
     assert collection.totals(workspace) == {"new": 1, "started": 1, "awaiting": 0, "finished": 1, "disputed": 0}
-    workspace.set_setting(collection.UNCERTAIN_FIRST, True)
-    assert [collection.next_document(workspace, each) for each in ("Ana", "Ben")] == ["100%_sure", "doubtful"]
-    assert collection.next_document(workspace, "Ana", after="100%_sure") == "doubtful"
     ana(e.Undo())
     assert names(workspace, status="new") == ["100%_sure", "paper"] and collection.curators(workspace) == ["Ben"]
 
@@ -40,12 +37,3 @@ def test_deletion_hides_a_document_everywhere_and_can_be_undone(workspace, ana):
         ana(e.Accept("E1"))
     collection.restore(workspace, ["paper"])
     assert ana.view.pending == ("E1", "E2") and search(workspace, "CD40").total == 1
-
-
-def test_the_next_document_is_from_a_fixed_mix_unless_uncertainty_is_asked_for(workspace):
-    for number in range(12):
-        annotations = guessed(*PAPER.annotations, confidence=0.5 + number / 25)
-        add_paper(workspace, replace(PAPER, name=f"paper-{number:02}", annotations=annotations))
-    assert collection.next_document(workspace, "Ana") == collection.next_document(workspace, "Ana") != "paper-00"
-    workspace.set_setting(collection.UNCERTAIN_FIRST, True)
-    assert collection.next_document(workspace, "Ana") == "paper-00"

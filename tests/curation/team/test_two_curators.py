@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from eventmine.curation import edits as e
@@ -7,8 +9,9 @@ from eventmine.curation.exporting import export_zip, settled_document
 from eventmine.curation.queries import collection
 from eventmine.curation.retraining.corrections import corrections
 from eventmine.curation.team import agreement
+from eventmine.document import Normalization
 from eventmine.errors import EventMineError
-from tests.curation.examples import SENTENCES, Curator, at
+from tests.curation.examples import PAPER, SENTENCES, Curator, add_paper, at
 
 RISE = e.AddEvent("Gene_expression", at("levels"), (("Theme", "T7"),))
 
@@ -143,3 +146,24 @@ def test_case_and_spacing_make_no_second_curator(workspace, ana):
     Curator(workspace, " ana ")(e.Finish("accept"))
     assert collection.curators(workspace) == ["Ana"] and ana.view.finished
     assert "E1" not in settled_document(workspace, "paper")
+
+
+@pytest.mark.parametrize(
+    ("bens", "expected"),
+    [((), "finished"), (("HGNC:1",), "finished"), (("HGNC:2",), "disputed"), (("HGNC:2", "HGNC:1"), "finished")],
+)
+def test_another_identifier_is_a_difference_but_having_none_is_not(workspace, ana, ben, bens, expected):
+    ana(e.SetIdentifier("T4", "HGNC:1"), e.Finish("accept"))
+    ben(*(e.SetIdentifier("T4", identifier) for identifier in bens), e.Finish("accept"))
+    assert status(workspace) == expected
+    taught = [found.identifier for found in next(corrections(workspace)).all(Normalization)]
+    assert taught == (["HGNC:1"] if expected == "finished" else [])
+
+
+def test_a_suggested_identifier_that_one_curator_cleared_is_disputed(workspace):
+    suggested = Normalization("N1", "Reference", "T4", "HGNC:1", "TRAF2", confidence=0.9)
+    add_paper(workspace, replace(PAPER, annotations=(*PAPER.annotations, suggested)))
+    Curator(workspace, "Ana")(e.Finish("accept"))
+    Curator(workspace, "Ben")(e.SetIdentifier("T4", ""), e.Finish("accept"))
+    assert status(workspace) == "disputed"
+    assert settled_document(workspace, "paper")["N1"].reasons == ("Kept by Ana; not by Ben",)

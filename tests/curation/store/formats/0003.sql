@@ -12,6 +12,7 @@ CREATE TABLE assignments (
 	PRIMARY KEY (document_id, curator), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
+INSERT INTO "assignments" VALUES(1,'Ana','by name');
 CREATE TABLE contents (
 	document_id INTEGER NOT NULL,
 	entities_given BOOLEAN NOT NULL,
@@ -129,7 +130,7 @@ CREATE TABLE openings (
 	PRIMARY KEY (document_id, curator), 
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "openings" VALUES(1,'Ana','2027-01-04 14:19:18.802024');
+INSERT INTO "openings" VALUES(1,'Ana','2027-01-04 14:36:14.986708');
 CREATE TABLE originals (
 	document_id INTEGER NOT NULL,
 	content BLOB NOT NULL,

@@ -1,0 +1,103 @@
+"""Each document's curators, read in bulk: who has finished it, who has begun, and to whom it is assigned."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+
+from sqlalchemy import ColumnElement, Connection, select
+
+from eventmine.curation.store.records import SHARED, batches, storable
+from eventmine.curation.store.staffing import AssignmentKind, count_places, project_number
+from eventmine.curation.store.tables import assignments, documents, reviews
+from eventmine.errors import EventMineError
+
+_BATCH = 5000
+
+
+@dataclass(slots=True)
+class Staff:
+    """One document's curators. Those who have `joined` its settling have seen the others' work."""
+
+    id: int
+    name: str
+    number: int
+    finished: set[str] = field(default_factory=set)
+    begun: set[str] = field(default_factory=set)
+    joined: set[str] = field(default_factory=set)
+    assigned: dict[str, str] = field(default_factory=dict)  # each curator's AssignmentKind
+
+    def having(self, kind: AssignmentKind) -> set[str]:
+        """Those with such an assignment who can still make a review."""
+        return {curator for curator, own in self.assigned.items() if own == kind} - self.done
+
+    @property
+    def done(self) -> set[str]:
+        return self.finished | self.joined
+
+    @property
+    def needed(self) -> int:
+        return count_places(self.number, self.finished, self.having(AssignmentKind.BY_NAME))
+
+    @property
+    def is_open(self) -> bool:
+        return len(self.finished) < self.needed
+
+    @property
+    def committed(self) -> set[str]:
+        """Those whose review is still to come, and who cannot be swapped for others."""
+        return (self.begun - self.having(AssignmentKind.WITHDRAWN)) | self.having(AssignmentKind.BY_NAME)
+
+    @property
+    def places(self) -> int:
+        """The places that are left for sharing out."""
+        return max(self.needed - len(self.finished) - len(self.committed), 0)
+
+    @property
+    def sharers(self) -> set[str]:
+        return self.having(AssignmentKind.SHARED_OUT) - self.begun
+
+    @property
+    def expected(self) -> set[str]:
+        """Those from whom a review is still expected."""
+        if not self.is_open:
+            return set()
+        return self.committed | (self.sharers if self.places else set())
+
+    @property
+    def unassigned(self) -> int:
+        """The places that anybody may take."""
+        return max(self.places - len(self.sharers), 0)
+
+
+def read_staff(connection: Connection, names: Collection[str] | None = None) -> list[Staff]:
+    """Of these documents, which must exist, or of all that are not deleted."""
+    if names is None:
+        return list(_read(connection, ~documents.c.deleted))
+
+    wanted = sorted({storable(name) for name in names})
+    found: list[Staff] = []
+    for batch in batches(wanted, _BATCH):
+        found += _read(connection, documents.c.name.in_(batch) & ~documents.c.deleted)
+    if missing := sorted(set(wanted) - {staff.name for staff in found}):
+        more = f", nor {len(missing) - 1:,} more of those given" if len(missing) > 1 else ""
+        raise EventMineError(f"The workspace has no document named {missing[0]}{more}. Nothing was changed.")
+    return found
+
+
+def _read(connection: Connection, which: ColumnElement[bool]) -> Iterator[Staff]:
+    usual = project_number(connection)
+    rows = connection.execute(select(documents.c.id, documents.c.name, documents.c.reviews_needed).where(which)).all()
+    found = {id: Staff(id, name, own or usual) for id, name, own in rows}
+
+    made = select(reviews.c.document_id, reviews.c.curator, reviews.c.active, reviews.c.finished, reviews.c.joined)
+    made = made.join(documents).where(which, reviews.c.curator != SHARED)
+    for id, curator, active, finished, joined in connection.execute(made).all():
+        if active and finished:
+            found[id].finished.add(curator)
+        elif joined:
+            found[id].joined.add(curator)
+        elif active:
+            found[id].begun.add(curator)
+
+    for id, curator, kind in connection.execute(select(assignments).join(documents).where(which)).all():
+        found[id].assigned[curator] = kind
+    return iter(found.values())

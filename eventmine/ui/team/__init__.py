@@ -1,0 +1,1 @@
+"""The Team page, and assigning documents from the list."""
