@@ -13,12 +13,11 @@ require_documents(workspace)
 
 team = measured(visit)
 if not team.documents:
-    who = "changes the name at the top right" if visit.local else "signs in"
     with empty_state(
         "No document has two finished reviews",
-        f"A second curator {who}, then reviews and finishes documents that the first has finished.",
+        "Ask for two independent reviews of each document on the Team page. Agreement shows as they are finished.",
     ):
-        st.page_link("pages/documents.py", label="See the documents", icon=":material/description:")
+        st.page_link("pages/team.py", label="Go to Team", icon=":material/groups:")
     st.stop()
 
 show_agreement(visit, team)

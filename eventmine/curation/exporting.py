@@ -182,7 +182,7 @@ class _Selection:
         self.curator = None if curator is None else _reviewer(connection, curator)
         self.states: dict[str, dict[str, str]] = {}
         self._curators: dict[str, str] = {}
-        self._incomplete = self._partly_read = 0
+        self._incomplete = self._partly_read = self._held_back = 0
 
         # Deleted documents too, since an earlier export may have left their files in the folder.
         self._all = _settled_versions(connection) if self.curator is None else _own_versions(connection, self.curator)
@@ -202,6 +202,7 @@ class _Selection:
     def __iter__(self) -> Iterator[Document]:
         for number, record in enumerate(stream_records(self._connection, self._ids)):
             self._progress("Exporting", number / len(self._ids))
+            self._held_back += record.is_held_back and not self.curator
             annotation_set = record.annotation_sets[self.curator] if self.curator else record.settled.annotation_set
             faults = {} if annotation_set.finished else annotation_set.faults(self.schema)
             self._incomplete += len(faults)
@@ -242,6 +243,11 @@ class _Selection:
         if self._partly_read:
             notes.append(
                 f"Finished with some text left unreviewed, whose suggestions are left out: {self._partly_read:,}."
+            )
+        if self._held_back:
+            notes.append(
+                f"Written without their reviews, until they have all that they need: {self._held_back:,}. "
+                "Each curator's own version has them."
             )
         if self._gone:
             cause = f"Not reviewed by {self.curator}" if self.curator else "No longer in the workspace under that name"

@@ -8,7 +8,7 @@ from math import ceil
 
 import streamlit as st
 
-from eventmine.curation.queries.collection import Status, list_documents
+from eventmine.curation.queries.collection import Status, list_documents, totals
 from eventmine.curation.team import agreement
 from eventmine.curation.team import agreement_report as report
 from eventmine.curation.team.agreement import Difference
@@ -45,7 +45,7 @@ def show_agreement(visit: Visit, team: TeamAgreement) -> None:
     if curators and len(pairs) > 1:
         st.caption(plain(f"{_label(curators)} have both finished {counted(pairs[curators].documents, 'document')}."))
     else:
-        st.caption(plain(f"{_label(curators or ())}: {report.extent(team)}"))
+        st.caption(plain(f"{_label(curators)}: {report.extent(team)}" if curators else report.extent(team)))
     _show_totals(concordance)
 
     to_settle, by_type, by_pair = st.tabs(["To settle", "By type", "By pair"], key="agreement-view", on_change="rerun")
@@ -77,7 +77,7 @@ def _show_totals(concordance: Concordance) -> None:
 
 def _show_types(concordance: Concordance, curators: Curators | None) -> None:
     types, confusions = st.columns([3, 2], gap="large")
-    with types:
+    with types, st.container(key="agreement-types"):
         for kind in concordance.kinds:
             show_table(*report.types_table(concordance, kind, curators))
         if concordance.kinds:
@@ -95,6 +95,8 @@ def show_disputed(visit: Visit) -> None:
     disputed = partial(list_documents, workspace, Status.DISPUTED)
     if not (total := disputed(limit=1).total):
         st.success("No differences are left to settle.", icon=":material/check_circle:")
+        if awaiting := totals(workspace)[Status.AWAITING]:
+            st.caption(f"Still awaiting more reviews: {counted(awaiting, 'document')}.")
         return
 
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -42,7 +42,9 @@ def show_publish_form(visit: Visit) -> None:
 
 def _ask(latest: PublishOptions) -> dict[str, Any]:
     title = st.text_input("Title", latest.title, key="publish-title", max_chars=200)
-    licence = st.text_input("Licence", latest.licence, key="publish-licence", max_chars=200, placeholder="CC BY 4.0")
+    licence = st.text_input(
+        "Licence", latest.licence, key="publish-licence", max_chars=200, placeholder="such as CC BY 4.0"
+    )
 
     splits = []
     for label, share, column in zip(("Train", "Devel", "Test"), latest.splits, st.columns(3), strict=True):

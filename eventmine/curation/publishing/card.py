@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
+
+from markdown_it import MarkdownIt
 
 from eventmine.curation.publishing.census import Census
 from eventmine.curation.publishing.origins import Beginning
@@ -24,7 +27,6 @@ _BEGINNINGS = {
     Beginning.ADDED: "Added by a curator",
     Beginning.IMPORTED: "Came with the files",
 }
-_HEADING = re.compile(r"^#{1,6}(?= )", re.MULTILINE)
 # An underscore inside a word is no emphasis, and types are easier to read without a backslash.
 _MARKUP = re.compile(r"[\\`*\[\]<>|~#&]|(?<![^\W_])_|_(?![^\W_])")
 
@@ -127,7 +129,7 @@ class DataCard:
         if self._models:
             yield f"Suggestions came from these EventMine models: {_escaped(', '.join(self._models))}."
         else:
-            yield "No model's suggestions were shown."
+            yield "No model made suggestions in EventMine."
         began = [[kind.capitalize(), *_with_shares(self._beginnings(kind))] for kind in self._kinds]
         if began:
             yield _table(TextTable(["How each annotation began", *_BEGINNINGS.values()], began))
@@ -137,6 +139,7 @@ class DataCard:
         if not self.agreement.documents:
             yield "No document has two finished reviews, so agreement was not measured."
             return
+        yield "These figures are for the whole project, with any documents that are not yet settled and published."
         yield agreement_report.extent(self.agreement)
         if self.agreement.pooled.kinds:
             yield agreement_report.explanation(self.agreement.pooled)
@@ -163,12 +166,14 @@ def _escaped(text: str) -> str:
 
 
 def _demoted(markdown: str) -> str:
-    """With its headings below those of the card. Every other piece is fenced code, which stays as it is."""
-    pieces = re.split(r"(?ms)(^```.*?^```)", markdown)
-    highest = min(map(len, _HEADING.findall("".join(pieces[::2]))), default=3)
+    """With its headings below those of the card."""
+    lines, tokens = markdown.replace("\r\n", "\n").split("\n"), MarkdownIt().parse(markdown)
+    headings = []
+    for opening, inline in pairwise(tokens):
+        if opening.type == "heading_open" and opening.level == 0 and opening.map:
+            headings.append((int(opening.tag[1]), inline.content, slice(*opening.map)))
 
-    def lower(heading: re.Match[str]) -> str:
-        return "#" * min(len(heading[0]) - highest + 3, 6)
-
-    pieces[::2] = (_HEADING.sub(lower, piece) for piece in pieces[::2])
-    return "".join(pieces)
+    highest = min((level for level, _, _ in headings), default=0)
+    for level, words, place in reversed(headings):
+        lines[place] = [f"{'#' * min(level - highest + 3, 6)} {' '.join(words.split())}"]
+    return "\n".join(lines)

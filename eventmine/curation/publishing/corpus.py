@@ -221,16 +221,15 @@ class _Edition:
 def _card(workspace: Workspace, edition: _Edition, plan: SplitPlan) -> tuple[DataCard, int]:
     """The card, and how many addresses were taken out of its guidelines."""
     options, curators = edition.options, edition.census.curators
-    names = [name for split in edition.names.values() for name in split]
-    agreement = measure_agreement(workspace, names, progress=edition.progress)
+    # Of all documents: leaving out those that are still disputed would flatter the figures.
+    agreement = measure_agreement(workspace, progress=edition.progress)
     with workspace.reading() as connection:
         guidelines, addresses = read_guidelines(connection).markdown(), 0
 
     if not options.curator_names:
-        # Someone may have finished a review since the documents were read.
-        latecomers = {curator for pair in agreement.pairs for curator in pair.curators}.difference(curators)
-        numbered = anonymity.numbered([*curators, *sorted(latecomers)])
-        curators, agreement = list(numbered.values()), anonymity.renamed(agreement, numbered)
+        others = {curator for pair in agreement.pairs for curator in pair.curators}.difference(curators)
+        numbered = anonymity.numbered([*curators, *sorted(others)])
+        curators, agreement = [numbered[curator] for curator in curators], anonymity.renamed(agreement, numbered)
         guidelines, addresses = anonymity.without_addresses(guidelines)
 
     title, licence = storable(options.title).strip() or "An annotated corpus", storable(options.licence).strip()

@@ -54,7 +54,7 @@ def differences(workspace: Workspace, name: str) -> list[Difference]:
     """What finished reviews differ on and nobody has decided, in text order. A trigger goes with its event."""
     with workspace.reading() as connection:
         record = load_record(connection, name)
-    if len(record.finished_reviews) < 2:
+    if len(record.finished_reviews) < 2 or record.is_held_back:
         return []
 
     identities = Identities()
@@ -92,6 +92,8 @@ def start_settling(workspace: Workspace, name: str, curator: str) -> None:
         record, curator = load_record(connection, name), known_name(connection, curator)
         if SHARED not in record.reviews and len(record.finished_reviews) < 2:
             raise EventMineError(f"{name} has not been finished by two curators, so there is nothing to settle.")
+        if record.is_held_back:
+            raise EventMineError(f"{name} awaits more reviews, so it cannot be settled yet.")
         if record.is_under_review_by(curator):
             raise EventMineError(f"Finish your own review of {name} before you settle it.")
 

@@ -43,8 +43,9 @@ def extent(agreement: TeamAgreement) -> str:
     said = f"{counted(agreement.documents, 'document')} with two finished reviews or more"
     if agreement.blind == agreement.documents:
         return f"{said}, all annotated without suggestions."
+    blind = f"{agreement.blind:,}" if agreement.blind else "none"
     return (
-        f"{said}, {agreement.blind:,} of them annotated without suggestions. "
+        f"{said}, {blind} of them annotated without suggestions. "
         "Curators who start from the same suggestions agree more than they would alone."
     )
 

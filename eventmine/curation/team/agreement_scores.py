@@ -1,7 +1,7 @@
 """How far curators' independent reviews agree, pair by pair and all together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -52,27 +52,21 @@ _REMEMBERED: WeakKeyDictionary[Workspace, dict[int, _Compared]] = WeakKeyDiction
 
 def measure_agreement(
     workspace: Workspace,
-    names: Collection[str] | None = None,
     blind_only: bool = False,
-    hidden: Collection[str] = (),
+    hidden: Container[str] = (),
     progress: Progress = silent,
 ) -> TeamAgreement:
     """Compare every two finished reviews of a document. Settling it later does not change them.
 
     Parameters
     ----------
-    names
-        Only these documents. By default, all.
     blind_only
         Only the documents that were annotated without suggestions.
     hidden
         The names of documents to leave out.
     """
     with workspace.reading() as connection:
-        rows = _reviewed_twice(connection)
-        wanted = {row.name for row in rows} if names is None else set(names)
-        wanted.difference_update(hidden)
-        rows = [row for row in rows if row.name in wanted and (row.blind or not blind_only)]
+        rows = [row for row in _reviewed_twice(connection) if row.name not in hidden and (row.blind or not blind_only)]
         compared = list(_compared(workspace, connection, rows, progress))
 
     by_pair: defaultdict[Curators, Concordance] = defaultdict(Concordance)

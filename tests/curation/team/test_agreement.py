@@ -13,6 +13,7 @@ from eventmine.curation.exporting import export, export_zip
 from eventmine.curation.queries import collection
 from eventmine.curation.team import agreement
 from eventmine.curation.team.agreement_scores import measure_agreement
+from eventmine.curation.team.assignments import set_reviews_needed
 from eventmine.document import Section
 from eventmine.errors import EventMineError
 from tests.curation.examples import PAPER, TEXT, Curator, add_paper
@@ -131,3 +132,15 @@ def test_a_curators_statements_carry_that_name_alone(workspace, ana, ben):
         curator(ACCEPT)
     table = ZipFile(BytesIO(export_zip(workspace, "signor", curator="Ben")[0])).read("signor.tsv").decode()
     assert "\tBen\t" in table and "Ana" not in table
+
+
+def test_a_document_that_awaits_a_third_review_is_measured_but_not_settled(workspace, ana, ben):
+    set_reviews_needed(workspace, 3)
+    ana(ACCEPT)
+    ben(e.Remove("E1"), ACCEPT)
+    assert measure_agreement(workspace).pooled.total("events").f == 80 and not headings(workspace)
+    with pytest.raises(EventMineError, match="awaits more reviews"):
+        agreement.start_settling(workspace, "paper", "Ana")
+    assert "left out 1 unfinished (1 awaiting more reviews)" in str(export_zip(workspace)[1])
+    assert "Written without their reviews" in str(export_zip(workspace, everything=True)[1])
+    assert export_zip(workspace, curator="Ben")[1].written == 1
