@@ -1,5 +1,7 @@
 """Retraining a model that has a `Tagger`."""
 
+from dataclasses import replace
+
 import pytest
 
 import eventmine
@@ -48,3 +50,18 @@ def test_a_name_that_curators_always_reject_is_no_longer_tagged(base):
     model = adapt(base, corrections)
     assert entities(base) - entities(model) == {("apoptosis", "Biological_process")}
     assert ("autophagy", "Biological_process") in entities(model, "Starvation caused autophagy.")
+
+
+def test_a_project_s_own_names_for_genes_and_chemicals_take_the_place_of_the_tagger_s(base):
+    pairs = zip(
+        ["Ketoconazole", "Ritonavir", "Aspirin", "Imatinib"] * 2,
+        ["CYP3A4", "PTGS2", "ABL1", "cyclooxygenases"] * 2,
+        strict=True,
+    )
+    corrections = []
+    for number, (drug, enzyme) in enumerate(pairs):
+        document = marked(f"[{drug}] blocked [{enzyme}] in {number} patients.", name=str(number))
+        types = zip(document.entities, ("Drug", "Enzyme"), strict=True)
+        corrections.append(document.with_annotations(replace(span, type=type) for span, type in types))
+    found = entities(adapt(base, corrections), "Gefitinib bound EGFR and induced apoptosis.")
+    assert found == {("Gefitinib", "Drug"), ("EGFR", "Enzyme"), ("apoptosis", "Biological_process")}

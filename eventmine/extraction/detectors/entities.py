@@ -6,6 +6,7 @@ It finds no entity inside another, and only genes inside a token.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix
@@ -29,6 +30,15 @@ _ANTIBODY = re.compile(r"[Aa]nti-(?=\w)")
 _LEVEL = r"(?<=\d)(?:hi|lo|high|low)"
 _MARKER = re.compile(rf"(?:{_LEVEL}|(?<=\w)[.+])$")
 _JOINER = re.compile(rf"{_LEVEL}(?=[A-Z+])\+?|\+|:+|\.(?=[A-Za-z]\w\w)")
+
+
+class LikelyName(NamedTuple):
+    tokens: range
+    type: str
+    confidence: float
+
+    def entity_at(self, place: Range) -> Span:
+        return Span("", self.type, (place,), layer=Layer.ENTITIES, confidence=self.confidence)
 
 
 class EntityCandidates(Candidates):
@@ -76,34 +86,45 @@ class EntityCandidates(Candidates):
                     yield range(first, last + 1), type, min(weakest, end[last])
                     weakest = min(weakest, 1 - end[last])
 
-    def tagged(self, probabilities: Floats) -> list[Document]:
-        """The documents with their likeliest entities that do not overlap."""
+    def likeliest(self, probabilities: Floats, threshold: float = THRESHOLD) -> list[LikelyName]:
+        """The names that do not overlap a likelier one."""
         text = self.batch
         mentions: defaultdict[tuple[int, str, str], list[tuple[range, float]]] = defaultdict(list)
         for tokens, type, probability in self._spans(probabilities):
             name = " ".join(text.words[tokens.start : tokens.stop])
             mentions[text.document_of(tokens.start), type, name].append((tokens, probability))
+
         ranked = []
-        for (number, type, _), found in mentions.items():
+        for (_, type, _), found in mentions.items():
             mean = sum(probability for _, probability in found) / len(found)
             for tokens, own in found:
                 # A boundary that is plainly wrong here is not outvoted.
                 blended = own + _FROM_OTHER_MENTIONS * (mean - own) if own >= _POSSIBLE else own
-                ranked.append((-blended, tokens.start, tokens.stop, type, number))
+                ranked.append((-blended, tokens.start, tokens.stop, type))
+
         taken = np.zeros(len(text.words), bool)
-        chosen: defaultdict[int, list[Span]] = defaultdict(list)
-        for doubt, start, stop, type, number in sorted(ranked):
-            if -doubt >= THRESHOLD and not taken[start:stop].any():
+        chosen = []
+        for doubt, start, stop, type in sorted(ranked):
+            if -doubt >= threshold and not taken[start:stop].any():
                 taken[start:stop] = True
-                names = [(text.starts[start], text.ends[stop - 1])]
-                if "protein" in type_categories(type):
-                    view = text.tokens[number].view
-                    names = [view.original(*name) for name in _gene_names(view.text, *view.normal(*names[0]))]
-                confidence = round(-doubt, 3)
-                chosen[number] += [
-                    Span("", type, (name,), layer=Layer.ENTITIES, confidence=confidence) for name in names
-                ]
-        return [with_entities(document, chosen[number]) for number, document in enumerate(text.documents)]
+                chosen.append(LikelyName(range(start, stop), type, round(-doubt, 3)))
+        return chosen
+
+    def entities_of(self, name: LikelyName) -> list[Span]:
+        """One entity without an id, or several where a token joins the names of genes."""
+        text = self.batch
+        ranges = [(text.starts[name.tokens[0]], text.ends[name.tokens[-1]])]
+        if "protein" in type_categories(name.type):
+            view = text.tokens[text.document_of(name.tokens.start)].view
+            ranges = [view.original(*gene) for gene in _gene_names(view.text, *view.normal(*ranges[0]))]
+        return [name.entity_at(place) for place in ranges]
+
+    def tagged(self, probabilities: Floats) -> list[Document]:
+        """The documents with their likeliest entities that do not overlap."""
+        chosen: defaultdict[int, list[Span]] = defaultdict(list)
+        for name in self.likeliest(probabilities):
+            chosen[self.batch.document_of(name.tokens.start)] += self.entities_of(name)
+        return [with_entities(document, chosen[number]) for number, document in enumerate(self.batch.documents)]
 
 
 def _gene_names(text: str, start: int, end: int) -> list[Range]:
