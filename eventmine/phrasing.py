@@ -80,6 +80,9 @@ class Phrases:
             return f"{first} → {verb} → {' and '.join(others)}"
         if isinstance(annotation, Equivalence):
             return " = ".join(map(self._noun, annotation.members))
+        if isinstance(annotation, Attribute):
+            value = f": {annotation.value}" if annotation.value else ""
+            return f"{type_name(annotation.type)}{value}, on “{self[annotation.target]}”"
         return self._noun(annotation.id)
 
     def _clause(self, event: Event) -> str | None:

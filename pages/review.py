@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from eventmine.curation.queries.collection import next_document, totals
+from eventmine.curation.queries.collection import totals
+from eventmine.curation.team.queue import next_document
 from eventmine.ui.editor.component import show_editor
 from eventmine.ui.frame import enter
 
@@ -13,7 +14,7 @@ if name := st.query_params.get("doc") or next_document(visit.workspace, visit.cu
 
 st.title("Review")
 if any(totals(visit.workspace).values()):
-    st.success("You have finished every document.", icon=":material/task_alt:")
+    st.success("Nothing is left for you to review.", icon=":material/task_alt:")
     st.page_link("pages/export.py", label="Export your work", icon=":material/download:")
 else:
     st.info("There is nothing to review yet.", icon=":material/info:")

@@ -105,6 +105,13 @@ class ChangeSpan:
 
 
 @dataclass(frozen=True)
+class ReverseRelation:
+    """Exchange a relation's two ends."""
+
+    id: str
+
+
+@dataclass(frozen=True)
 class ToggleAttribute:
     """Switch a modification such as Negation on or off. Another `value` replaces the present one.
 
@@ -275,6 +282,7 @@ Edit = (
     | AddCoreference
     | FollowLink
     | AddRelation
+    | ReverseRelation
     | AddEquivalent
     | RemoveEquivalent
     | SetIdentifier

@@ -14,11 +14,12 @@ from eventmine.curation.editing.statements import edited_with_statements
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Edit, Redo, Undo
 from eventmine.curation.own_tables import own_meanings, own_names
+from eventmine.curation.project import Project, read_project
 from eventmine.curation.store.codec import dump_annotation_set, load_annotation_set
 from eventmine.curation.store.curators import known_name
 from eventmine.curation.store.records import SHARED, Record, load_record, storable
 from eventmine.curation.store.tables import documents, now, reviews, steps
-from eventmine.curation.workspace import Workspace, read_schema
+from eventmine.curation.workspace import Workspace
 from eventmine.document import Event, Link
 from eventmine.entities.own_names import NameList
 from eventmine.schema import Schema
@@ -110,6 +111,7 @@ def apply(
     """
     with workspace.writing() as connection:
         review = _open(workspace, connection, name, curator)
+        edit = review.project.current_edit(edit, review.view.annotation_set.annotations)
         later = review.steps_since(revision) if revision is not None else []
         if submission:
             if repeated := _already_answered(review, submission, later):
@@ -155,10 +157,14 @@ class ReviewTransaction:
         self.names: Callable[[], NameList] = NameList
 
     @cached_property
+    def project(self) -> Project:
+        return read_project(self._connection)
+
+    @cached_property
     def view(self) -> View:
         """As it was before the change."""
         annotation_set = load_annotation_set(self._row.sheet) if self._row else self._record.suggestions
-        return self._view(annotation_set, read_schema(self._connection))
+        return self._view(annotation_set, self.project.schema)
 
     @property
     def baseline(self) -> int:
@@ -241,9 +247,17 @@ class ReviewTransaction:
 
     def _view(self, annotation_set: AnnotationSet, schema: Schema) -> View:
         can_undo, can_redo = (top is not None for top in self._tops.values())
-        paper, settling = self._record.paper, self._owner == SHARED
         return View(
-            paper, annotation_set, schema, self._revision, can_undo, can_redo, settling, self.meanings, self.names
+            self._record.paper,
+            annotation_set,
+            schema,
+            self._revision,
+            can_undo,
+            can_redo,
+            settling=self._owner == SHARED,
+            meanings=self.meanings,
+            names=self.names,
+            blind=self._record.row.blind,
         )
 
     def _outcome(self, action: str, result: Edited) -> Outcome:
@@ -256,7 +270,7 @@ class ReviewTransaction:
 
 def _open(workspace: Workspace, connection: Connection, name: str, curator: str) -> ReviewTransaction:
     review = ReviewTransaction(connection, load_record(connection, name), curator)
-    review.meanings = own_meanings(workspace.folder) or review.meanings
+    review.meanings = review.project.meanings(own_meanings(workspace.folder))
     review.names = partial(own_names, workspace.folder)
     return review
 

@@ -9,12 +9,27 @@ from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
-from eventmine.document import Annotation, Attribute, Document, Equivalence, Event, Layer, Link, Range, Span
+from eventmine.document import (
+    Annotation,
+    Attribute,
+    Document,
+    Equivalence,
+    Event,
+    Layer,
+    Link,
+    Normalization,
+    Range,
+    Span,
+)
 from eventmine.errors import EventMineError
 from eventmine.schema import Schema
 
 # The source of what came with a document's files. Any other source is a model's name, or empty for a curator.
 IMPORTED = "(imported)"
+
+
+# How the reason starts of an annotation on which curators differed.
+KEPT_BY = "Kept by "
 
 
 class StaleEdit(EventMineError):
@@ -175,7 +190,8 @@ class AnnotationSet:
     def pending(self) -> tuple[str, ...]:
         """The suggestions that need a decision of their own, in text order.
 
-        Spans and modifications go with their suggested event. Notes, identifiers and Equiv go with their sentence.
+        Spans and modifications go with their suggested event. Notes, identifiers and Equiv go with their sentence,
+        but for an identifier on which curators differ.
         """
 
         def suggested(id: str) -> bool:
@@ -185,19 +201,21 @@ class AnnotationSet:
             if isinstance(annotation, Span):
                 users = self.users.get(annotation.id, ())
                 return not any(suggested(id) and isinstance(self.annotations[id], Event | Link) for id in users)
-            return (
-                not suggested(annotation.target)
-                if isinstance(annotation, Attribute)
-                else isinstance(annotation, Event | Link)
-            )
+            if isinstance(annotation, Attribute):
+                return not suggested(annotation.target) or _is_disputed_apart(annotation, self.annotations)
+            if isinstance(annotation, Normalization):
+                return _is_disputed_apart(annotation, self.annotations)
+            return isinstance(annotation, Event | Link)
 
         ids = (annotation.id for annotation in self.having(State.SUGGESTED) if waits(annotation))
         return tuple(sorted(ids, key=lambda id: self.anchor(id).start))
 
     def faults(self, schema: Schema) -> dict[str, list[str]]:
-        """Why each standing event that the schema forbids, as it does one that is half built, is not yet valid."""
+        """Why each standing event or relation that the schema forbids, such as a half-built one, is not yet valid."""
         document = Document("", "", tuple(self.having(*STANDING)))
-        return {event.id: faults for event in document.events if (faults := schema.faults(document, event))}
+        found = {event.id: schema.faults(document, event) for event in document.events}
+        found |= {link.id: schema.relation_faults(document, link) for link in document.links}
+        return {id: faults for id, faults in found.items() if faults}
 
 
 @dataclass(frozen=True)
@@ -227,6 +245,16 @@ class Change:
         entries = sorted((*untouched, *self.after.entries.values()), key=lambda entry: entry.rank)
         reviewed = (annotation_set.reviewed - self.before.reviewed) | self.after.reviewed
         return replace(self.after, entries={entry.annotation.id: entry for entry in entries}, reviewed=reviewed)
+
+
+def dispute_reason(annotation: Annotation) -> str | None:
+    """Who kept an annotation and who did not, if curators differed on it."""
+    return next((reason for reason in annotation.reasons if reason.startswith(KEPT_BY)), None)
+
+
+def _is_disputed_apart(mark: Attribute | Normalization, annotations: Mapping[str, Annotation]) -> bool:
+    """Whether curators differ on a mark in another way than on what it marks."""
+    return dispute_reason(mark) not in (None, dispute_reason(annotations[mark.target]))
 
 
 def reach(ids: Iterable[str], step: Callable[[str], Iterable[str]]) -> set[str]:

@@ -16,6 +16,7 @@ from eventmine.document import (
     MENTION,
     Annotation,
     Argument,
+    Attribute,
     Event,
     Layer,
     Link,
@@ -27,6 +28,7 @@ from eventmine.entities.identifiers import identify
 from eventmine.errors import EventMineError
 from eventmine.phrasing import type_name
 from eventmine.schema import base_role
+from eventmine.statements.standard_entities import with_standard_entities
 
 # A line's worth of words: a span's text must fit on one line of a standoff file.
 _WORDS = re.compile(r"\S+(?: +\S+)*")
@@ -61,7 +63,12 @@ class Builder:
             raise EventMineError("Select at least one word.")
         return tuple(fragments)
 
+    def require_offered(self, type: str) -> None:
+        if type in self.schema.retired:
+            raise EventMineError(f"{type_name(type)} has been retired, so no new annotation can have it.")
+
     def layer(self, type: str) -> Layer:
+        self.require_offered(type)
         if type in self.schema.entities:
             return Layer.ENTITIES
         if type in self.schema.secondary:
@@ -71,12 +78,16 @@ class Builder:
         raise EventMineError(f"{type} is not an entity type. Add it to the schema first.")
 
     def event_type(self, type: str) -> str:
+        self.require_offered(type)
         if type not in self.schema.events:
             raise EventMineError(f"{type} is not an event type. Add it to the schema first.")
         return type
 
     def events_on(self, trigger: str) -> list[Event]:
         return [event for event in self.draft.standing(Event) if event.trigger == trigger]
+
+    def marks(self, target: str, type: str) -> list[Attribute]:
+        return [mark for mark in self.draft.standing(Attribute) if (mark.target, mark.type) == (target, type)]
 
     def meant(self, id: str) -> str:
         """A trigger's id stands for its event."""
@@ -100,7 +111,8 @@ class Builder:
         """Look new entities up, as the model did the others."""
         if self.view.is_identified:
             new = (self.draft.get(id, Span) for id in ids if self.view.states.get(id) not in STANDING)
-            [document] = identify([self.view.paper.with_annotations(new)], self.view.names())
+            entities = with_standard_entities(self.view.paper.with_annotations(new), self.view.meanings)
+            [document] = identify([entities], self.view.names())
             self.suggest_identifiers(document.all(Normalization))
 
     def attach(self, annotation: Annotation) -> Annotation:
@@ -184,6 +196,22 @@ class Builder:
         entities = (span for span in self.draft.standing(Span) if span.layer is Layer.ENTITIES)
         return tuple(other.id for other in entities if span.start <= other.start and other.end <= span.end)
 
+    def drop_unfit_attributes(self, ids: Iterable[str]) -> list[str]:
+        """Remove what these annotations cannot have since their type changed, and return the attributes' types."""
+        types = {id: self.draft.get(id, Annotation).type for id in ids}
+        marks = (mark for mark in self.draft.standing(Attribute) if mark.target in types)
+        unfit = [mark for mark in marks if types[mark.target] not in self.schema.attributes.get(mark.type, ())]
+        self.draft.remove(mark.id for mark in unfit)
+        return list(dict.fromkeys(mark.type for mark in unfit))
+
+    def keep_link(self, link: Link) -> Link:
+        """Add a link, unless the document has it already."""
+        for other in self.draft.standing(Link):
+            if other.type == link.type and set(link.arguments) <= set(other.arguments):
+                self.draft.accept([other.id, *other.references])
+                return other
+        return self.attach(link)
+
     def link(self, type: str, arguments: Arguments) -> Link:
         """A link that the schema allows, not yet on the annotation set."""
         fillers = {role: self.draft.get(target, Annotation) for role, target in arguments}
@@ -196,12 +224,18 @@ class Builder:
             proteins = self.entities_in(self.draft.get(ends[ANTECEDENT], Span))
             link = Link("R", type, arguments, proteins, layer=Layer.COREFERENCE)
         else:
-            for role, filler in fillers.items():
-                if not self.view.relation_allows(type, role, filler.type):
-                    raise EventMineError(
-                        f"The schema has no relation {type} with a {type_name(filler.type)} as {role}."
-                    )
-            link = Link("R", type, arguments)
+            link = Link("R", type, self._relation_ends(type, fillers))
         if len({target for _, target in arguments}) < 2:
             raise EventMineError("A link needs two different ends.")
         return link
+
+    def _relation_ends(self, type: str, fillers: dict[str, Annotation]) -> Arguments:
+        """In the order of the schema's roles. Ends under another type's roles keep their places."""
+        roles = list(self.schema.relations.get(type, ()))
+        ends = [fillers[role] for role in roles] if fillers.keys() == set(roles) else list(fillers.values())
+        if len(ends) == 2 and (arguments := self.view.relation_ends(type, *ends)):
+            return arguments
+        if len(ends) > 2 and all(self.view.relation_allows(type, role, end.type) for role, end in fillers.items()):
+            return tuple(Argument(role, end.id) for role, end in fillers.items())
+        route = " to ".join(type_name(end.type) for end in ends)
+        raise EventMineError(f"The schema has no relation {type} from {route}.")

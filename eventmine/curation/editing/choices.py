@@ -31,7 +31,7 @@ def new_types(view: View, annotation: Annotation) -> list[OfferedEdit]:
     if not events and (not isinstance(annotation, Span) or annotation.layer is Layer.COREFERENCE):
         return []
 
-    schema, choices = view.schema, []
+    schema, choices = view.schema.offered, []
     for type in sorted(schema.events) if events else (*sorted(schema.entities), *sorted(schema.secondary)):
         choice = OfferedEdit(type_name(type), edits.ChangeType(annotation.id, type), type=type)
         lost = [role for event in events for role, _ in misfits(event, type, schema, view.annotation_set.annotations)]
@@ -52,8 +52,7 @@ def new_links(view: View, source: Annotation) -> Iterator[OfferedEdit]:
                     yield OfferedEdit(label, edits.AddArgument(source.id, role, target.id, theme), target.id)
 
         if source.layer is not Layer.COREFERENCE:
-            for type, arguments in _relations(view, source, target):
-                yield OfferedEdit(type_name(type), edits.AddRelation(type, arguments), target.id)
+            yield from _new_relations(view, source, target)
 
         if isinstance(source, Span) and isinstance(target, Span):
             if source.type == target.type != MENTION:
@@ -88,15 +87,14 @@ def link_changes(view: View, link: Link, far_end: Argument) -> Iterator[OfferedE
     source = next(annotations[argument.target] for argument in link.arguments if argument != far_end)
     present = annotations[far_end.target]
 
-    def types(target: Annotation) -> list[str]:
-        return list(dict.fromkeys(type for type, _ in _relations(view, source, target)))
-
-    for type in types(present):
-        if type != link.type:
+    for type in view.schema.offered.relations:
+        if type != link.type and view.relation_ends(type, source, present):
             yield OfferedEdit(type_name(type), edits.ChangeType(link.id, type), type=type, group=_TYPE)
+    if link.type not in view.schema.symmetric and view.relation_ends(link.type, present, source):
+        yield OfferedEdit("Reverse it", edits.ReverseRelation(link.id), group="Change the direction")
 
     for target in _targets(view, source):
-        fits = isinstance(target, Span) if link.type == COREFERENCE else link.type in types(target)
+        fits = isinstance(target, Span) if link.type == COREFERENCE else view.relation_ends(link.type, source, target)
         if fits and target.id != present.id:
             edit = edits.ChangeArgument(link.id, *far_end, new_target=target.id)
             yield OfferedEdit(type_name(target.type), edit, target.id, group=_TARGET)
@@ -118,7 +116,7 @@ def _targets(view: View, source: Annotation) -> list[Annotation]:
 
 def _roles(view: View, event: Event, target: Annotation) -> list[str]:
     """The roles that a target could newly fill. Those that the event must have come first."""
-    roles = view.schema.events.get(event.type, {})
+    roles = view.schema.offered.events.get(event.type, {})
     filled = {base_role(role) for role, id in event.arguments if id == target.id}
     free = (role for role in roles if role not in filled and view.schema.allows(event.type, role, target.type))
     return sorted(free, key=lambda role: -roles[role].least)
@@ -132,14 +130,13 @@ def _role_labels(view: View, event: Event, role: str) -> list[tuple[str, str | N
     return [(f"{SITE} of {view.paper.quote(view.annotation_set.anchor(theme))}", theme) for theme in themes]
 
 
-def _relations(view: View, source: Annotation, target: Annotation) -> Iterator[tuple[str, tuple[Argument, ...]]]:
-    """The schema's two-ended relations between two annotations, in either direction."""
-    for type, roles in view.schema.relations.items():
-        names = list(roles)
-        if len(names) == 1:  # `Arg1` and `Arg2` are one role, taken twice
-            orders = [(f"{names[0]}1", f"{names[0]}2")]
-        else:
-            orders = [(names[0], names[1]), (names[1], names[0])] if len(names) == 2 else []
-        for first, second in orders:
-            if view.relation_allows(type, first, source.type) and view.relation_allows(type, second, target.type):
-                yield type, (Argument(first, source.id), Argument(second, target.id))
+def _new_relations(view: View, source: Annotation, target: Annotation) -> Iterator[OfferedEdit]:
+    """Those from the source to the target, and then those that can only go the other way."""
+    backward = []
+    for type in view.schema.offered.relations:
+        if arguments := view.relation_ends(type, source, target):
+            yield OfferedEdit(type_name(type), edits.AddRelation(type, arguments), target.id, type)
+        elif arguments := view.relation_ends(type, target, source):
+            edit = edits.AddRelation(type, arguments)
+            backward.append(OfferedEdit(f"{type_name(type)} (the other way)", edit, target.id, type))
+    yield from backward

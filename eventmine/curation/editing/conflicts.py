@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
-from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State
-from eventmine.curation.editing.consensus import dispute_reason
-from eventmine.document import Annotation, Attribute, Event, Link, Span
+from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State, dispute_reason
+from eventmine.document import Annotation, Attribute, Event, Link, Normalization, Span
 from eventmine.errors import EventMineError
 
 
@@ -24,7 +23,7 @@ def conflicts(annotation_set: AnnotationSet) -> list[tuple[Annotation, Annotatio
     by_kind: defaultdict[type, list[tuple[Span, Annotation]]] = defaultdict(list)
     for annotation in annotation_set.having(*STANDING):
         if dispute_reason(annotation) and annotation.id not in triggers:
-            by_kind[type(annotation)].append((annotation_set.anchor(annotation.id), annotation))
+            by_kind[type(annotation)] += [(place, annotation) for place in _places(annotation_set, annotation)]
 
     pairs = []
     for placed in by_kind.values():
@@ -33,14 +32,23 @@ def conflicts(annotation_set: AnnotationSet) -> list[tuple[Annotation, Annotatio
             overlapping = [(span, other) for span, other in overlapping if span.end > place.start]
             pairs += [(other, annotation) for _, other in overlapping if _are_rivals(other, annotation)]
             overlapping.append((place, annotation))
-    return pairs
+    return list(dict.fromkeys(pairs))
+
+
+def _places(annotation_set: AnnotationSet, annotation: Annotation) -> list[Span]:
+    """A link lies on both its ends, so that it meets one that points the other way."""
+    ids = [target for _, target in annotation.arguments] if isinstance(annotation, Link) else [annotation.id]
+    return list(map(annotation_set.anchor, ids))
 
 
 def _are_rivals(first: Annotation, second: Annotation) -> bool:
     if dispute_reason(first) == dispute_reason(second):
         return False
     if isinstance(first, Attribute) and isinstance(second, Attribute):
+        return (first.target, first.type) == (second.target, second.type)
+    if isinstance(first, Normalization) and isinstance(second, Normalization):
         return first.target == second.target
     if isinstance(first, Link) and isinstance(second, Link):
-        return first.type == second.type or set(first.references) == set(second.references)
+        share_a_start = first.type == second.type and first.references[0] == second.references[0]
+        return share_a_start or set(first.references) == set(second.references)
     return True

@@ -69,6 +69,8 @@ class _Editor(Builder):
         if edit.id not in self.draft.entries:
             raise EventMineError(f"{edit.id} is not in the document.")
         ids = self.view.accepting(edit.id)
+        if isinstance(chosen := self.draft.entries[edit.id].annotation, Attribute):  # it can have only one value
+            self.draft.remove(other.id for other in self.marks(chosen.target, chosen.type) if other.id != chosen.id)
         self.draft.accept(ids)
         self.draft.outdated = frozenset(argument for argument in self.draft.outdated if argument.event not in ids)
         return f"Accepted {self.view.label(edit.id)}", edit.id
@@ -150,20 +152,22 @@ class _Editor(Builder):
     def _(self, edit: edits.ChangeType) -> tuple[str, ...]:
         annotation = self.draft.get(edit.id, Annotation)
         summary = f"Changed {self.view.label(edit.id)} to {type_name(edit.type)}"
+        ids, lost = [annotation.id], []
         if isinstance(annotation, Link):
+            self.require_offered(edit.type)
             self.draft.alter(replace(self.link(edit.type, annotation.arguments), id=annotation.id))
-            return summary, annotation.id
-        events = [annotation] if isinstance(annotation, Event) else self.events_on(annotation.id)
-        if not events:
+            lost = self.drop_unfit_attributes(ids)
+        elif events := [annotation] if isinstance(annotation, Event) else self.events_on(annotation.id):
+            fragments = self.view.annotation_set.anchor(annotation.id).fragments
+            lost = self.retrigger(annotation.id, events, self.event_type(edit.type), fragments)
+            lost += self.drop_unfit_attributes(event.id for event in events)
+        else:
             span = self.draft.get(annotation.id, Span)
             spans = [span, *(self.view.like(span.id) if edit.everywhere else ())]
             layer = self.layer(edit.type)
             ids = self.alter_spans(replace(span, type=edit.type, layer=layer) for span in spans)
-            return summary + _places(ids), *ids
-        lost = self.retrigger(
-            annotation.id, events, self.event_type(edit.type), self.view.annotation_set.anchor(annotation.id).fragments
-        )
-        return summary + (f", which has no place for its {' and '.join(lost)}" if lost else ""), annotation.id
+            lost = self.drop_unfit_attributes(ids)
+        return summary + _places(ids) + (f", which has no place for its {' and '.join(lost)}" if lost else ""), *ids
 
     @apply.register
     def _(self, edit: edits.ChangeSpan) -> tuple[str, ...]:
@@ -189,31 +193,26 @@ class _Editor(Builder):
     @apply.register
     def _(self, edit: edits.ToggleAttribute) -> tuple[str, ...]:
         target = self.draft.get(self.meant(edit.id), Annotation)
-        present = [
-            attribute
-            for attribute in self.draft.standing(Attribute)
-            if (attribute.target, attribute.type) == (target.id, edit.type)
-        ]
+        present = self.marks(target.id, edit.type)
         is_on = any(edit.value in (None, attribute.value) for attribute in present)
         if edit.on == is_on:
             return "Nothing changed", target.id
         self.draft.remove(attribute.id for attribute in present)
         if is_on:
             return f"Removed {edit.type} from {self.view.label(target.id)}", target.id
+        self.require_offered(edit.type)
         if target.type not in self.schema.attributes.get(edit.type, ()):
             raise EventMineError(f"The schema has no {edit.type} for a {type_name(target.type)}.")
         if edit.value not in (self.schema.values.get(edit.type) or [None]):
             raise EventMineError(f"{edit.type} cannot have the value {edit.value}.")
         self.attach(Attribute("A" if edit.value else "M", edit.type, target.id, edit.value))
-        return f"Added {edit.type} to {self.view.label(target.id)}", target.id
+        name = f"{edit.type}: {edit.value}" if edit.value else edit.type
+        return f"Added {name} to {self.view.label(target.id)}", target.id
 
     @apply.register
     def _(self, edit: edits.AddCoreference) -> tuple[str, ...]:
         ends = Argument(ANAPHOR, self.mention(edit.anaphor)), Argument(ANTECEDENT, self.mention(edit.antecedent))
-        link = self.link(COREFERENCE, ends)
-        known = (other for other in self.draft.standing(Link) if other.type == COREFERENCE)
-        link = next((other for other in known if set(ends) <= set(other.arguments)), None) or self.draft.add(link)
-        self.draft.accept([link.id, *link.references])
+        link = self.keep_link(self.link(COREFERENCE, ends))
         self.drop_other_links(link)
         return f"Linked {self.label(ends[0].target)} to {self.label(ends[1].target)}", link.id
 
@@ -233,8 +232,19 @@ class _Editor(Builder):
 
     @apply.register
     def _(self, edit: edits.AddRelation) -> tuple[str, ...]:
-        link = self.attach(self.link(edit.type, tuple(Argument(*argument) for argument in edit.arguments)))
+        self.require_offered(edit.type)
+        link = self.keep_link(self.link(edit.type, tuple(Argument(*argument) for argument in edit.arguments)))
         return f"Added {self.label(link.id)}", link.id
+
+    @apply.register
+    def _(self, edit: edits.ReverseRelation) -> tuple[str, ...]:
+        link = self.draft.get(edit.id, Link)
+        if link.layer is Layer.COREFERENCE or link.type in self.schema.symmetric or len(link.arguments) != 2:
+            raise EventMineError("Only a relation that has a direction can be reversed.")
+        first, second = link.arguments
+        arguments = Argument(first.role, second.target), Argument(second.role, first.target)
+        self.draft.alter(replace(self.link(link.type, arguments), id=link.id, layer=link.layer))
+        return f"Reversed {self.view.label(link.id)}", link.id
 
     @apply.register
     def _(self, edit: edits.AddEquivalent) -> tuple[str, ...]:

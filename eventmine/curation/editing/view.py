@@ -11,20 +11,21 @@ from eventmine.curation.editing.conflicts import require_choices
 from eventmine.curation.editing.deriving import statements_by_sentence
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.edits import statement_key
-from eventmine.document import Annotation, Document, Event, Layer, Normalization, Range, Span
-from eventmine.entities.identifiers import identify
+from eventmine.document import Annotation, Argument, Document, Event, Layer, Normalization, Range, Span
+from eventmine.entities.identifiers import identify, needs_look_up
 from eventmine.entities.own_names import NameList
 from eventmine.phrasing import type_name
-from eventmine.schema import Schema, base_role
+from eventmine.schema import Schema
 from eventmine.statements import Meanings, Statement
 from eventmine.statements.meanings import bundled_meanings
+from eventmine.statements.standard_entities import with_standard_entities
 
 
 @dataclass(frozen=True)
 class View:
     """`paper` is the text alone. `settling` is true once the document's curators share one review.
 
-    `meanings` and `names` give the workspace's own tables.
+    `meanings` and `names` give the workspace's own tables. A `blind` document gets no suggestions from a model.
     """
 
     paper: Document
@@ -36,6 +37,7 @@ class View:
     settling: bool = False
     meanings: Meanings = field(default_factory=bundled_meanings, repr=False)
     names: Callable[[], NameList] = field(default=NameList, repr=False)
+    blind: bool = False
 
     @cached_property
     def document(self) -> Document:
@@ -74,17 +76,21 @@ class View:
     @cached_property
     def looked_up(self) -> tuple[Normalization, ...]:
         """The identifiers that statements take from the tables while the document has none of its own."""
-        standing = self.annotation_set.having(*STANDING)
-        if any(isinstance(annotation, Normalization) for annotation in standing):
+        standing = self.paper.with_annotations(self.annotation_set.having(*STANDING))
+        if not needs_look_up(standing):
             return ()
-        entities = [span for span in standing if isinstance(span, Span) and span.layer is Layer.ENTITIES]
-        return _looked_up(self.paper.with_annotations(entities))
+        return _looked_up(with_standard_entities(self.paper.with_annotations(standing.entities), self.meanings))
 
     @cached_property
     def is_identified(self) -> bool:
         """Whether a model has given this document's entities their identifiers."""
         known = self.annotation_set.annotations.values()
         return any(isinstance(annotation, Normalization) and annotation.confidence is not None for annotation in known)
+
+    @property
+    def can_state(self) -> bool:
+        """Whether any of the schema's events or relations has a meaning as a statement."""
+        return any(type in self.meanings for type in (*self.schema.events, *self.schema.relations))
 
     @cached_property
     def statements_on(self) -> Mapping[str, list[Statement]]:
@@ -155,9 +161,25 @@ class View:
         return [event.id for event in alike if isinstance(event, Event) and event.trigger == id]
 
     def relation_allows(self, type: str, role: str, filler_type: str) -> bool:
-        roles = self.schema.relations.get(type, {})
-        found = roles.get(role) or roles.get(base_role(role))
+        found = self.schema.relations.get(type, {}).get(role)
         return found is not None and filler_type in found.targets
+
+    def relation_ends(self, type: str, start: Annotation, end: Annotation) -> tuple[Argument, ...] | None:
+        """The arguments of a relation from one annotation to another; None if the schema forbids it.
+
+        A symmetric one has its ends in the order of the text where it can, so that two curators give the same.
+        """
+        roles = list(self.schema.relations.get(type, ()))
+        orders = [[start, end]]
+        if type in self.schema.symmetric:
+            in_text = sorted((start, end), key=lambda side: self.annotation_set.anchor(side.id).fragments)
+            orders = [in_text, in_text[::-1]]
+
+        for ends in orders if len(roles) == 2 else ():
+            pairs = list(zip(roles, ends, strict=True))
+            if all(self.relation_allows(type, role, filler.type) for role, filler in pairs):
+                return tuple(Argument(role, filler.id) for role, filler in pairs)
+        return None
 
     def _near_misses(self) -> tuple[Annotation, ...]:
         """Those that neither repeat a decision nor rest on something rejected."""

@@ -83,6 +83,11 @@ export class Drawing {
     return Math.max(NARROWEST, this.element.clientWidth - MARGINS);
   }
 
+  /** Makes the next showing paint every sentence again, as it must when colours have changed. */
+  invalidate() {
+    this.width = null;
+  }
+
   /** Makes way for another document. */
   clear() {
     this.blocks = [];

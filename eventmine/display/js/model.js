@@ -31,6 +31,7 @@
  * @property {string} [text]
  * @property {string} [phrase]
  * @property {boolean} [pending] whether it needs a decision of its own
+ * @property {boolean} [symmetric] whether a relation has no direction
  * @property {string[]} [reasons]
  * @property {string[]} [faults]
  * @property {string[]} [accepts] what accepting it accepts, itself included
@@ -52,6 +53,7 @@ const NAMES = { Exp: "Mention" };
 
 /** @param {string} role */
 export const baseRole = (role) => role.replace(/(?<=\D)\d+$/, "");
+export const STATUS_SIGNS = { suggested: "?", near: "~", accepted: "✓", added: "+" };
 export const MENTION = "Exp";
 /** @param {string} type */
 export const readable = (type) => (Object.hasOwn(NAMES, type) ? NAMES[type] : type.replaceAll("_", " "));
@@ -65,7 +67,7 @@ export const hasEnds = (annotation) => annotation?.kind === "span" || annotation
  * @param {Annotation} annotation
  */
 export const awaitsDecision = (annotation) =>
-  annotation.pending || (annotation.status === "near" && annotation.kind === "event");
+  annotation.pending || (annotation.status === "near" && (annotation.kind === "event" || annotation.kind === "link"));
 /**
  * @param {number[]} a
  * @param {number[]} b

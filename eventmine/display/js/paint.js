@@ -4,7 +4,7 @@
 import { classes, html, place, svg } from "./dom.js";
 import { BRACKET, LABEL, TEXT } from "./layout.js";
 import { readable } from "./model.js";
-import { hue } from "./palette.js";
+import { tint } from "./palette.js";
 
 /** @import { Box, Bracket, Mark, Row, Wire } from "./layout.js" */
 
@@ -19,14 +19,12 @@ const STATUS_NAMES = {
 /** @param {string} status */
 export const statusName = (status) => STATUS_NAMES[status];
 
-const tint = (owner) => `--hue:${hue(owner.type)};`;
-
 /**
  * @param {Row} row
  * @param {Mark} mark
  */
 function paintMark(row, { span, left, right }) {
-  const style = place(left - 1, row.top + 1, right - left + 2, TEXT - 2) + tint(span);
+  const style = place(left - 1, row.top + 1, right - left + 2, TEXT - 2) + tint(span.type);
   return html("div", { class: `rv-mark rv-${span.status}`, "data-key": span.key, style });
 }
 
@@ -40,7 +38,7 @@ function paintBracket(row, { span, left, right, parts, bottom, named }) {
     "data-key": span.key,
     "data-id": named && span.id,
     title: named && `Trigger ${span.id}`,
-    style: place(left, row.top - bottom - BRACKET, Math.max(4, right - left), BRACKET) + tint(span),
+    style: place(left, row.top - bottom - BRACKET, Math.max(4, right - left), BRACKET) + tint(span.type),
   };
   return html(
     "div",
@@ -69,13 +67,14 @@ function paintBox(row, { kind, owner, label, left, own, bottom, badges, arc, nam
     "data-id": (kind === "chip" || named) && owner.id,
     "data-arc": owner.isEvent && arc?.index,
     title: kind !== "edge" && `${readable(owner.type)} ${owner.id}, ${statusName(owner.status)}`,
-    style: place(left, top, own, LABEL) + tint(owner),
+    style: place(left, top, own, LABEL) + tint(owner.type),
   };
   let x = left + own + 2;
-  const marks = badges.map(({ key, id, kind, label, title, width }) => {
+  const marks = badges.map(({ key, id, kind, status, label, title, width }) => {
     const style = place(x, top, width, LABEL);
     x += width + 2;
-    return html("div", { class: `rv-label rv-badge rv-${kind}`, "data-key": key, "data-id": id, title, style }, label);
+    const names = `rv-label rv-badge rv-${kind} rv-${status}`;
+    return html("div", { class: names, "data-key": key, "data-id": id, title, style }, label);
   });
   return [html("div", attributes, label), ...marks];
 }
@@ -106,13 +105,13 @@ function paintWire(row, { structure, hub, boxes }) {
         "g",
         { "data-arc": structure.isEvent && box.arc.index },
         stroke(drop(box)),
-        structure.style !== "equivalence" && svg("path", { class: "rv-head", d: head }),
+        structure.directed && svg("path", { class: "rv-head", d: head }),
       );
     });
   const attributes = {
     class: `rv-wire rv-${structure.status} rv-${structure.style}`,
     "data-key": structure.key,
-    style: tint(structure),
+    style: tint(structure.type),
   };
   // With one argument, the whole track is that argument's arc.
   const only = structure.isEvent && structure.arcs.length === 1 ? 0 : null;
@@ -140,7 +139,7 @@ function paintStatement({ statement, top }) {
     class: classes(`rv-label rv-chip rv-statement rv-${status}`, waiting && "rv-waiting"),
     "data-key": key,
     title: `${phrase}, ${statusName(status)}`,
-    style: `top:${top}px;${tint(statement)}`,
+    style: `top:${top}px;${tint(statement.type)}`,
   };
   const sure = status === "suggested" && confidence !== undefined && `${Math.round(confidence * 100)}%`;
   return html("div", attributes, html("span", {}, phrase), sure && html("small", {}, sure));

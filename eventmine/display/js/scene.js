@@ -1,7 +1,7 @@
 // Says what each sentence shows, as plain data. A sentence is laid out again only when its scene changes.
 
 import { shorten } from "./fonts.js";
-import { readable } from "./model.js";
+import { readable, STATUS_SIGNS } from "./model.js";
 
 /** @import { Annotation, Model, Range } from "./model.js" */
 
@@ -10,7 +10,7 @@ import { readable } from "./model.js";
  * @typedef {Chip & {fragments: Range[], trigger: boolean, home: boolean}} SceneSpan `home` holds its label
  * @typedef {{key: string, span: string, offset: number, words: string}} End
  * @typedef {{index: number, label: string, target: End}} Arc
- * @typedef {Chip & {isEvent: boolean, style: string, depth: number, origin: End, arcs: Arc[]}} Structure
+ * @typedef {Chip & {isEvent: boolean, style: string, directed: boolean, depth: number, origin: End, arcs: Arc[]}} Structure
  * @typedef {Pick<Annotation, "key" | "type" | "status" | "phrase" | "confidence" | "waiting">} StatementRow
  * @typedef {{start: number, end: number, spans: SceneSpan[], structures: Structure[], statements: StatementRow[]}} Scene
  */
@@ -19,7 +19,7 @@ const SIGNS = { Negation: "not", Speculation: "maybe", note: "note", normalizati
 
 /** @param {Annotation} annotation */
 function badge(annotation) {
-  const { key, id, kind, type, value, text, identifier, unknown } = annotation;
+  const { key, id, kind, type, status, value, text, identifier, unknown, pending } = annotation;
   const sign = kind === "attribute" ? type : kind;
   const label = value ?? (Object.hasOwn(SIGNS, sign) ? SIGNS[sign] : readable(type));
   return {
@@ -27,9 +27,20 @@ function badge(annotation) {
     id,
     kind,
     type,
+    // An identifier that needs no decision looks the same in every state.
+    status: kind === "attribute" || pending ? status : "given",
     label: unknown ? `${label}?` : shorten(label, 12),
-    title: text ?? identifier ?? readable(type),
+    title: text ?? identifier ?? (value ? `${readable(type)}: ${value}` : readable(type)),
   };
+}
+
+/**
+ * A link has no label but its arc's, so that carries the sign of its status.
+ * @param {Annotation} link
+ */
+function signed({ kind, type, status, faults, waiting }) {
+  const sign = (waiting && "○") || (faults && "!") || STATUS_SIGNS[status];
+  return kind === "link" && sign ? `${sign} ${readable(type)}` : readable(type);
 }
 
 /**
@@ -92,12 +103,14 @@ function addStructure(scenes, model, annotation, plain) {
   const isEvent = annotation.kind === "event";
   const arcs = (plain && isEvent ? [] : model.arcs(annotation)).map(({ role, target, index }) => ({
     index,
-    label: shorten(isEvent ? model.roleName(annotation, role) : readable(annotation.type), 20),
+    label: shorten(isEvent ? model.roleName(annotation, role) : signed(annotation), 22),
     target: end(target),
   }));
   const origin = end(model.origin(annotation));
   const style = annotation.coreference ? "coreference" : annotation.kind;
-  const structure = { ...chip(model, annotation), isEvent, style, depth: model.depth(annotation), origin, arcs };
+  const directed = annotation.kind !== "equivalence" && !annotation.symmetric;
+  const depth = model.depth(annotation);
+  const structure = { ...chip(model, annotation), isEvent, style, directed, depth, origin, arcs };
   const touched = new Set([origin, ...arcs.map((arc) => arc.target)].map(({ offset }) => model.sentenceAt(offset)));
   for (const index of touched) scenes[index].structures.push(structure);
 }

@@ -15,14 +15,18 @@ from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.statements.choices import new_statements, other_effects, other_sites
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Finish, edit_to_json, parse_edit
-from eventmine.curation.queries.collection import next_document
+from eventmine.curation.project import read_guidelines, read_project
 from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.reviews import Submission
+from eventmine.curation.store.openings import mark_opened
+from eventmine.curation.team.queue import next_document
 from eventmine.curation.workspace import Workspace
 from eventmine.display.picture import Json, blocks
 from eventmine.document import Argument, Event, Link, Span
 from eventmine.errors import EventMineError
 from eventmine.formats.papers.pdf import page_picture
+from eventmine.ui.access import is_lead, leads_only, require_lead, require_may_edit
+from eventmine.ui.editor.guidelines import guideline_trees
 from eventmine.ui.editor.identifiers import candidates
 from eventmine.ui.editor.snapshot import snapshot
 
@@ -37,11 +41,13 @@ class PageRequest(BaseModel):
 class SnapshotRequest(PageRequest):
     """`has` is the revision and the schema's digest of the snapshot that the page shows.
 
-    `statements` is None where the curator has not chosen between statements and events.
+    `statements` is None where the curator has not chosen between statements and events. `opening` is true when the
+    curator comes to the document.
     """
 
     has: tuple[int, str] | None = None
     statements: bool | None = False
+    opening: bool = False
 
 
 class EditRequest(SnapshotRequest):
@@ -81,10 +87,13 @@ def is_passing(error: EventMineError) -> bool:
 
 
 def read_snapshot(workspace: Workspace, request: SnapshotRequest) -> Json:
+    if request.opening:
+        mark_opened(workspace.database, request.document, request.curator)
     revision, schema_digest = request.has or (None, "")
     view, changed = reviews.view_since(workspace, request.document, request.curator, revision)
-    statements = view.is_identified and not view.settling if request.statements is None else request.statements
-    data = snapshot(view, statements, changed, schema_digest)
+    data = snapshot(view, _shows_statements(view, request), _project(workspace, request), changed, schema_digest)
+    if view.settling and not is_lead(request.curator):
+        data["readOnly"] = leads_only("settle a document")
     if "paper" in data:
         data["paper"]["hasPdf"] = papers.has_original(workspace, request.document)
     return data
@@ -135,10 +144,29 @@ def render_page(workspace: Workspace, request: PdfRequest) -> Json:
     return picture._asdict() | {"image": f"data:image/png;base64,{b64encode(picture.image).decode()}"}
 
 
+def _shows_statements(view: View, request: SnapshotRequest) -> bool:
+    # Curators may differ on annotations that no statement shows.
+    if request.opening and (view.settling or not view.can_state):
+        return False
+    if request.statements is not None:
+        return request.statements
+    return view.is_identified and any(type in view.meanings for type in view.schema.events)
+
+
+def _project(workspace: Workspace, request: PageRequest) -> Json:
+    with workspace.reading() as connection:
+        renamings, guidelines = read_project(connection).renamings, read_guidelines(connection)
+    return {"guidelines": guideline_trees(guidelines), "renames": len(renamings), "isLead": is_lead(request.curator)}
+
+
 def _apply(workspace: Workspace, request: EditRequest) -> Json:
     name, curator, data = request.document, request.curator, request.edit
+    require_may_edit(workspace, name, curator)
+    if data.get("kind") in ("AddType", "AddRole"):
+        require_lead(curator, "change the schema")
+
     match data:
-        case {"kind": "AddType", "name": str(type), "sort": "entity" | "event" | "attribute" as sort}:
+        case {"kind": "AddType", "name": str(type), "sort": "entity" | "event" | "relation" | "attribute" as sort}:
             workspace.add_type(type, sort)
             return {"message": "Added to the schema"}
         case {"kind": "AddRole", "event": str(event_type), "role": str(role), "target": str(target)}:

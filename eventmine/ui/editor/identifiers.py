@@ -6,6 +6,7 @@ from eventmine.curation.editing.view import View
 from eventmine.display.picture import Json
 from eventmine.document import Normalization, Span
 from eventmine.entities import concepts
+from eventmine.statements.standard_entities import with_standard_entities
 
 _MOST_FOUND = 12
 
@@ -40,7 +41,8 @@ def candidates(view: View, span: Span, typed: str) -> Json:
     for identifier in own.identifiers if own else ():
         offer("Your list of names", identifier, own.standard if own else "")
     # The entity's type may be what is wrong, so concepts of other types follow.
-    for concept in (*concepts.search(wanted, span.type), *concepts.search(wanted)):
+    [standard] = with_standard_entities(view.paper.with_annotations([span]), view.meanings).spans
+    for concept in (*concepts.search(wanted, standard.type), *concepts.search(wanted)):
         offer("In the tables", concept.identifier)
 
     return {"found": list(found.values())[:_MOST_FOUND], "fault": None if found else fault}

@@ -25,7 +25,7 @@ def addresses(folder: str) -> list[str]:
 
 
 def editor_styles() -> list[str]:
-    sheets = ("review", "panels", "paper")
+    sheets = ("review", "panels", "paper", "guidelines")
     return [address("display/css/drawing.css"), *(address(f"ui/editor/css/{sheet}.css") for sheet in sheets)]
 
 

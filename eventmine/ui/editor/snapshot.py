@@ -14,16 +14,21 @@ from eventmine.curation.editing.outdated import replacements
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import statement_key
 from eventmine.display.picture import Json, blocks, record
-from eventmine.document import Equivalence, Event, Link, Normalization
+from eventmine.document import Attribute, Equivalence, Event, Link, Normalization
 from eventmine.phrasing import Phrases
 from eventmine.schema import Schema
 from eventmine.ui.editor.identifiers import describe
 from eventmine.ui.editor.statement_records import statement_records
 
 
-def snapshot(view: View, statements: bool, changed: Collection[str] | None = None, schema_digest: str = "") -> Json:
-    """With `changed`, the ids that differ from the page's last snapshot, it leaves out what the page still has."""
-    digest = sha256(json.dumps(view.schema.to_json()).encode()).hexdigest()[:16]
+def snapshot(
+    view: View, statements: bool, project: Json, changed: Collection[str] | None = None, schema_digest: str = ""
+) -> Json:
+    """With `changed`, the ids that differ from the page's last snapshot, it leaves out what the page still has.
+
+    A change of the schema or of anything in `project` sends all again, since a rename leaves no step in the log.
+    """
+    digest = sha256(json.dumps([view.schema.to_json(), project]).encode()).hexdigest()[:16]
     statuses = {id: state.value for id, state in view.states.items() if state in STANDING}
     statuses |= {annotation.id: "near" for annotation in view.document.near_misses}
     sections = enumerate(view.paper.sections)
@@ -43,7 +48,7 @@ def snapshot(view: View, statements: bool, changed: Collection[str] | None = Non
     }
     connected, part = None, view
     if changed is None or digest != schema_digest:
-        data["paper"] = _paper(view)
+        data["paper"] = _paper(view) | project
     else:
         # An annotation's phrase and effects depend only on those that it is connected to.
         connected = view.annotation_set.connected(changed)
@@ -56,16 +61,20 @@ def snapshot(view: View, statements: bool, changed: Collection[str] | None = Non
 
 def _paper(view: View) -> Json:
     """What edits do not change."""
-    paper = view.paper
+    paper, offered = view.paper, view.schema.offered
     return {
         "text": paper.text,
         "title": paper.citation.title,
         "sentences": blocks(paper),
         "sections": [section._asdict() for section in paper.sections],
-        "entityTypes": [*sorted(view.schema.entities), *sorted(view.schema.secondary)],
+        "blind": view.blind,
+        "entityTypes": [*sorted(offered.entities), *sorted(offered.secondary)],
         "agentTypes": sorted(view.schema.entities),
-        "eventTypes": sorted(view.schema.events),
-        "attributes": _attributes(view.schema),
+        "eventTypes": sorted(offered.events),
+        "hasRelations": bool(offered.relations),
+        "hasStatements": view.can_state,
+        "attributes": _attributes(offered),
+        "colours": view.schema.colours,
     }
 
 
@@ -91,7 +100,8 @@ def _records(view: View, statuses: dict[str, str]) -> list[Json]:
         effect = removal(annotation_set, [id])
         is_open = state is State.SUGGESTED or statuses[id] == "near"
         details = {
-            "phrase": isinstance(annotation, Event | Link | Equivalence) and phrases.of(annotation),
+            "phrase": isinstance(annotation, Event | Link | Equivalence | Attribute) and phrases.of(annotation),
+            "symmetric": isinstance(annotation, Link) and annotation.type in view.schema.symmetric,
             "pending": id in pending,
             "reasons": annotation.reasons,
             "faults": view.faults.get(id),

@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from eventmine.display.picture import picture
 from eventmine.document import Document, Range
 from eventmine.ui.editor.component import mount
+from eventmine.ui.frame import workspace
 
 
 def show(document: Document, key: str, within: Range | None = None, highlight: Iterable[str] = ()) -> None:
     """Draw the sentences that overlap `within`, or all of them, and pick out the annotations in `highlight`."""
-    mount("display/js/viewer.js", key, picture(document, within, highlight), "display/css/drawing.css")
+    data = picture(document, within, highlight) | {"colours": dict(workspace().schema().colours)}
+    mount("display/js/viewer.js", key, data, "display/css/drawing.css")

@@ -156,7 +156,7 @@ def test_another_schemas_relations_and_valued_attributes(blank_desk, app, add, n
     assert exported(".a1")[-1] == "T3 Gene 11 15 salK"
     desk.join("T2", "T3")
     desk.pick("Member of")
-    assert {"R2 Member_of Group:T2 Member:T3", "A2 Certainty T3 High"} <= set(exported(".ann", "brat"))
+    assert {"R2 Member_of Member:T3 Group:T2", "A2 Certainty T3 High"} <= set(exported(".ann", "brat"))
 
 
 def test_a_curator_adds_a_type_and_a_role(desk, exported):

@@ -108,13 +108,17 @@ def can_be_said(view: View, claim: Claim) -> bool:
     for outer, inner in _type_pairs(view, claim):
         is_specific = inner or view.meanings[outer].aspect or claim.aspect in ("activity", "amount")
         fits = view.schema.allows(outer, _subject_role(view, claim, outer), subject)
-        if is_specific and fits and view.schema.allows(inner or outer, THEME, object):
+        if is_specific and fits and view.schema.allows(inner or outer, _object_role(view, inner or outer), object):
             return True
     return False
 
 
 def _subject_role(view: View, claim: Claim, type: str) -> str:
-    return THEME if claim.effect == BINDS else view.meanings[type].subject or "Cause"
+    return _object_role(view, type) if claim.effect == BINDS else view.meanings[type].subject or "Cause"
+
+
+def _object_role(view: View, type: str) -> str:
+    return view.meanings[type].object or THEME
 
 
 def _first_that_says(claim: Claim, ways: Iterable[Callable[[], View]], instead_of: Statement | None = None) -> Made:
@@ -171,9 +175,9 @@ def _retypings(view: View, old: Statement, claim: Claim) -> Iterator[Callable[[]
 
 
 def _types(view: View) -> list[str]:
-    """The schema's event types that say something of a Theme, in the order of the table of meanings."""
-    usable = (type for type, meaning in view.meanings.items() if meaning.effect != IS_PROCESS and not meaning.object)
-    return [type for type in usable if type in view.schema.events]
+    """The event types on offer that say something of an object, in the order of the table of meanings."""
+    usable = (type for type, meaning in view.meanings.items() if meaning.effect in SIGNS.keys() - {IS_PROCESS})
+    return [type for type in usable if type in view.schema.offered.events]
 
 
 def _layouts(view: View, claim: Claim, preferred: Iterable[Range]) -> list[Layout]:
@@ -215,11 +219,13 @@ def _type_pairs(view: View, claim: Claim) -> Iterator[tuple[str, str | None]]:
 
 
 def _build(view: View, claim: Claim, layout: Layout) -> View:
-    theme = claim.object
+    target = claim.object
     if layout.inner:
-        view, theme = _with_event(view, *layout.inner, (Argument(THEME, theme),))
-    role = _subject_role(view, claim, layout.outer[0])
-    return _with_event(view, *layout.outer, (Argument(role, claim.subject), Argument(THEME, theme)))[0]
+        view, target = _with_event(view, *layout.inner, (Argument(_object_role(view, layout.inner[0]), target),))
+
+    type, trigger = layout.outer
+    subject = Argument(_subject_role(view, claim, type), claim.subject)
+    return _with_event(view, type, trigger, (subject, Argument(_object_role(view, type), target)))[0]
 
 
 def _with_event(view: View, type: str, trigger: Range, arguments: tuple[Argument, ...]) -> tuple[View, str]:
@@ -266,9 +272,8 @@ def site_arguments(view: View, statement: Statement) -> Iterator[tuple[str, Argu
 
 def _on_object(view: View, statement: Statement) -> list[Event]:
     annotations = view.annotation_set.annotations
-    events = (annotations[id] for id in statement.annotations)
-    theme = Argument(THEME, statement.object.span)
-    return [event for event in events if isinstance(event, Event) and theme in event.arguments]
+    events = (event for id in statement.annotations if isinstance(event := annotations[id], Event))
+    return [event for event in events if (_object_role(view, event.type), statement.object.span) in event.arguments]
 
 
 def _with_sites(view: View, statement: Statement, sites: tuple[Range, ...]) -> View:

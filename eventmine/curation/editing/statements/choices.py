@@ -45,7 +45,7 @@ def other_sites(view: View, statement: Statement) -> Iterator[OfferedEdit]:
 
 
 def _claims(view: View, subject: str, object: str) -> Iterator[tuple[str, Claim]]:
-    aspects = (meaning.aspect for type, meaning in view.meanings.items() if type in view.schema.events)
+    aspects = (meaning.aspect for type, meaning in view.meanings.items() if type in view.schema.offered.events)
     claims = []
     for aspect in dict.fromkeys(("activity", "amount", *filter(None, aspects))):
         claims += [Claim(subject, effect, object, aspect) for effect in (INCREASES, DECREASES, REGULATES)]

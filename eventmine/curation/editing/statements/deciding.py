@@ -59,9 +59,8 @@ def rejection(view: View, statement: Statement) -> Rejection:
     roots, removed, cut = outermost(view, statement), set(), []
     for id in roots:
         root = annotation_set.annotations[id]
-        causes = (
-            [cause for cause in root.arguments if base_role(cause.role) == "Cause"] if isinstance(root, Event) else []
-        )
+        role = view.meanings[root.type].subject or "Cause"
+        causes = [cause for cause in root.arguments if base_role(cause.role) == role] if isinstance(root, Event) else []
         if causes and outer_users(id):
             cut += [(id, cause) for cause in causes]
         else:

@@ -17,6 +17,11 @@ const SWEEPING = new Set(["acceptSentence", "finish"]);
 const REPEATABLE = new Set(["next", "previous", "left", "right", "up", "down", "undo", "redo"]);
 // With nothing selected, these start from the sentences in view.
 const FROM_THE_VIEW = new Set(["next", "previous", "accept", "reject", "left", "right", "up", "down", "words", "link"]);
+// These change nothing, so they also work in a document that the curator may only read.
+const LOOKING = new Set([
+  ..."next previous left right up down section fold pdf".split(" "),
+  ..."view nearMisses why guidelines history escape help".split(" "),
+]);
 
 /** @type {(direction: number) => Action} */
 const arrow = (direction) => (editor, event) => {
@@ -92,6 +97,12 @@ function link({ review, linking, statements }) {
 }
 
 /** @type {Action} */
+function swap({ review: { selected }, saving, statements }) {
+  if (selected.kind === "link") return saving.edit({ kind: "ReverseRelation", id: selected.id });
+  return statements.change({ swap: true });
+}
+
+/** @type {Action} */
 const reopen = ({ saving }) => saving.edit({ kind: "Reopen" }, { about: "Reopen", select: false });
 
 /** @type {{title: string, needsSelection?: boolean, rows: Row[]}[]} */
@@ -122,7 +133,7 @@ export const GROUPS = [
       ["remove", ["Delete", "Backspace"], "Remove", ({ decisions }) => decisions.remove()],
       ["type", ["T"], "Change its type, effect or arc", changeType],
       ["flip", ["F"], "Flip a statement's sign", ({ statements }) => statements.flip()],
-      ["swap", ["D"], "Swap a statement's ends", ({ statements }) => statements.change({ swap: true })],
+      ["swap", ["D"], "Swap a statement's or a relation's ends", swap],
       ["arc", ["O"], "Its site, or its next arc", nextArc],
       ["ends", ["E"], "Move its ends", moveEnds],
       ["negation", ["N"], "Negation on or off", toggle("Negation", "negated")],
@@ -146,6 +157,7 @@ export const GROUPS = [
       ["enter", ["Enter"], "Mark the chosen words, or accept", enter],
       ["everywhere", ["*"], "Repeat a fix on every like mention", ({ decisions }) => decisions.repeatEverywhere()],
       ["why", ["Y"], "Why was this suggested?", ({ inspector }) => inspector.toggleWhy()],
+      ["guidelines", ["Q"], "The project's guidelines", ({ guidelines }) => guidelines.toggle()],
       ["history", ["H"], "History", ({ lists }) => lists.toggleHistory()],
       ["escape", ["Esc"], "Clear the selection", clear],
       ["help", ["?"], "This sheet", ({ help }) => help.toggle()],
@@ -182,6 +194,7 @@ export function perform(editor, name, event) {
   const { action, needsSelection } = COMMANDS.get(name);
   const { review, text } = editor;
   const { selected, words } = review;
+  if (review.snapshot.readOnly && !LOOKING.has(name)) return review.refuse(review.snapshot.readOnly);
   if (needsSelection && !selected) return review.refuse("Select an annotation first.");
 
   if (FROM_THE_VIEW.has(name) && !selected && !words && !text.showsSentence(review.sentence)) text.bringCursor();

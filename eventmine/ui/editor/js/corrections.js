@@ -12,6 +12,9 @@ import { hasEnds, MENTION, readable } from "../../../display/js/model.js";
 export const asName = (typed) => typed.trim().replace(/\s+/g, "_");
 
 export class Corrections {
+  /** The type that words were last marked as. The next ones are often the same. @type {string} */
+  lastType = null;
+
   /** @param {Editor} editor */
   constructor(editor) {
     this.editor = editor;
@@ -49,12 +52,26 @@ export class Corrections {
 
   /**
    * @param {string} typed
-   * @param {"entity" | "event" | "attribute"} sort
+   * @param {"entity" | "event" | "relation" | "attribute"} sort
    * @param {(type: string) => unknown} use
    */
   newType(typed, sort, use) {
     const name = asName(typed);
     return this.widening(`New ${sort} type “${name}”`, { kind: "AddType", name, sort }, () => use(name));
+  }
+
+  /**
+   * @param {string} type
+   * @param {string} group
+   * @param {(type: string) => unknown} add
+   * @returns {Item}
+   */
+  typeItem(type, group, add) {
+    const run = () => {
+      this.lastType = type;
+      return add(type);
+    };
+    return { type, group, usual: type === this.lastType, run };
   }
 
   annotateWords() {
@@ -70,8 +87,8 @@ export class Corrections {
     const addEvent = (type) => this.saving.edit({ kind: "AddEvent", type, fragments });
     /** @type {Item[]} */
     const items = [
-      ...entityTypes.map((type) => ({ type, group: "Entity", run: () => addSpan(type) })),
-      ...eventTypes.map((type) => ({ type, group: "Event", run: () => addEvent(type) })),
+      ...entityTypes.map((type) => this.typeItem(type, "Entity", addSpan)),
+      ...eventTypes.map((type) => this.typeItem(type, "Event", addEvent)),
       { type: MENTION, label: "Mention, such as “this protein”", group: "Coreference", run: () => addSpan(MENTION) },
     ];
     if (span && review.model.sentenceOf(span) === review.model.sentenceAt(start)) {
@@ -138,17 +155,30 @@ export class Corrections {
   toggle(type, value = null) {
     const { review } = this;
     const { selected, model } = review;
-    if (!review.attributesFor(selected).some((attribute) => attribute.type === type)) {
-      return review.refuse(`The schema has no ${type} for ${readable(selected.type)}. Press B to add it.`);
+    const on = !this.has(type, value);
+    if (on && !review.attributesFor(selected).some((attribute) => attribute.type === type)) {
+      const advice = review.paper.isLead ? " Press B to add it." : "";
+      return review.refuse(`The schema has no ${type} for ${readable(selected.type)}.${advice}`);
     }
-    const on = !model.badges(selected).some((badge) => badge.type === type && (badge.value ?? null) === value);
     const about = `${readable(type)} ${on ? "on" : "off"}, “${selected.phrase ?? model.quote(selected)}”`;
     return this.saving.edit({ kind: "ToggleAttribute", id: selected.id, type, value, on }, { about, select: false });
+  }
+
+  /**
+   * Whether the selection has this attribute.
+   * @param {string} type
+   * @param {string | null} value
+   */
+  has(type, value) {
+    const { selected, model } = this.review;
+    return model.badges(selected).some((badge) => badge.type === type && (badge.value ?? null) === value);
   }
 
   chooseAttribute() {
     const items = this.review.attributesFor(this.review.selected).map(({ type, value }) => ({
       label: value === null ? readable(type) : `${readable(type)}: ${value}`,
+      about: type,
+      detail: this.has(type, value) ? "✓" : "",
       run: () => this.toggle(type, value),
     }));
     const invent = (typed) => [this.newType(typed, "attribute", (type) => this.toggle(type))];

@@ -151,6 +151,7 @@ export class Decisions {
   /** @param {number} sentence */
   toggleSentence(sentence) {
     if (this.editor.navigation.hasJustMoved) return;
+    if (this.review.snapshot.readOnly) return this.review.refuse(this.review.snapshot.readOnly);
     if (!this.review.snapshot.reviewed.includes(sentence)) return this.acceptRestOf(sentence);
     const about = `Reopen sentence ${sentence + 1}`;
     return this.saving.edit({ kind: "ReopenSentence", sentence }, { about, select: false });

@@ -2,11 +2,12 @@
 
 import { classes, html } from "../../../display/js/dom.js";
 import { loadRulers } from "../../../display/js/fonts.js";
-import { followTheme } from "../../../display/js/palette.js";
+import { followTheme, useColours } from "../../../display/js/palette.js";
 import { COMMANDS, perform } from "./commands.js";
 import { Corrections } from "./corrections.js";
 import { Decisions } from "./decisions.js";
 import { Graph } from "./graph.js";
+import { Guidelines } from "./guidelines.js";
 import { Help } from "./help.js";
 import { Identifiers } from "./identifiers.js";
 import { Inspector } from "./inspector.js";
@@ -43,6 +44,7 @@ export class Editor {
   constructor(identity) {
     this.saving = new Saving(this.review, identity);
     this.navigation = new Navigation(this);
+    this.guidelines = new Guidelines(this);
     this.menu = new Menu(this);
     this.decisions = new Decisions(this);
     this.corrections = new Corrections(this);
@@ -63,6 +65,7 @@ export class Editor {
       html("aside", { class: "rv-side" }, this.inspector.element, this.lists.element, this.graph.element),
       this.navigation.element,
       this.help.element,
+      this.guidelines.element,
       this.pdf.element,
     );
   }
@@ -79,7 +82,8 @@ export class Editor {
     new Pointer(this);
     listenToKeys(this);
     this.review.listen((news) => {
-      if (news === "opening") this.menu.close();
+      if (news === "schema") useColours(this.review.paper.colours);
+      if (news === "opening" || news === "schema") this.menu.close();
       // Keys that are waiting were meant for another document, or for the result of an edit that has not come.
       if (news === "opening" || news === "interruption") this.turns.clear();
     });

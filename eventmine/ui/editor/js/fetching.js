@@ -13,5 +13,6 @@ export const rememberView = (shown) => localStorage.setItem(VIEW, String(shown))
  * @returns {Promise<import("./review.js").Snapshot>}
  */
 export function fetchDocument({ account, curator }, name) {
-  return ask(account, "snapshot", { document: name, curator, statements: JSON.parse(localStorage.getItem(VIEW)) });
+  const statements = JSON.parse(localStorage.getItem(VIEW));
+  return ask(account, "snapshot", { document: name, curator, statements, opening: true });
 }

@@ -3,7 +3,7 @@
 import { html } from "../../../display/js/dom.js";
 import { shorten } from "../../../display/js/fonts.js";
 import { isOpen, readable } from "../../../display/js/model.js";
-import { hue } from "../../../display/js/palette.js";
+import { shade } from "../../../display/js/palette.js";
 import { arrange, connectedGroups, LAYER } from "./arrange.js";
 
 /** @import { Annotation, Model } from "../../../display/js/model.js" */
@@ -89,8 +89,8 @@ function contents(model) {
  * As pathway diagrams have them: an arrow activates, a bar inhibits, a dot has no sign, and binding has no direction.
  * @param {Annotation} owner
  */
-function arrowhead({ kind, type }) {
-  if (kind !== "statement") return { enabled: kind !== "equivalence", scaleFactor: 0.45 };
+function arrowhead({ kind, type, symmetric }) {
+  if (kind !== "statement") return { enabled: kind !== "equivalence" && !symmetric, scaleFactor: 0.45 };
   return {
     enabled: type !== "binds",
     scaleFactor: 0.7,
@@ -232,10 +232,12 @@ export class Graph {
    */
   colours(type, opacity) {
     const style = getComputedStyle(this.element);
-    return ["--fill", "--line", "--ink"].map(
-      (name) =>
-        `color-mix(in oklab, oklch(${style.getPropertyValue(name)} ${hue(type)}) ${opacity * 100}%, ${style.getPropertyValue("--paper")})`,
-    );
+    const value = (/** @type {string} */ name) => style.getPropertyValue(`--${name}`);
+    const { hue, chroma } = shade(type);
+    return ["fill", "line", "ink"].map((part) => {
+      const colour = `oklch(${value(`${part}-light`)} ${Number(value(`${part}-chroma`)) * chroma} ${hue})`;
+      return `color-mix(in oklab, ${colour} ${opacity * 100}%, ${value("paper")})`;
+    });
   }
 
   /**
@@ -249,7 +251,7 @@ export class Graph {
     const marks = this.review.model
       .badges(annotation)
       .filter(({ kind }) => kind === "attribute")
-      .map(({ type }) => type);
+      .map(({ type, value }) => value ?? type);
     const lines = [
       shorten(isEvent ? readable(annotation.type) : this.review.model.quote(annotation), 20),
       marks.join(", "),
@@ -276,7 +278,9 @@ export class Graph {
       arrows: { to: arrowhead(owner) },
       // An edge that skips a layer bends around the nodes in it.
       smooth: { enabled: start.x + LAYER < end.x, type: end.y > start.y ? "curvedCCW" : "curvedCW", roundness: 0.22 },
-      dashes: (owner.ends ? isOpen(owner) : owner.kind !== "event") && [2, 4],
+      dashes: (owner.coreference || owner.kind === "equivalence" || (owner.kind !== "event" && isOpen(owner))) && [
+        2, 4,
+      ],
       color: { color: line, highlight: line },
       font: { face, size: 9, color: ink, strokeColor: paper, strokeWidth: 4, align: "top" },
     };

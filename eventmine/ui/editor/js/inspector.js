@@ -3,7 +3,7 @@
 import { count, html, update } from "../../../display/js/dom.js";
 import { hasEnds, isOpen, readable } from "../../../display/js/model.js";
 import { statusName } from "../../../display/js/paint.js";
-import { hue } from "../../../display/js/palette.js";
+import { tint } from "../../../display/js/palette.js";
 import { identifierFacts } from "./identifiers.js";
 
 /** @import { Annotation } from "../../../display/js/model.js" */
@@ -12,6 +12,8 @@ import { identifierFacts } from "./identifiers.js";
 
 /** @param {number} confidence */
 export const percent = (confidence) => `${Math.round(confidence * 100)}%`;
+
+const KIND_NAMES = { statement: "Statement", normalization: "Identifier" };
 
 const fact = (name, ...value) => html("div", { class: "rv-fact" }, html("span", {}, name), html("div", {}, ...value));
 const key = (text) => html("kbd", {}, text);
@@ -43,9 +45,24 @@ export class Inspector {
 
   /** @param {Snapshot} snapshot */
   welcome({ settling }) {
-    const joining = this.review.showsStatements
-      ? "Drag from one entity's label to another's to add a statement."
+    const { paper, showsStatements, noun } = this.review;
+    const joinsEntities = showsStatements || paper.hasRelations;
+    const joining = joinsEntities
+      ? `Drag from one entity's label to another's to add a ${showsStatements ? "statement" : "relation"}.`
       : "Drag from an event's label to another label to add an argument.";
+    const marking = html("p", {}, `Drag over words to mark them. ${joining}`);
+    if (paper.blind && !settling) {
+      const keys = [
+        key("W"),
+        " chooses words, ",
+        key("L"),
+        " links the selection and ",
+        key("B"),
+        " sets an attribute.",
+      ];
+      return [marking, html("p", {}, keys)];
+    }
+
     const legend = ["suggested", "accepted", "added", "near", "given"].map((status) =>
       html(
         "span",
@@ -55,17 +72,8 @@ export class Inspector {
     );
     return [
       settling && html("p", {}, "The curators differ on the suggestions here. Select one to see who kept it."),
-      html(
-        "p",
-        {},
-        key("J"),
-        ` goes to the next ${this.review.noun}. `,
-        key("A"),
-        " accepts it and ",
-        key("X"),
-        " rejects it.",
-      ),
-      html("p", {}, `Drag over words to mark them. ${joining}`),
+      html("p", {}, key("J"), ` goes to the next ${noun}. `, key("A"), " accepts it and ", key("X"), " rejects it."),
+      marking,
       html("div", { class: "rv-legend" }, legend),
     ];
   }
@@ -93,19 +101,20 @@ export class Inspector {
   describe(annotation) {
     const { model } = this.review;
     const { id, type, status, confidence, phrase, faults = [] } = annotation;
-    const name = annotation.kind === "statement" ? "Statement" : readable(type);
+    const name = KIND_NAMES[annotation.kind] ?? readable(type);
     const kind = model.isTrigger(annotation) ? `${name} trigger` : name;
     const about = [id, statusName(status), confidence !== undefined && percent(confidence)].filter(Boolean).join(" · ");
+    const remedy =
+      annotation.kind === "link" ? "Change it or remove it." : ["Drag from its label, or press ", key("L"), "."];
     return [
-      html("header", { style: `--hue:${hue(type)}` }, html("b", {}, kind), html("small", {}, about)),
+      html("header", { style: tint(type) }, html("b", {}, kind), html("small", {}, about)),
       html("h2", {}, phrase ?? annotation.text ?? annotation.identifier ?? model.quote(annotation)),
-      faults.map((fault) =>
-        html("p", { class: "rv-fault" }, `${fault}. Drag from its label, or press `, key("L"), "."),
-      ),
+      faults.map((fault) => html("p", { class: "rv-fault" }, `${fault}. `, remedy)),
       this.outdated(annotation),
       this.reasons(annotation),
       html("div", { class: "rv-actions rv-minor" }, status === "near" ? [] : this.corrections(annotation)),
       this.facts(annotation),
+      this.editor.guidelines.forType(type),
     ].flat();
   }
 
@@ -183,6 +192,11 @@ export class Inspector {
     const badges = (kind) => model.badges(annotation).filter((badge) => badge.kind === kind);
     const others = review.removedWith(annotation);
     return [
+      annotation.kind === "normalization" &&
+        fact(annotation.name || model.quote(annotation), identifierFacts(annotation)),
+      ...badges("attribute")
+        .filter(({ value }) => value)
+        .map(({ type, value }) => fact(readable(type), value)),
       ...(annotation.ends ?? []).map((end) => fact(end.name, identifierFacts(end))),
       names.length &&
         fact(
@@ -225,6 +239,7 @@ export class Inspector {
     return [
       stands && !coreference && button("type", review.arc === undefined ? "Type" : "Role"),
       kind === "link" && button("type", "Change"),
+      kind === "link" && !coreference && !annotation.symmetric && button("swap", "Reverse"),
       stands &&
         button("link", review.showsStatements && !coreference ? "Statement" : kind === "event" ? "Argument" : "Link"),
       stands && button("ends", "Ends"),

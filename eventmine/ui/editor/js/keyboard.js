@@ -26,10 +26,11 @@ function commandFor(event) {
  * @param {boolean} blind whether the selection has moved since the key was pressed, long ago
  */
 function act(editor, event, blind) {
-  const { menu, help, pdf, review } = editor;
+  const { menu, help, guidelines, pdf, review } = editor;
   const command = commandFor(event);
   const name = command?.name;
   if (help.isOpen) return (name === "escape" || name === "help") && help.toggle();
+  if (guidelines.isOpen) return (name === "escape" || name === "guidelines") && guidelines.toggle();
   if (pdf.isOpen && (name === "left" || name === "right")) return pdf.turn(name === "left" ? -1 : 1);
   if (pdf.isOpen) return (name === "escape" || name === "pdf") && pdf.toggle();
 
@@ -51,7 +52,8 @@ function isOurs(editor, event) {
   const target = /** @type {Element} */ (event.target);
   if (event.isComposing) return false;
   if (editor.menu.isOpen) return editor.menu.takes(event);
-  if (editor.pdf.isOpen && (key === "ArrowUp" || key === "ArrowDown")) return false;
+  const scrolls = editor.pdf.isOpen || editor.guidelines.isOpen;
+  if (scrolls && (key === "ArrowUp" || key === "ArrowDown")) return false;
   if (!editor.root.contains(target) && target.closest(ELSEWHERE)) return false;
   if (key === "Enter" && target.closest("button, a, summary")) return false;
   // Alt with an arrow is the browser's Back and Forward, except while words are being chosen.

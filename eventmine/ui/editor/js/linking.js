@@ -92,7 +92,14 @@ export class Linking {
     if (!target) return item;
     const annotation = model.get(target);
     const detail = `${annotation.id}, sentence ${model.sentenceOf(annotation) + 1}`;
-    return { ...item, label: `${label}: ${this.name(annotation)}`, type: annotation.type, detail, shows: target };
+    return {
+      ...item,
+      label: `${label}: ${this.name(annotation)}`,
+      type: annotation.type,
+      about: type,
+      detail,
+      shows: target,
+    };
   }
 
   /**
@@ -125,17 +132,28 @@ export class Linking {
     if (!choices || !["event", "span"].includes(target.kind)) return;
 
     const ways = choices.filter((choice) => choice.target === target.key);
-    const items = ways.map(({ label, edit }) => ({ label, run: () => this.link(edit) }));
-    if (items.length === 1) return items[0].run();
+    const items = ways.map(({ label, edit, type }) => ({ label, type, run: () => this.link(edit) }));
+    // Where the schema has relations, a drag is hardly meant as the coreference link that is always possible.
+    const mayMeanRelation = source.kind === "span" && !source.coreference && review.paper.hasRelations;
+    if (items.length === 1 && !mayMeanRelation) return items[0].run();
     if (source.kind !== "event" && !items.length) return review.refuse("Drag from an event to its argument.");
     if (review.model.parts(target).has(source)) return review.refuse("An event cannot be a part of itself.");
 
     const adding = (role) => ({ kind: "AddArgument", id: source.id, role, target: target.id });
-    const hint = `No free role of ${readable(source.type)} takes ${readable(target.type)}. Type a name to add one.`;
+    const relating = (type) => {
+      const ends = [source, target].map(({ id }, index) => [`Arg${index + 1}`, id]);
+      return this.link({ kind: "AddRelation", type, arguments: ends });
+    };
+    const invent = (/** @type {string} */ typed) =>
+      source.kind === "event"
+        ? this.newRole(typed, source, target, adding)
+        : [this.editor.corrections.newType(typed, "relation", relating)];
+    const advice = review.paper.isLead ? " Type a name to add one." : "";
+    const hint = `No free role of ${readable(source.type)} takes ${readable(target.type)}.${advice}`;
     this.menu.open({
       title: `${this.name(source)}  ⟶  ${this.name(target)}`,
       items,
-      invent: source.kind === "event" ? (typed) => this.newRole(typed, source, target, adding) : null,
+      invent,
       hint: items.length ? null : hint,
       beside: target,
     });

@@ -1,16 +1,15 @@
 // The side lists: each event and link as a phrase, and the history of edits.
 
 import { html, setChildren } from "../../../display/js/dom.js";
-import { readable } from "../../../display/js/model.js";
+import { readable, STATUS_SIGNS } from "../../../display/js/model.js";
 import { statusName } from "../../../display/js/paint.js";
-import { hue } from "../../../display/js/palette.js";
+import { tint } from "../../../display/js/palette.js";
 import { percent } from "./inspector.js";
 import { ask } from "./server.js";
 
 /** @import { Annotation } from "../../../display/js/model.js" */
 /** @import { Editor } from "./editor.js" */
 
-const SIGNS = { suggested: "?", near: "~", accepted: "✓", added: "+", given: "·" };
 const HISTORY_PAGE = 100;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
@@ -40,6 +39,7 @@ export class Lists {
       this.history,
     );
     review.listen((news) => {
+      if (news === "schema") this.rows.clear();
       if (news === "document") this.fill();
       if (news === "document" || news === "selection") this.mark(news === "selection");
     });
@@ -91,11 +91,11 @@ export class Lists {
       {
         class: `rv-row rv-${status}`,
         role: "option",
-        style: `--hue:${hue(type)}`,
+        style: tint(type),
         title: `${readable(type)} ${id}, ${statusName(status)}`,
         onclick,
       },
-      html("i", {}, outdated ? "!" : SIGNS[status]),
+      html("i", {}, outdated ? "!" : (STATUS_SIGNS[status] ?? "·")),
       html("span", {}, phrase),
       confidence !== undefined && html("small", {}, percent(confidence)),
     );
@@ -115,14 +115,27 @@ export class Lists {
       this.rows.set(key, old?.signature === signature ? old : { signature, element: this.row(annotation) });
     }
 
-    const advice = showsStatements
-      ? "No statements yet. Drag from one entity's label to another's to add one, or press L."
-      : "No events yet. Drag over a word such as “binds” to add one, or press R to extract.";
-    const empty = html("p", {}, advice);
-    setChildren(this.events, listed.length ? [...this.rows.values()].map((row) => row.element) : [empty]);
-    const events = listed.filter(({ kind, status }) => kind === "event" && status !== "near");
-    this.tabs[0].textContent = showsStatements ? `Statements (${listed.length})` : `Events (${events.length})`;
+    const rows = [...this.rows.values()].map((row) => row.element);
+    setChildren(this.events, rows.length ? rows : [html("p", {}, this.advice())]);
+    this.tabs[0].textContent = this.title(listed);
     this.fillHistory();
+  }
+
+  /** @param {Annotation[]} listed */
+  title(listed) {
+    const { showsStatements, paper } = this.review;
+    if (showsStatements) return `Statements (${listed.length})`;
+    const number = listed.filter(({ coreference, status }) => !coreference && status !== "near").length;
+    const kinds = paper.eventTypes.length ? "Events and relations" : "Relations";
+    return `${paper.hasRelations ? kinds : "Events"} (${number})`;
+  }
+
+  advice() {
+    const { showsStatements, paper } = this.review;
+    const joining = "Drag from one entity's label to another's to add one, or press L.";
+    if (showsStatements) return `No statements yet. ${joining}`;
+    if (paper.hasRelations && !paper.eventTypes.length) return `No relations yet. ${joining}`;
+    return `No events yet. Drag over its trigger word to add one${paper.blind ? "" : ", or press R to extract"}.`;
   }
 
   /** @param {boolean} scroll */

@@ -2,7 +2,7 @@
 
 import { classes, html } from "../../../display/js/dom.js";
 import { readable } from "../../../display/js/model.js";
-import { hue } from "../../../display/js/palette.js";
+import { tint } from "../../../display/js/palette.js";
 
 /** @import { Annotation } from "../../../display/js/model.js" */
 /** @import { Editor } from "./editor.js" */
@@ -14,6 +14,8 @@ import { hue } from "../../../display/js/palette.js";
  * @property {string} [type]
  * @property {string} [group]
  * @property {string} [detail]
+ * @property {string} [about] the type whose guideline applies, if that is not `type`
+ * @property {boolean} [usual] the menu opens on it
  * @property {string} [shows] the annotation to ring in the text
  * @property {boolean} [danger] Delete picks it
  * @property {boolean} [deliberate] it is never picked by Enter alone
@@ -35,6 +37,7 @@ import { hue } from "../../../display/js/palette.js";
 
 const MOST_SHOWN = 80;
 const HEADER = 56;
+const GUIDELINE_ROOM = 330;
 /** @param {Item} item */
 const labelOf = (item) => item.label ?? readable(item.type);
 
@@ -66,8 +69,8 @@ export class Menu {
   open({ title, items = [], hint, placeholder, value = "", ...options }) {
     this.close();
     this.items = items;
-    this.options = options;
-    placeholder ??= options.invent ? "Type to filter, or a new name" : "Type to filter";
+    this.options = this.editor.review.paper.isLead ? options : { ...options, invent: null };
+    placeholder ??= this.options.invent ? "Type to filter, or a new name" : "Type to filter";
     this.input = html("input", { placeholder, "aria-label": title, spellcheck: "false", oninput: () => this.filter() });
     this.input.value = value;
     this.hint = html("p", {}, hint);
@@ -86,6 +89,7 @@ export class Menu {
     this.editor.root.append(this.element);
     this.filter();
     this.position();
+    this.rows[this.index]?.scrollIntoView({ block: "nearest" });
     this.input.focus({ preventScroll: true });
   }
 
@@ -105,8 +109,11 @@ export class Menu {
     const [top, bottom] = [box.top, box.bottom].map((y) => Math.max(HEADER, Math.min(y, innerHeight)));
     const [above, below] = [top - HEADER, innerHeight - bottom];
     const downward = below > 260 || below > above;
+    const left = Math.max(8, Math.min(box.left, innerWidth - width - 8));
+    this.element.classList.toggle("rv-upward", !downward);
+    this.element.classList.toggle("rv-at-right", innerWidth - left - width < Math.min(left, GUIDELINE_ROOM));
     Object.assign(this.element.style, {
-      left: `${Math.max(8, Math.min(box.left, innerWidth - width - 8))}px`,
+      left: `${left}px`,
       [downward ? "top" : "bottom"]: `${(downward ? bottom : innerHeight - top) + 8}px`,
       maxHeight: `${Math.max(160, (downward ? below : above) - 16)}px`,
     });
@@ -149,7 +156,7 @@ export class Menu {
       const attributes = {
         class: classes("rv-option", item.danger && "rv-danger"),
         role: "option",
-        style: item.type && `--hue:${hue(item.type)}`,
+        style: item.type && tint(item.type),
         onclick: () => this.editor.turns.take(() => this.pick(item)),
         onpointermove: () => this.highlight(index),
       };
@@ -167,14 +174,20 @@ export class Menu {
       ...this.shown.flatMap((item, index) => [heading(item, index), this.rows[index]]).filter(Boolean),
     );
     // A slip of the finger and Enter must not add to the schema, so such an item has to be moved to.
-    this.highlight(this.shown[0]?.deliberate ? -1 : 0);
+    const usual = this.input.value ? -1 : this.shown.findIndex((item) => item.usual);
+    this.highlight(this.shown[0]?.deliberate ? -1 : Math.max(0, usual));
   }
 
   /** @param {number} index */
   highlight(index) {
     this.index = index;
     for (const [at, row] of this.rows.entries()) row.setAttribute("aria-selected", String(at === index));
-    const shown = this.editor.review.model.get(this.shown[index]?.shows);
+    const item = this.shown[index];
+    this.guideline?.remove();
+    this.guideline = this.editor.guidelines.forType(item?.about ?? item?.type);
+    if (this.guideline) this.element.append(this.guideline);
+
+    const shown = this.editor.review.model.get(item?.shows);
     this.editor.text.showTargets(shown ? [shown] : null);
   }
 

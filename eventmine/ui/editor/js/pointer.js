@@ -88,6 +88,7 @@ export class Pointer {
   gesture(down, letter) {
     const node = /** @type {HTMLElement} */ (down.target);
     const { grip } = node.dataset;
+    if (this.review.snapshot.readOnly) return null;
     if (grip) {
       const [start, end, side] = grip.split(" ");
       return this.choosingWords(side === "start" ? Number(end) - 1 : Number(start), [Number(start), Number(end)]);
@@ -197,6 +198,6 @@ export class Pointer {
     if (isLabel) return editor.turns.take(() => perform(editor, "type"));
     const letter = this.drawing.letterAt(clientX, clientY);
     const words = letter?.onText && between(review.letters, letter.offset, letter.offset, false);
-    if (words) editor.turns.take(() => this.annotate(words));
+    if (words && !review.snapshot.readOnly) editor.turns.take(() => this.annotate(words));
   }
 }

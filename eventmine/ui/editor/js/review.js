@@ -17,6 +17,12 @@ import { Sections } from "./sections.js";
  * @property {string[]} eventTypes
  * @property {Record<string, {type: string, value: string | null}[]>} attributes by the type that they may mark
  * @property {boolean} hasPdf
+ * @property {boolean} hasRelations
+ * @property {boolean} hasStatements whether the schema has a type that can make one
+ * @property {boolean} blind whether it gets no suggestions
+ * @property {boolean} isLead whether the curator may change the schema
+ * @property {Record<string, string>} colours
+ * @property {import("./guidelines.js").GuidelineTexts} guidelines
  *
  * @typedef {object} Snapshot as snapshot.py makes it
  * @property {string} name
@@ -33,6 +39,7 @@ import { Sections } from "./sections.js";
  * @property {boolean} canRedo
  * @property {boolean} finished
  * @property {boolean} settling
+ * @property {string} [readOnly] why the curator may not edit it
  *
  * @typedef {object} Preview what an unanswered edit will do, in the server's own words
  * @property {string[]} [accepted]
@@ -49,7 +56,7 @@ import { Sections } from "./sections.js";
  * @property {boolean} [lasting]
  *
  * @typedef {{start: number, end: number, moving?: Range}} Words `moving` is the range that they will replace
- * @typedef {"opening" | "document" | "selection" | "reveal" | "notice" | "saving" | "interruption"} News
+ * @typedef {"opening" | "schema" | "document" | "selection" | "reveal" | "notice" | "saving" | "interruption"} News
  */
 
 export class Review {
@@ -112,7 +119,9 @@ export class Review {
 
     this.annotations = new Map(annotations.map((annotation) => [annotation.key, annotation]));
     this.paper = snapshot.paper ?? this.paper;
+    const hasOtherSchema = snapshot.schemaDigest !== this.snapshot?.schemaDigest;
     this.snapshot = snapshot;
+    if (hasOtherSchema) this.emit("schema");
     return true;
   }
 

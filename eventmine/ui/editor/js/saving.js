@@ -262,6 +262,7 @@ export class Saving {
   }
 
   async refresh() {
+    if (this.review.paper.blind) return this.review.refuse("This document is reviewed blind, with no suggestions.");
     if (this.extracting) return;
     if (this.outbox.trouble || !(await this.catchUp())) return this.needsServer();
     this.extracting = true;

@@ -18,6 +18,9 @@ export class Statements {
   async toggleView() {
     const { review, saving } = this;
     const { selected } = review;
+    if (!review.showsStatements && !review.paper.hasStatements) {
+      return review.refuse("No type of this schema makes a statement. A table of meanings can say which do.");
+    }
     if (!(await saving.showStatements(!review.showsStatements))) return;
     review.select(selected && review.standIn([selected.id])?.key, { reveal: Boolean(selected) });
   }

@@ -29,6 +29,7 @@ export class TextPane {
     // It listens before the panels do, since measuring the page after they have changed it would lay it out twice.
     this.review.listen((news) => {
       if (news === "opening") this.drawing.clear();
+      if (news === "schema") this.drawing.invalidate();
       if (!this.element.isConnected) return;
       if (news === "document") this.redraw();
       if (news === "selection") this.showSelection();

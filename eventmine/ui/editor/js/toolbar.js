@@ -19,6 +19,7 @@ export class Toolbar {
       nearMisses: editor.button("nearMisses", "Near misses"),
       refresh: editor.button("refresh", "Refresh"),
       pdf: editor.button("pdf", "PDF", { showKey: true }),
+      guidelines: editor.button("guidelines", "Guidelines", { showKey: true }),
       help: editor.button("help", "Keys", { showKey: true }),
       reopen: editor.button("reopen", "Reopen"),
       finish: editor.button("finish", "Finish", { primary: true }),
@@ -42,14 +43,23 @@ export class Toolbar {
     let progress = left ? `${count(left, noun)} left` : `No ${noun}s left`;
     if (snapshot.settling) progress = `Settling: ${count(left, "difference")} left`;
     if (snapshot.finished) progress = snapshot.unread.length ? "Finished, with Methods unread" : "Finished";
-    this.progress.textContent = progress;
+    if (paper.blind && !left && !snapshot.settling && !snapshot.finished) progress = "Blind: no suggestions";
+    this.progress.textContent = snapshot.readOnly ? `${progress}. Read only: a lead settles it` : progress;
+    this.editor.root.classList.toggle("rv-read-only", Boolean(snapshot.readOnly));
 
-    const misses = [...annotations.values()].filter(({ status, kind }) => status === "near" && kind === "event");
+    const misses = [...annotations.values()].filter(
+      ({ status, kind }) => status === "near" && (kind === "event" || kind === "link"),
+    );
     buttons.nearMisses.firstChild.textContent = `Near misses (${misses.length})`;
     buttons.nearMisses.setAttribute("aria-pressed", String(nearMisses));
     buttons.view.firstChild.textContent = showsStatements ? "Show events" : "Show statements";
+    buttons.view.hidden = !showsStatements && !paper.hasStatements;
+    buttons.nearMisses.hidden = paper.blind;
+    buttons.refresh.hidden = paper.blind || Boolean(snapshot.readOnly);
+    buttons.guidelines.hidden = !this.editor.guidelines.exist;
+    for (const button of [buttons.undo, buttons.redo, buttons.finish]) button.hidden = Boolean(snapshot.readOnly);
     buttons.pdf.hidden = !paper.hasPdf;
-    buttons.reopen.hidden = !snapshot.finished;
+    buttons.reopen.hidden = !snapshot.finished || Boolean(snapshot.readOnly);
     buttons.finish.firstChild.textContent = snapshot.finished ? "Next document" : "Finish";
   }
 
