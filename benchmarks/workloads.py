@@ -3,12 +3,14 @@
 import gzip
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
 from xml.sax.saxutils import escape
 
 from eventmine.document import Document, Span, repointed
 from eventmine.formats import read
+from eventmine.formats.reports import evidence
 
 CORPORA = Path(__file__).parents[2] / "shared" / "corpora"
 
@@ -18,24 +20,41 @@ def mixed(count: int) -> list[Document]:
     return [*read(CORPORA / "ge11" / "devel"), *read(CORPORA / "ge11" / "train")][:count]
 
 
+@cache
+def _genia() -> list[Document]:
+    return [*read(CORPORA / "ge09" / "devel"), *read(CORPORA / "ge09" / "train")]
+
+
 def abstracts(count: int) -> Iterator[Document]:
     """Annotated abstracts. After GE's 950 they repeat, under new names."""
-    distinct = [*read(CORPORA / "ge09" / "devel"), *read(CORPORA / "ge09" / "train")]
-    for number, document in enumerate(islice(cycle(distinct), count)):
+    for number, document in enumerate(islice(cycle(_genia()), count)):
         yield replace(document, name=f"{number + 1:08}")
+
+
+@cache
+def with_sentences(count: int) -> list[Document]:
+    """Annotated abstracts as a model or a workspace gives them."""
+    return [evidence.with_sentences(document) for document in abstracts(count)]
+
+
+def modern(count: int) -> Document:
+    """Recent abstracts as one document, with their genes and no identifiers."""
+    documents = islice(read(CORPORA.parent / "entities" / "nlm-gene.pubtator", on_error=lambda error: None), count)
+    return joined(document.with_annotations(document.entities) for document in documents)
 
 
 def joined(documents: Iterable[Document]) -> Document:
     """One document with the text and the annotations of all of these."""
-    text, annotations = "", []
+    text, annotations, sentences = "", [], []
     for number, document in enumerate(documents):
         ids = {each.id: f"{each.id}{number:03}" for each in document.annotations if each.id != "*"}
         for each in document.annotations:
             if isinstance(each, Span):
                 each = replace(each, fragments=tuple((a + len(text), b + len(text)) for a, b in each.fragments))
             annotations.append(replace(repointed(each, ids), id=ids.get(each.id, "*")))
+        sentences += [(start + len(text), end + len(text)) for start, end in document.sentences]
         text += document.text + "\n"
-    return Document("joined", text, tuple(annotations), entities_given=True)
+    return Document("joined", text, tuple(annotations), entities_given=True, sentences=tuple(sentences))
 
 
 def paper() -> Document:
