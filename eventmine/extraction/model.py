@@ -98,9 +98,9 @@ class Model(Scorer):
 
         yield from in_parts(map(_unanswered, documents), annotate, progress)
 
-    def with_entities(self, documents: list[Document]) -> list[Document]:
+    def with_entities(self, documents: list[Document], progress: Progress = silent) -> list[Document]:
         """Tag the documents that bring no entities, and identify entities if this model does."""
-        return list(in_parts(documents, self._with_entities))
+        return list(in_parts(documents, self._with_entities, progress))
 
     def _with_entities(self, documents: list[Document]) -> list[Document]:
         raw = [document for document in documents if not document.entities_given]

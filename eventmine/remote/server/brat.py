@@ -10,6 +10,7 @@ from starlette.responses import Response
 from eventmine.document import Document, Normalization, Span
 from eventmine.entities.identifiers import identify
 from eventmine.extraction.model import Model
+from eventmine.formats import validate
 from eventmine.formats.annotations.brat_names import storable
 from eventmine.formats.serialization import Json
 from eventmine.progress import Progress
@@ -30,7 +31,7 @@ class BratTagger:
         return json_response(await while_connected(request, partial(self._annotations, text, identifiers)))
 
     def _annotations(self, text: str, identifiers: bool, progress: Progress) -> Json:
-        [document] = self.model.pipe([text], progress=progress)
+        [document] = self.model.with_entities([validate(Document("text", text))], progress)
         annotations = {entity.id: text_bound(document, entity) for entity in document.entities}
         if identifiers:
             for found in identify([document])[0].all(Normalization):

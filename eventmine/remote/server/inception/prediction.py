@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 
 from eventmine.document import NEGATION, SPECULATION, Document
@@ -44,7 +45,7 @@ def predict(request: PredictionRequest, models: ProjectModels, warn: Callable[[s
     elif feature.is_flag:
         feature.add_spans(_flags(models.extract(Skill.TRIGGERS, given, progress), settings))
     else:
-        feature.add_spans(_labels(given, models.extract(Skill.TRIGGERS, given, progress), feature, settings))
+        feature.add_spans(_labels(given, partial(models.extract, Skill.TRIGGERS, given, progress), feature, settings))
     return str(curated.cas.to_xmi())
 
 
@@ -83,19 +84,22 @@ def _flags(answer: Document, settings: RecommenderSettings) -> Iterable[SpanSugg
 
 
 def _labels(
-    given: Document, answer: Document, feature: RequestedFeature, settings: RecommenderSettings
+    given: Document, extract: Callable[[], Document], feature: RequestedFeature, settings: RecommenderSettings
 ) -> Iterable[SpanSuggestion]:
     """Triggers, entities or, in a layer whose name says neither, both."""
     if is_for_events(settings.layer) or is_for_events(settings.feature):
-        return suggestions.triggers(answer)
+        return suggestions.triggers(extract())
 
     # Where curators write Gene, so does the model.
     spellings = {standard_type(value): value for value in sorted(feature.values) if standard_type(value)}
-    entities = [
-        entity._replace(label=spellings.get(standard_type(entity.label), entity.label))
-        for entity in chain(suggestions.entities(given), suggestions.sites(answer))
-    ]
-    name = settings.layer.rpartition(".")[2]
-    if standard_type(name):
+
+    def respelled(found: Iterable[SpanSuggestion]) -> list[SpanSuggestion]:
+        return [span._replace(label=spellings.get(standard_type(span.label), span.label)) for span in found]
+
+    entities, name = respelled(suggestions.entities(given)), settings.layer.rpartition(".")[2]
+    if standard_type(name):  # a layer of genes or chemicals needs no events, which take most of the time
         return [entity for entity in entities if kind_of(entity.label) == kind_of(name)]
+
+    answer = extract()
+    entities += respelled(suggestions.sites(answer))
     return entities if _FOR_ENTITIES.search(name) else chain(entities, suggestions.triggers(answer))
