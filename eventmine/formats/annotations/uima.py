@@ -55,6 +55,13 @@ def _type_system(xml: bytes | None) -> cassis.TypeSystem:
     return cassis.load_typesystem(io.BytesIO(xml))
 
 
+@lru_cache(maxsize=4)
+def _embedded_types(types: str) -> cassis.TypeSystem:
+    """Each JSON file of a project repeats its type system, which takes longer to build than the rest to read."""
+    empty = {"%TYPES": json.loads(types), "%FEATURE_STRUCTURES": [], "%VIEWS": {}}
+    return cassis.load_cas_from_json(json.dumps(empty)).typesystem
+
+
 def load_xmi(xmi: bytes, types: bytes | None = None) -> cassis.Cas:
     """Without `types`, it may have ours and DKPro's. Raises ValueError. lxml follows no outside entity."""
     with _explained():
@@ -76,10 +83,8 @@ def from_json(name: str, data: Json, leave_out: LeaveOut) -> Document:
         for structure in structures.values() if isinstance(structures, dict) else structures:
             if structure["%TYPE"].endswith(("FSArray", "[]")):
                 structure.setdefault("%ELEMENTS", [])  # cassis cannot read an empty array without it
-        if data.get("%TYPES"):
-            cas = cassis.load_cas_from_json(json.dumps(data))
-        else:
-            cas = cassis.load_cas_from_json(json.dumps(data), _type_system(None), merge_typesystem=False)
+        types = _embedded_types(json.dumps(data["%TYPES"])) if data.get("%TYPES") else _type_system(None)
+        cas = cassis.load_cas_from_json(json.dumps(data), types, merge_typesystem=False)
     return from_cas(name, cas, leave_out)[0]
 
 
