@@ -5,17 +5,21 @@ import streamlit as st
 from eventmine.curation.retraining import jobs, versions
 from eventmine.curation.retraining.corrections import reviewed_amount
 from eventmine.extraction.manifest import BUNDLED
-from eventmine.ui import retraining, version_history
+from eventmine.ui import acceptance_chart, retraining, version_history
 from eventmine.ui.frame import enter
+from eventmine.ui.retraining import LEADS_ONLY, as_lead
 from eventmine.ui.text import plain
-from eventmine.ui.widgets import attempt, heading
+from eventmine.ui.widgets import heading
 
 visit = enter()
 workspace = visit.workspace
 heading("Retrain", "Teach the model your corrections. Only what was reviewed teaches, and everyone can go on working.")
 
 job = jobs.latest(workspace)
-busy = job is not None and job.state is jobs.JobState.RUNNING
+locked = not visit.lead or (job is not None and job.state is jobs.JobState.RUNNING)
+if refusal := visit.unless_lead(LEADS_ONLY):
+    st.info(refusal, icon=":material/lock:")
+
 amount = reviewed_amount(workspace)
 learn, model = st.columns([3, 2], gap="medium")
 
@@ -30,12 +34,13 @@ with learn, st.container(border=True, height="stretch"):
             "Retrain",
             type="primary",
             icon=":material/model_training:",
-            disabled=busy or not amount.documents or not base_corpus.ready,
-            on_click=attempt,
-            args=(jobs.start, workspace, "retrain", visit.curator, base_corpus.folder),
+            disabled=locked or not amount.documents or not base_corpus.ready,
+            on_click=as_lead,
+            args=(visit, jobs.start, workspace, "retrain", visit.curator, base_corpus.folder),
         )
         if not amount.documents:
             st.page_link("pages/documents.py", label="Review a document first, so that there is something to learn")
+    retraining.choose_interval(visit)
 
 with model, st.container(border=True, height="stretch"):
     with st.container(horizontal=True):
@@ -44,24 +49,30 @@ with model, st.container(border=True, height="stretch"):
             "Use a bundled model",
             BUNDLED,
             type="tertiary",
-            disabled=busy,
+            disabled=locked,
             key="bundled",
-            on_click=lambda: attempt(versions.activate, workspace, st.session_state["bundled"]),
+            on_click=lambda: as_lead(visit, versions.activate, workspace, st.session_state["bundled"]),
         )
     st.caption("It makes the suggestions for new documents. A refresh never changes a curator's decisions.")
     with st.container(horizontal=True):
         st.button(
             "Refresh unreviewed suggestions",
             icon=":material/refresh:",
-            disabled=busy,
-            on_click=attempt,
-            args=(jobs.start, workspace, "refresh", visit.curator),
+            disabled=locked,
+            on_click=as_lead,
+            args=(visit, jobs.start, workspace, "refresh", visit.curator),
         )
-        retraining.roll_back_button(workspace, busy)
+        retraining.roll_back_button(visit, locked)
 
 with st.container(key="job"):
-    if job:
-        retraining.show_job(visit, job)
+    retraining.show_jobs(visit, job)
 
-if history := versions.versions(workspace):
-    version_history.show(workspace, history, busy)
+history = versions.versions(workspace)
+if history or amount.documents:
+    accepted, accuracy = st.columns([3, 2], gap="medium")
+    with accepted:
+        acceptance_chart.show(workspace)
+    with accuracy:
+        version_history.show_accuracy(history)
+if history:
+    version_history.show(visit, history, locked)

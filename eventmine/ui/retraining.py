@@ -1,26 +1,30 @@
-"""The retrain page's choice of a base corpus, its rollback, and its view of the running or latest job."""
+"""The retrain page's controls, and its view of the running or latest job."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from eventmine.curation.retraining import jobs, versions
+from eventmine.curation.retraining import automatic, jobs, versions
 from eventmine.curation.retraining.jobs import Job, JobState
 from eventmine.curation.store.location import resolve_model
 from eventmine.curation.workspace import Workspace
 from eventmine.extraction.manifest import read_manifest
+from eventmine.phrasing import counted
 from eventmine.remote.corpora import CORPORA, download
 from eventmine.ui.frame import Visit
 from eventmine.ui.tasks import show_progress, task
 from eventmine.ui.text import plain
-from eventmine.ui.widgets import attempt, explained
+from eventmine.ui.widgets import explained
 
 # A rollback draws the next rollback's button under the pointer, which must not take the second half of a double click.
 _DEAF_AT_FIRST = """<style>
 @keyframes app-deaf { from, to { pointer-events: none; } }
 [class*="st-key-roll-back-"] button { animation: app-deaf 0.6s; }
 </style>"""
+LEADS_ONLY = "retrain or change the model"
+_FIRST_INTERVAL = 10
 
 
 class BaseCorpusChoice(NamedTuple):
@@ -30,6 +34,13 @@ class BaseCorpusChoice(NamedTuple):
     ready: bool
 
 
+def as_lead(visit: Visit, action: Callable[..., object], *arguments: object) -> None:
+    """For the `on_click` of everything on the page that changes the workspace."""
+    with explained():
+        visit.require_lead(LEADS_ONLY)
+        action(*arguments)
+
+
 def choose_base_corpus(visit: Visit) -> BaseCorpusChoice:
     sources = ["Without", "Download", *(["From a folder"] if visit.local else [])]
     source = st.radio(
@@ -37,6 +48,7 @@ def choose_base_corpus(visit: Visit) -> BaseCorpusChoice:
         sources,
         horizontal=True,
         key="base-corpus",
+        disabled=not visit.lead,
         persist_state="session",
         help="With it, the corrections are weighted against that corpus, as in the paper, which takes minutes. "
         "Without it, the model stands in for its corpus, which is quicker.",
@@ -64,21 +76,67 @@ def _downloaded(visit: Visit) -> Path | None:
         st.caption("It is downloaded and ready.")
         return corpora / name / "train"
     if st.button("Download the corpus", icon=":material/download:", disabled=downloading.running):
+        visit.require_lead(LEADS_ONLY)
         downloading.start(lambda progress: download(name, corpora, progress))
     return None
 
 
-def show_job(visit: Visit, job: Job) -> None:
+def choose_interval(visit: Visit) -> None:
+    workspace, state = visit.workspace, st.session_state
+    every = automatic.interval(workspace)
+    # The setting is the workspace's, so the widgets show what is stored, whoever changed it last.
+    state["retrains-automatically"] = bool(every)
+    state["retraining-interval"] = every or state.get("retraining-interval") or _FIRST_INTERVAL
+
+    def save() -> None:
+        automatic.set_interval(workspace, state["retraining-interval"] if state["retrains-automatically"] else 0)
+        automatic.start_if_due(workspace)
+
+    saving: dict[str, Any] = {"disabled": not visit.lead, "on_change": as_lead, "args": (visit, save)}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle("Retrain automatically every", key="retrains-automatically", **saving)
+        st.number_input(
+            "Finished documents between automatic retrainings",
+            min_value=1,
+            max_value=automatic.LONGEST_INTERVAL,
+            key="retraining-interval",
+            label_visibility="collapsed",
+            width=130,
+            **saving,
+        )
+        st.markdown("finished documents", width="content")
+
+    if not every:
+        st.caption("Each version is judged like any other. Only documents that nobody has opened are then refreshed.")
+        return
+    left = every - automatic.newly_finished(workspace)
+    st.caption(f"The next run starts after {counted(left, 'more finished document')}." if left > 0 else "A run is due.")
+
+
+def show_jobs(visit: Visit, latest: Job | None) -> None:
+    """The running or latest job. An automatic refresh does not hide the verdict that led to it."""
+    workspace = visit.workspace
+    if latest and latest.automatic and latest.kind == "refresh" and (retraining := jobs.last(workspace, "retrain")):
+        _show_job(visit, retraining)
+    if latest:
+        _show_job(visit, latest)
+    if automatic.interval(workspace) and not (latest and latest.state is JobState.RUNNING):
+        _await_job(workspace, latest)
+
+
+def _show_job(visit: Visit, job: Job) -> None:
     what = "Retraining" if job.kind == "retrain" else "Refreshing"
+    if job.automatic:
+        what = f"Automatic {what.lower()}"
     if job.state is JobState.RUNNING:
-        _watch(visit, what)
+        _watch(visit, job.id, what)
     elif not job.message:
         return
     elif job.state is JobState.FAILED:
         st.error(f"{what} failed. {plain(job.message)}", icon=":material/error:")
     elif job.state is JobState.CANCELLED:
         st.info(plain(job.message), icon=":material/cancel:")
-    elif job.version is None:
+    elif job.kind == "refresh":
         st.success(plain(job.message), icon=":material/check_circle:")
     else:
         _show_verdict(visit, job)
@@ -87,14 +145,17 @@ def show_job(visit: Visit, job: Job) -> None:
 def _show_verdict(visit: Visit, job: Job) -> None:
     activated = versions.versions(visit.workspace)[-1].activated
     active = job.version == visit.workspace.active_model
+    lines = [plain(line) for line in job.message.splitlines()]
     if activated and active:
-        offer = "Refresh the unreviewed suggestions to use it on the documents that you have."
-        st.success(f"{plain(job.message)}\n\n{offer}", icon=":material/check_circle:")
+        if not automatic.interval(visit.workspace):
+            lines.append("Refresh the unreviewed suggestions to use it on the documents that you have.")
+        st.success("\n\n".join(lines), icon=":material/check_circle:")
     elif not activated and not active:
-        st.warning(plain(job.message), icon=":material/warning:")
+        st.warning("\n\n".join(lines), icon=":material/warning:")
 
 
-def roll_back_button(workspace: Workspace, busy: bool) -> None:
+def roll_back_button(visit: Visit, locked: bool) -> None:
+    workspace = visit.workspace
     previous, active = versions.previous(workspace), workspace.active_model
     if previous is None:
         return
@@ -103,19 +164,25 @@ def roll_back_button(workspace: Workspace, busy: bool) -> None:
         f"Roll back to {plain(previous)}",
         icon=":material/undo:",
         key=f"roll-back-{active}",
-        disabled=busy,
-        on_click=attempt,
-        args=(versions.roll_back, workspace, active),
+        disabled=locked,
+        on_click=as_lead,
+        args=(visit, versions.roll_back, workspace, active),
     )
 
 
+@st.fragment(run_every=3)
+def _await_job(workspace: Workspace, latest: Job | None) -> None:
+    if jobs.latest(workspace) != latest:
+        st.rerun()
+
+
 @st.fragment(run_every=1)
-def _watch(visit: Visit, what: str) -> None:
+def _watch(visit: Visit, id: int, what: str) -> None:
     job = jobs.running(visit.workspace)
-    if job is None:
+    if job is None or job.id != id:
         st.rerun()
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         with st.container(gap="xsmall"):
             show_progress(f"{what}: {job.stage}", job.fraction)
             st.caption("It goes on if you close this tab or stop the app.")
-        st.button("Cancel", on_click=attempt, args=(jobs.cancel, visit.workspace))
+        st.button("Cancel", disabled=not visit.lead, on_click=as_lead, args=(visit, jobs.cancel, visit.workspace))

@@ -1,43 +1,55 @@
-"""The retrained versions: how each compared with the one before, and how curators took its suggestions."""
+"""The retrained versions, and how each compared with the model before it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from html import escape
 
 import pandas as pd
 import streamlit as st
 
 from eventmine.curation.retraining import versions
-from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
+from eventmine.curation.retraining.comparison import ChangedEvent, ComparedScore, Comparison
+from eventmine.curation.retraining.jobs import AUTOMATIC
 from eventmine.curation.retraining.versions import Version
-from eventmine.curation.workspace import Workspace
 from eventmine.phrasing import counted
+from eventmine.ui.frame import Visit
+from eventmine.ui.retraining import as_lead
 from eventmine.ui.text import plain
-from eventmine.ui.widgets import attempt, show_table, tag
+from eventmine.ui.widgets import show_table, tag
 
 
-def show(workspace: Workspace, history: Sequence[Version], busy: bool) -> None:
+def show(visit: Visit, history: Sequence[Version], locked: bool) -> None:
     st.header("Versions", anchor=False)
-    _plots(workspace, history)
-    active = workspace.active_model
+    workspace, active = visit.workspace, visit.workspace.active_model
     with st.container(horizontal=True, vertical_alignment="bottom"):
         by_name = {version.name: version for version in reversed(history)}
         name = st.selectbox(
             "Version", by_name, format_func=lambda name: name + " (active)" * (name == active), width=220
         )
         st.button(
-            "Make active", disabled=busy or name == active, on_click=attempt, args=(versions.activate, workspace, name)
+            "Make active",
+            disabled=locked or name == active,
+            on_click=as_lead,
+            args=(visit, versions.activate, workspace, name),
         )
+
     version = by_name[name]
-    corpus = f"with {version.base_corpus}" if version.base_corpus else "without the base corpus"
     st.caption(
-        plain(
-            f"Trained by {version.curator} on {version.created:%Y-%m-%d at %H:%M} UTC, "
-            f"from {version.base} and {counted(version.documents, 'corrected document')}, {corpus}."
-        )
+        plain(_origin(version) + ("" if versions.has_files(workspace, name) else " Its files have been removed."))
     )
     st.markdown(plain(_outcome(version)))
+    for note in version.notes:
+        st.caption(plain(note))
     if version.comparison:
         _comparison(version.name, version.comparison)
+
+
+def _origin(version: Version) -> str:
+    trainer = "automatically" if version.curator == AUTOMATIC else f"by {version.curator}"
+    corpus = f"with {version.base_corpus}" if version.base_corpus else "without the base corpus"
+    return (
+        f"Trained {trainer} on {version.created:%Y-%m-%d at %H:%M} UTC, "
+        f"from {version.base} and {counted(version.documents, 'corrected document')}, {corpus}."
+    )
 
 
 def _outcome(version: Version) -> str:
@@ -46,62 +58,58 @@ def _outcome(version: Version) -> str:
     return f"{decision} {version.findings}"
 
 
-def _plots(workspace: Workspace, history: Sequence[Version]) -> None:
-    accuracy: list[dict[str, object]] = []
+def show_accuracy(history: Sequence[Version]) -> None:
+    rows = []
     for version in history:
         if scores := version.comparison:
-            accuracy.append({"Version": version.name, "Model": "Before", "F": round(scores.old_f, 1)})
-            accuracy.append({"Version": version.name, "Model": "This version", "F": round(scores.new_f, 1)})
+            rows.append({"Version": version.name, "Model": "Before", "F": round(scores.old_f, 1)})
+            rows.append({"Version": version.name, "Model": "This version", "F": round(scores.new_f, 1)})
 
-    order = {version.name: number for number, version in enumerate(history)}
-    acceptance = [
-        {"Version": name, "Accepted, %": round(100 * tally.rate, 1), "Decisions": tally.accepted + tally.rejected}
-        for name, tally in sorted(versions.acceptance(workspace).items(), key=lambda item: order.get(item[0], -1))
-    ]
-    left, right = st.columns(2, gap="medium")
-    with left, st.card("Accuracy", caption="Event F on reviewed documents that were held out"):
-        series = {
-            "field": "Model",
-            "scale": {"range": ["#8b9597", "#14a090"]},
-            "legend": {"orient": "bottom-right", "title": None},
+    with st.card("Accuracy", caption="F on reviewed documents that were held out"):
+        if not rows:
+            st.caption("No version has had enough reviewed documents to hold some out.")
+            return
+        encoding = {
+            "x": {"field": "Version", "sort": None, "axis": {"labelAngle": 0, "title": None, "labelOverlap": True}},
+            "y": {"field": "F", "type": "quantitative", "scale": {"domain": [0, 100]}},
+            "color": {
+                "field": "Model",
+                "scale": {"range": ["#8b9597", "#14a090"]},
+                "legend": {"orient": "bottom", "title": None},
+            },
         }
-        _plot(accuracy, "F", series, "No version has had enough reviewed events to hold some out.")
-    with right, st.card("Acceptance rate", caption="Suggestions that curators accepted, of those they decided"):
-        _plot(acceptance, "Accepted, %", {"value": "#14a090"}, "No model's suggestions have been reviewed yet.")
+        mark = {"type": "line", "point": {"size": 70}, "tooltip": {"content": "data"}}
+        st.vega_lite_chart(pd.DataFrame(rows), {"mark": mark, "encoding": encoding}, height=260)
 
 
-def _plot(rows: list[dict[str, object]], measure: str, colour: Mapping[str, object], otherwise: str) -> None:
-    if not rows:
-        st.caption(otherwise)
-        return
-    encoding = {
-        "x": {"field": "Version", "sort": None, "axis": {"labelAngle": 0, "title": None}},
-        "y": {"field": measure, "type": "quantitative", "scale": {"domain": [0, 100]}},
-        "color": colour,
-    }
-    mark = {"type": "line", "point": {"size": 70}, "tooltip": {"content": "data"}}
-    st.vega_lite_chart(pd.DataFrame(rows), {"mark": mark, "encoding": encoding}, height=220)
+def _score_row(name: str, score: ComparedScore) -> list[str]:
+    return [
+        name,
+        f"{score.reviewed:,}",
+        f"{score.old_f:.1f}",
+        f"{score.new_f:.1f}",
+        f"{score.new_f - score.old_f:+.1f}",
+    ]
 
 
 def _comparison(name: str, comparison: Comparison) -> None:
-    table, examples = st.columns(2, gap="medium")
-    scores = {**comparison.by_type, "All events": (comparison.events, comparison.old_f, comparison.new_f)}
-    with table:
-        show_table(
-            ["Type", "Events", f"F of {comparison.old_model}", f"F of {name}", "Change"],
-            [
-                [type, f"{n:,}", f"{old:.1f}", f"{new:.1f}", f"{new - old:+.1f}"]
-                for type, (n, old, new) in scores.items()
-            ],
-        )
-    tabs = examples.tabs([f"Events gained ({len(comparison.gained):,})", f"Events lost ({len(comparison.lost):,})"])
+    tables, examples = st.columns(2, gap="medium")
+    for kind, total in comparison.by_kind.items():
+        scores = {**comparison.types_of(kind), f"All {kind}": total}
+        with tables:
+            show_table(
+                [kind.capitalize(), "Reviewed", f"F of {comparison.old_model}", f"F of {name}", "Change"],
+                [_score_row(type, score) for type, score in scores.items()],
+            )
+
+    tabs = examples.tabs([f"Gained ({len(comparison.gained):,})", f"Lost ({len(comparison.lost):,})"])
     for tab, events, gained in ((tabs[0], comparison.gained, True), (tabs[1], comparison.lost, False)):
         with tab, st.container(height=340, border=False):
             st.html("".join(_example(event, gained) for event in events) or '<p class="app-quiet">None.</p>')
 
 
 def _example(example: ChangedEvent, gained: bool) -> str:
-    """Green is for a right event that was gained, and orange for a change for the worse."""
+    """Green is for a right annotation that was gained, and orange for a change for the worse."""
     if gained:
         verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")
     else:

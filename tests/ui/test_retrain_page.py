@@ -43,7 +43,7 @@ def active_model(page):
 def test_a_worse_version_shows_its_losses_and_can_be_made_active(app, page, workspace):
     visit(page, app, "retrain")
     expect(page.locator(".st-key-job")).to_contain_text("ge stays active")
-    page.get_by_role("tab", name="Events lost").click()
+    page.get_by_role("tab", name="Lost").click()
     expect(page.locator(".app-example .app-tag")).to_have_text(["now missed", "was wrong"])
     expect(page.locator(".app-example .app-accepted")).to_have_count(0)
 

@@ -15,20 +15,22 @@ from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Connection, Row, select
+from sqlalchemy import ColumnElement, Connection, Row, select
 
 from eventmine.curation.retraining.corrections import reviewed_amount
 from eventmine.curation.store.curators import signature
 from eventmine.curation.store.tables import jobs, now
-from eventmine.curation.workspace import Workspace
+from eventmine.curation.workspace import ACTIVE_MODEL, Workspace, read_setting
 from eventmine.errors import EventMineError
 
 Kind = Literal["retrain", "refresh"]
 
 LOG_FILE = "job.log"
+AUTOMATIC = "(automatic)"  # in place of the curator of a job that nobody started
 _TIME_TO_START = timedelta(seconds=60)
 # Ctrl+C in the starter's terminal must not reach the job. Windows needs this flag for that, and others a new session.
 _OWN_GROUP = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+_LOW_PRIORITY = getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)  # elsewhere, the process lowers its own
 
 
 class JobState(StrEnum):
@@ -40,7 +42,10 @@ class JobState(StrEnum):
 
 @dataclass(frozen=True)
 class Job:
-    """`message` says how it ended, until another model is chosen. `version` is the model that a retraining made."""
+    """`message` says how it ended, until another model is chosen.
+
+    `version` is the model that a retraining made, or the one that a refresh uses.
+    """
 
     id: int
     kind: Kind
@@ -52,6 +57,19 @@ class Job:
     message: str
     started: datetime
     version: str | None
+
+    @property
+    def automatic(self) -> bool:
+        return self.curator == AUTOMATIC
+
+    @property
+    def title(self) -> str:
+        """As in "Ana's retrain job"."""
+        return f"the automatic {self.kind} job" if self.automatic else f"{self.curator}'s {self.kind} job"
+
+    @property
+    def started_note(self) -> str:
+        return f"Running in the background: {self.title}. `eventmine models` shows how it ends."
 
 
 def start(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path | str | None = None) -> Job:
@@ -82,7 +100,7 @@ def _spawn(workspace: Workspace, job: Job) -> "subprocess.Popen[bytes]":
             stderr=log,
             env=environment,
             start_new_session=True,
-            creationflags=_OWN_GROUP,
+            creationflags=_OWN_GROUP | (_LOW_PRIORITY if job.automatic else 0),
         )
 
 
@@ -102,6 +120,8 @@ def register(workspace: Workspace, kind: Kind, curator: str, base_corpus: Path |
         values: dict[str, Any] = {"kind": kind, "curator": signature(curator), "base_corpus": corpus}
         values |= {"state": JobState.RUNNING.value, "claimed": False, "started": now()}
         values |= {"stage": "Starting", "fraction": 0, "message": ""}
+        if kind == "refresh":
+            values["version"] = read_setting(connection, ACTIVE_MODEL)
         return _job(connection.execute(jobs.insert().returning(jobs), values).one()), True
 
 
@@ -112,6 +132,12 @@ def latest(workspace: Workspace) -> Job | None:
     if row and row.state == JobState.RUNNING and not _alive(workspace, row):
         _mark_crashed(workspace, row.id)
         return latest(workspace)
+    return _job(row) if row else None
+
+
+def last(workspace: Workspace, kind: Kind) -> Job | None:
+    with workspace.reading() as connection:
+        row = _last(connection, jobs.c.kind == kind)
     return _job(row) if row else None
 
 
@@ -126,7 +152,7 @@ def left_running(workspace: Workspace) -> str | None:
     if job is None:
         return None
     return (
-        f"{job.curator}'s {job.kind} job goes on in the background. To cancel it, run:\n"
+        f"Still running in the background: {job.title}. To cancel it, run:\n"
         f'  eventmine retrain --cancel --workspace "{workspace.folder}"'
     )
 
@@ -155,6 +181,10 @@ def update(connection: Connection, id: int, **values: Any) -> bool:
     return connection.execute(jobs.update().where(still_running), values).rowcount == 1
 
 
+def is_running(connection: Connection, id: int) -> bool:
+    return connection.scalar(select(jobs.c.state).where(jobs.c.id == id)) == JobState.RUNNING.value
+
+
 def lock(workspace: Workspace) -> FileLock:
     return FileLock(workspace.folder / "job.lock")
 
@@ -181,8 +211,8 @@ def _alive(workspace: Workspace, row: Row[Any]) -> bool:
         return True
 
 
-def _last(connection: Connection) -> Row[Any] | None:
-    return connection.execute(select(jobs).order_by(jobs.c.id.desc()).limit(1)).first()
+def _last(connection: Connection, *conditions: ColumnElement[bool]) -> Row[Any] | None:
+    return connection.execute(select(jobs).where(*conditions).order_by(jobs.c.id.desc()).limit(1)).first()
 
 
 def _job(row: Row[Any]) -> Job:

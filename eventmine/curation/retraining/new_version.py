@@ -1,22 +1,27 @@
 """Makes a new version from the base model and all corrections so far, so that rounds do not drift."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from eventmine.curation.retraining.comparison import FEWEST_EVENTS, Comparison, compare, hold_out, question
+from eventmine.curation.project import Project
+from eventmine.curation.queries.tallies import ATTRIBUTES, ENTITIES, EVENTS, RELATIONS
+from eventmine.curation.retraining.comparison import FEWEST, Answers, Comparison, compare, hold_out, question
 from eventmine.curation.retraining.corrections import corrections, unreviewed
-from eventmine.curation.retraining.plausibility import objection
+from eventmine.curation.retraining.jobs import AUTOMATIC
+from eventmine.curation.retraining.plausibility import answers, objection
 from eventmine.curation.retraining.version_files import save_version
 from eventmine.curation.retraining.versions import Version, versions
 from eventmine.curation.store.location import resolve_model
 from eventmine.curation.store.tables import now
-from eventmine.curation.workspace import Workspace, widen_schema
+from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.model import Model, load
 from eventmine.extraction.training.adaptation import BaseCorpus, adapt
+from eventmine.extraction.training.unlearnable import unlearnable
 from eventmine.formats import read
 from eventmine.progress import Progress, part
 
@@ -31,43 +36,68 @@ class _Run:
     old: Model
     base_corpus: BaseCorpus | None
     cache: Path
+    project: Project
+
+    def for_base(self, lessons: Sequence[Document]) -> list[Document]:
+        """With the names that the base knows its types by, however the project has renamed them."""
+        return [self.project.for_model(lesson, self.base.schema) for lesson in lessons]
+
+    def learn(self, lessons: Sequence[Document], stage: str, progress: Progress) -> Model:
+        return adapt(self.base, self.for_base(lessons), self.base_corpus, self.cache, _staged(stage, progress))
 
 
-def retrain(workspace: Workspace, curator: str, base_corpus: str | None, progress: Progress) -> Version:
-    """Train, judge and save a model. It counts as a version only once the caller has added what this returns."""
+def retrain(workspace: Workspace, curator: str, base_corpus: str | None, old_name: str, progress: Progress) -> Version:
+    """Train a model, judge it against `old_name`, and save it. It is a version once the caller has added the result."""
     progress("Collecting the corrections", 0)
-    lessons = list(corrections(workspace))
+    project, lessons = _collect(workspace)
     known = {version.name: version for version in versions(workspace)}
-    run = _begin(workspace, known, base_corpus, _staged("Base corpus", part(progress, 0, 0.4)))
+    run = _begin(workspace, project, known, old_name, base_corpus, _staged("Base corpus", part(progress, 0, 0.4)))
     if base_corpus:
         progress = part(progress, 0.4, 1)
 
     with _encoding_once(run.base):
         comparison = _trial(run, lessons, part(progress, 0.02, 0.45))
-        final = _staged("Final run", part(progress, 0.45 if comparison else 0.02, 0.9))
-        model = adapt(run.base, lessons, run.base_corpus, run.cache, final)
+        model = run.learn(lessons, "Final run", part(progress, 0.45 if comparison else 0.02, 0.9))
 
         fault = None
-        if comparison is None or comparison.new_f == comparison.old_f == 0:
+        if not (comparison and comparison.conclusive):
             progress("Comparing on unreviewed text", 0.9)
-            fault = objection(run.old_name, run.old, model, unreviewed(workspace), lessons, run.cache)
+            fault = objection(old_name, run.old, model, unreviewed(workspace), lessons, run.cache, project)
 
     progress("Saving", 0.97)
-    name = save_version(workspace.folder, model, lessons, known)
-    with workspace.writing() as connection:
-        widen_schema(connection, model.schema)
+    name = save_version(workspace.folder, model, run.for_base(lessons), known)
+    must_win = curator == AUTOMATIC and _was_chosen(old_name, known.values())
+    activated, verdict = _verdict(name, old_name, comparison, fault, must_win)
+    notes = [*unlearnable(lessons, project.model_types(model.schema)), *_untaggable(lessons, run.base)]
+
     learned = {lesson.name: fingerprint(lesson.text) for lesson in lessons}
-    activated, verdict = _verdict(name, run.old_name, comparison, fault)
+    verdict = "\n".join([verdict, *notes])
     return Version(name, run.base_name, base_corpus, curator, now(), learned, comparison, verdict, activated)
 
 
-def _begin(workspace: Workspace, known: dict[str, Version], base_corpus: str | None, progress: Progress) -> _Run:
-    old_name, cache = workspace.active_model, workspace.folder / "cache"
+def _collect(workspace: Workspace) -> tuple[Project, list[Document]]:
+    """The lessons with the project whose names they have, though a lead may rename a type at any moment."""
+    while True:
+        project = workspace.project()
+        lessons = list(corrections(workspace))
+        if workspace.project().renamings == project.renamings:
+            return project, lessons
+
+
+def _begin(
+    workspace: Workspace,
+    project: Project,
+    known: dict[str, Version],
+    old_name: str,
+    base_corpus: str | None,
+    progress: Progress,
+) -> _Run:
+    cache = workspace.folder / "cache"
     base_name = known[old_name].base if old_name in known else old_name
     base = load(resolve_model(workspace.folder, base_name))
     old = base if old_name == base_name else load(resolve_model(workspace.folder, old_name))
     corpus = BaseCorpus.prepare(base, list(read(base_corpus)), cache, progress) if base_corpus else None
-    return _Run(base_name, base, old_name, old, corpus, cache)
+    return _Run(base_name, base, old_name, old, corpus, cache, project)
 
 
 def _encoding_once(model: Model) -> AbstractContextManager[None]:
@@ -84,29 +114,80 @@ def _trial(run: _Run, lessons: Sequence[Document], progress: Progress) -> Compar
 
     held_texts = {lesson.text for lesson in held}
     rest = [lesson for lesson in lessons if lesson.text not in held_texts]
-    # The comparison gives both models the entities, so the trial needs no tagger.
-    untagged = replace(run.base, config=replace(run.base.config, tag_entities=False))
-    trial = adapt(untagged, rest, run.base_corpus, run.cache, _staged("Trial run", part(progress, 0, 0.85)))
+    trial = run.learn(rest, "Trial run", part(progress, 0, 0.85))
 
     progress("Comparing on held-out documents", 0.85)
-    questions = [question(lesson) for lesson in held]
-    old_answers, new_answers = (model.pipe(questions, cache=run.cache) for model in (run.old, trial))
-    return compare(held, run.old_name, old_answers, new_answers)
+    entity_types = _judged_entity_types(lessons)
+    old, new = (_answers(run, model, held, entity_types) for model in (run.old, trial))
+    return compare(held, run.old_name, old, new)
+
+
+def _answers(run: _Run, model: Model, held: Sequence[Document], entity_types: Collection[str]) -> Answers:
+    """Entities are found in the bare text, and all else among the curators' entities."""
+    found = answers(model, run.project, map(question, held), run.cache)
+    by_kind = dict.fromkeys((EVENTS, RELATIONS, ATTRIBUTES), found)
+    if run.base.config.tag_entities:
+        by_kind[ENTITIES] = []
+        for tagged in model.with_entities([Document(lesson.name, lesson.text) for lesson in held]):
+            judged = (span for span in run.project.from_model(tagged).entities if span.type in entity_types)
+            by_kind[ENTITIES].append(tagged.with_annotations(judged))
+    return by_kind
+
+
+def _judged_entity_types(lessons: Sequence[Document]) -> set[str]:
+    """A corpus of proteins does not say that a model's chemicals are wrong."""
+    types = set()
+    for lesson in lessons:
+        rejected = lesson.coverage.rejected if lesson.coverage else ()
+        types.update(annotation.type for annotation in (*lesson.entities, *rejected))
+    return types
+
+
+def _untaggable(lessons: Sequence[Document], base: Model) -> Iterator[str]:
+    """A line for each type of entity with annotations that no version will suggest, and why."""
+    counts: Counter[tuple[str, str]] = Counter()
+    for lesson in lessons:
+        taken_until = 0
+        for span in sorted(lesson.entities, key=lambda span: (span.start, -span.end)):
+            if not base.config.tag_entities:
+                counts[span.type, "the base model finds no entities"] += 1
+            elif len(span.fragments) > 1:
+                counts[span.type, "they have a gap"] += 1
+            elif span.start < taken_until:
+                counts[span.type, "they overlap another entity"] += 1
+            taken_until = max(taken_until, span.end)
+
+    for (type, cause), count in sorted(counts.items()):
+        yield f"Not learned: {count:,} of type {type}, since {cause}."
 
 
 def _staged(run: str, progress: Progress) -> Progress:
     return lambda stage, fraction: progress(f"{run}: {stage}", fraction)
 
 
-def _verdict(name: str, old_name: str, comparison: Comparison | None, fault: str | None) -> tuple[bool, str]:
+def _was_chosen(active: str, history: Collection[Version]) -> bool:
+    """Whether someone has rolled back or switched models since a run last activated one."""
+    activated = [version.name for version in history if version.activated]
+    return active != activated[-1] if activated else any(version.name == active for version in history)
+
+
+def _verdict(
+    name: str, old_name: str, comparison: Comparison | None, fault: str | None, must_win: bool
+) -> tuple[bool, str]:
     """Whether to activate the version, and the words for that."""
     if fault:
         return False, f"{name} looks wrong, so {old_name} stays active. {fault}"
+    if comparison and comparison.worse:
+        where = f" on {' and '.join(comparison.setbacks)}" if comparison.new_f >= comparison.old_f else ""
+        return False, f"{name} is worse{where}, so {old_name} stays active: {comparison.summary}."
+    if must_win and not (comparison and comparison.new_f > comparison.old_f):
+        return False, (
+            f"{name} is not shown to be better, so {old_name} stays active. "
+            f"Someone chose {old_name}, and only a higher score overrules that."
+        )
     if comparison is None:
         return True, (
             f"{name} is now active. There is too little data to tell whether it is better: that takes "
-            f"{FEWEST_EVENTS} reviewed events in held-out documents that the old model has not learned from."
+            f"{FEWEST} reviewed annotations in held-out documents that the old model has not learned from."
         )
-    if comparison.worse:
-        return False, f"{name} is worse, so {old_name} stays active: {comparison.summary}."
     return True, f"{name} is now active: {comparison.summary}."

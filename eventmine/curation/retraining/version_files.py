@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
+from uuid import uuid4
 
 from eventmine.curation.store.location import version_folder
 from eventmine.document import Document
@@ -16,6 +17,8 @@ from eventmine.formats import write
 if TYPE_CHECKING:
     from eventmine.extraction.model import Model
 
+_CORRECTIONS, _BIN = "-corrections", ".removed"
+
 
 def save_version(workspace: Path, model: "Model", corrections: Sequence[Document], taken: Collection[str]) -> str:
     """Write the model under the first free name, and return that. Its folder appears only once it is complete."""
@@ -23,7 +26,7 @@ def save_version(workspace: Path, model: "Model", corrections: Sequence[Document
     name = next(name for name in names if name not in taken and not version_folder(workspace, name).exists())
 
     # The texts stay out of the model's folder, so that passing a model on does not pass them on.
-    texts = version_folder(workspace, f"{name}-corrections")
+    texts = version_folder(workspace, name + _CORRECTIONS)
     unfinished = version_folder(workspace, ".unfinished")
     for leftover in (texts, unfinished):
         shutil.rmtree(leftover, ignore_errors=True)
@@ -35,6 +38,32 @@ def save_version(workspace: Path, model: "Model", corrections: Sequence[Document
     link_duplicates(unfinished)
     unfinished.rename(version_folder(workspace, name))
     return name
+
+
+def set_aside(workspace: Path, name: str) -> None:
+    """Take a version away at a stroke, so that nothing ever reads half of one. `empty_bin` then frees the disk."""
+    removed = version_folder(workspace, _BIN)
+    for folder in (version_folder(workspace, name), version_folder(workspace, name + _CORRECTIONS)):
+        if folder.is_dir():
+            removed.mkdir(exist_ok=True)
+            folder.rename(removed / f"{folder.name}-{uuid4().hex}")
+
+
+def empty_bin(workspace: Path) -> None:
+    shutil.rmtree(version_folder(workspace, _BIN), ignore_errors=True)
+
+
+def copy_version(source: Path, copy: Path) -> None:
+    """Copy a folder of `models` to another workspace, unless it is removed as an old version meanwhile."""
+    try:
+        shutil.copytree(source, copy, dirs_exist_ok=True)
+    except OSError:
+        if source.exists():
+            raise
+    if source.exists():
+        link_duplicates(copy)
+    else:
+        shutil.rmtree(copy, ignore_errors=True)
 
 
 def link_duplicates(version: Path) -> None:

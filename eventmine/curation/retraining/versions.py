@@ -1,22 +1,25 @@
-"""The models that retraining has made, which of them is active, and how curators took their suggestions."""
+"""The models that retraining has made, and which of them is active."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
-from eventmine.curation.queries.index import current
+from eventmine.curation.project import offer_model_types
 from eventmine.curation.retraining.comparison import Comparison
-from eventmine.curation.retraining.jobs import withdraw_messages
+from eventmine.curation.retraining.jobs import AUTOMATIC, withdraw_messages
+from eventmine.curation.retraining.version_files import empty_bin, set_aside
 from eventmine.curation.store import tables
 from eventmine.curation.store.location import resolve_model, version_folder
-from eventmine.curation.workspace import ACTIVE_MODEL, Workspace, read_setting, widen_schema, write_setting
+from eventmine.curation.store.records import storable
+from eventmine.curation.workspace import ACTIVE_MODEL, Workspace, read_setting, write_setting
+from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import BUNDLED, read_manifest
 
 # Two settings: the model that a rollback returns to, and those that further rollbacks do, oldest first.
 _PREVIOUS_MODEL, _EARLIER_MODELS = "previous model", "earlier models"
+KEPT_VERSIONS = 5
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Version:
     """`learned` gives each document that it was trained on, by name, with its text's fingerprint.
 
     `comparison` is None where there was too little data for one. `activated` is what its run decided.
+    `verdict` says that in its first line, and in any others what could not be learned.
     """
 
     name: str
@@ -43,20 +47,13 @@ class Version:
     @property
     def findings(self) -> str:
         """What its run found. The verdict's first sentence, which says what was then active, is left out."""
-        if self.comparison and (self.activated or self.comparison.worse):
-            return f"It scored {self.comparison.summary}."
-        return self.verdict.partition(" active. ")[2]
-
-
-class Acceptance(NamedTuple):
-    """A model's events that curators kept as they were, and those that they rejected or changed."""
-
-    accepted: int
-    rejected: int
+        score = f"It scored {self.comparison.summary}." if self.comparison else ""
+        reason = self.verdict.partition("\n")[0].partition(" active. ")[2]
+        return f"{score} {reason}".strip()
 
     @property
-    def rate(self) -> float:
-        return self.accepted / (self.accepted + self.rejected)
+    def notes(self) -> list[str]:
+        return self.verdict.splitlines()[1:]
 
 
 def versions(workspace: Workspace) -> list[Version]:
@@ -84,19 +81,22 @@ def roll_back(workspace: Workspace, active: str) -> None:
         if not history or read_setting(connection, ACTIVE_MODEL) != active:
             return
         name = history.pop()
-        read_manifest(resolve_model(workspace.folder, name))  # refuses a model that is gone
+        offer_model_types(connection, read_manifest(resolve_model(workspace.folder, name)).schema)
         _store(connection, name, history)
         withdraw_messages(connection)
 
 
 def activate(workspace: Workspace, name: str) -> None:
     """Use a bundled model, a version or a model's folder for suggestions from now on."""
-    source = resolve_model(workspace.folder, name)
-    schema = read_manifest(source).schema
-    if name not in BUNDLED and source != str(version_folder(workspace.folder, name)):
-        name = str(Path(name).resolve())
     with workspace.writing() as connection:
-        widen_schema(connection, schema)
+        is_version = connection.scalar(select(tables.versions.c.id).where(tables.versions.c.name == storable(name)))
+        if is_version and not has_files(workspace, name):
+            raise EventMineError(f"The files of {name} have been removed. Choose a newer version, or retrain.")
+
+        source = resolve_model(workspace.folder, name)
+        offer_model_types(connection, read_manifest(source).schema)
+        if name not in BUNDLED and source != str(version_folder(workspace.folder, name)):
+            name = str(Path(name).resolve())
         if _switch(connection, name):
             withdraw_messages(connection)
 
@@ -108,13 +108,30 @@ def add_version(connection: Connection, version: Version) -> None:
         _switch(connection, version.name)
 
 
-def acceptance(workspace: Workspace) -> dict[str, Acceptance]:
-    """By the model that made the suggestions, for those of which any were judged."""
-    tallies = tables.tallies
-    sums = func.sum(tallies.c.accepted), func.sum(tallies.c.rejected)
-    query = select(tallies.c.model, *sums).group_by(tallies.c.model)
-    with current(workspace) as connection:
-        return {model: Acceptance(*counts) for model, *counts in connection.execute(query) if any(counts)}
+def overtaken(version: Version, active: str) -> Version:
+    """The version of a run during which someone chose another model than the one that it was judged against."""
+    verdict = f"{version.name} is kept, and {active} stays active. {active} was chosen while it was trained."
+    return replace(version, verdict="\n".join([verdict, *version.notes]), activated=False)
+
+
+def has_files(workspace: Workspace, name: str) -> bool:
+    return version_folder(workspace.folder, name).is_dir()
+
+
+def remove_old_versions(workspace: Workspace) -> None:
+    """Free the disk of automatic versions that are neither among the newest nor a few rollbacks away.
+
+    Their scores stay on record.
+    """
+    automatic = select(tables.versions.c.name).where(tables.versions.c.curator == AUTOMATIC)
+    with workspace.writing() as connection:
+        active, history = read_setting(connection, ACTIVE_MODEL), _history(connection)
+        names = connection.scalars(automatic.order_by(tables.versions.c.id)).all()
+        old = set(names[:-KEPT_VERSIONS]) - {active, *history[-KEPT_VERSIONS:]}
+        _store(connection, active, [name for name in history if name not in old])
+        for name in old:  # here, so that nobody activates one meanwhile
+            set_aside(workspace.folder, name)
+    empty_bin(workspace.folder)
 
 
 def _switch(connection: Connection, name: str) -> bool:

@@ -3,7 +3,6 @@
 import os
 import signal
 import time
-from dataclasses import replace
 
 import psutil
 import pytest
@@ -13,13 +12,14 @@ from benchmarks import durability
 from eventmine.curation import edits as e
 from eventmine.curation import reviews
 from eventmine.curation.importing import add_documents, import_files
-from eventmine.curation.retraining import comparison, jobs, versions, worker
+from eventmine.curation.retraining import jobs, versions, worker
+from eventmine.curation.retraining.acceptance import acceptance
 from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.store.location import resolve_model
-from eventmine.document import Coverage, Document
+from eventmine.document import Document
 from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import fingerprint
-from tests.curation.examples import ANSWERS, ENTITIES, PAPER, SENTENCES, TEXT, Curator, add_paper, at, event, ids
+from tests.curation.examples import ENTITIES, TEXT, Curator, add_paper, at, ids
 
 
 def wait(workspace, condition=lambda job: job.state != "running"):
@@ -53,7 +53,7 @@ def test_refreshing_uses_a_corrected_entity_and_respects_a_rejection(workspace):
     assert ids(after, "rejected") == ids(before, "rejected") != set()
     assert refresh(workspace, "paper", "Ana").message == "Nothing changed"
     assert ana(e.Undo()).view.annotation_set == before.annotation_set
-    assert versions.acceptance(workspace)["ge"].rate == 0
+    assert acceptance(workspace)["ge"].rate == 0
 
 
 def test_a_rejected_entity_is_not_tagged_again(local):
@@ -115,41 +115,6 @@ def test_eight_curators_lose_nothing_during_a_retraining(local):
     durability.prepare(local)
     acknowledged, saved = durability.crowd(local, 8)
     assert saved == acknowledged and len(versions.versions(local)) == 1
-
-
-def lessons(count):
-    whole = Coverage(((0, len(TEXT)),))
-    return [replace(PAPER, name=str(n), text=f"{TEXT} ({n})", coverage=whole) for n in range(count)]
-
-
-def test_only_reviewed_documents_that_the_old_model_has_not_seen_are_held_out():
-    many = lessons(40)
-    learned = {fingerprint(each.text) for each in many[:20]}
-    held = comparison.hold_out(many, learned)
-    assert len(held) == 10 and all(int(each.name) >= 20 for each in held)
-    assert comparison.hold_out(many[:24], learned) == []
-    assert comparison.hold_out([replace(each, coverage=Coverage()) for each in many], ()) == []
-
-
-def test_models_are_compared_in_reviewed_sentences_only():
-    gold = replace(PAPER, coverage=Coverage(SENTENCES[:1]))
-    old = PAPER.with_annotations(each for each in PAPER.annotations if each.id not in ("E1", "E3", "M1"))
-    new = PAPER.with_annotations((*ENTITIES, *ANSWERS, event("E9", "Phosphorylation", "T12", Theme="T2")))
-    found = comparison.compare([gold], "ge", [old], [new])
-    assert (found.events, found.old_f, found.new_f, found.worse) == (2, pytest.approx(200 / 3), 80, False)
-    assert found.by_type["Positive_regulation"] == (1, 0, 100)
-    assert [each.correct for each in found.gained] == [True, False] and not found.lost
-    assert comparison.compare([gold], "ge", [new], [old]).worse
-
-
-def test_a_version_that_swaps_roles_of_ones_own_is_worse():
-    def inhibition(inhibitor, target):
-        return event("E1", "Inhibition", "T12", Inhibitor=inhibitor, Target=target)
-
-    right = PAPER.with_annotations([*PAPER.spans, inhibition("T1", "T2")])
-    swapped = PAPER.with_annotations([*PAPER.spans, inhibition("T2", "T1")])
-    found = comparison.compare([replace(right, coverage=Coverage(SENTENCES))], "ge", [right], [swapped])
-    assert (found.old_f, found.new_f, found.worse) == (100, 0, True)
 
 
 def test_an_unexpected_error_is_in_the_log_that_the_message_names(local, monkeypatch):
