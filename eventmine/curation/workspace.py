@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from eventmine.curation.project import Guidelines, Project, additions, read_guidelines, read_project
 from eventmine.curation.project.names import TypeKind
-from eventmine.curation.project.storage import widen_schema
+from eventmine.curation.project.storage import offer_model_types as widen_schema
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, DEFAULT_MODEL, database_url, has_database, workspace_folder
 from eventmine.curation.store.migration import bring_up_to_date, stored_format

@@ -3,9 +3,7 @@
 from dataclasses import replace
 
 from eventmine.document import Document, Span
-from eventmine.statements.meanings import Meanings
-
-IS_ENTITY = "entity"  # in place of an effect; the meaning's aspect is then a type such as "protein"
+from eventmine.statements.meanings import IS_ENTITY, Meanings
 
 
 def with_standard_entities(document: Document, meanings: Meanings | None) -> Document:

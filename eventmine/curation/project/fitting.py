@@ -17,11 +17,11 @@ def lacking(schema: Schema, document: Document) -> list[str]:
 
     An event with too few or too many arguments is not among them: the review page shows that as a fault to mend.
     """
-    found = (words for annotation in document.annotations for words in _lacking(schema, document, annotation))
+    found = (words for annotation in document.annotations for words in lacking_for(schema, document, annotation))
     return list(dict.fromkeys(found))
 
 
-def _lacking(schema: Schema, document: Document, annotation: Annotation) -> Iterator[str]:
+def lacking_for(schema: Schema, document: Document, annotation: Annotation) -> Iterator[str]:
     type = annotation.type
     if annotation.layer is Layer.COREFERENCE or not isinstance(annotation, Span | Event | Link | Attribute):
         return
@@ -92,7 +92,7 @@ def _fit(
         return _fit_event(schema, annotation, kept)
     if not all(id in kept for id in annotation.references):
         return None
-    return None if is_suggestion and any(_lacking(schema, document, annotation)) else annotation
+    return None if is_suggestion and any(lacking_for(schema, document, annotation)) else annotation
 
 
 def _fit_event(schema: Schema, event: Event, kept: Mapping[str, Annotation]) -> Event | None:

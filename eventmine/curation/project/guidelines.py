@@ -17,6 +17,10 @@ class Guidelines:
     project: str = ""
     types: Mapping[str, str] = field(default_factory=dict)
 
+    def of(self, type: str | None) -> str:
+        """A type's text, or with None the project's."""
+        return self.project if type is None else self.types.get(type, "")
+
     def markdown(self) -> str:
         """All of it as one text, with a heading for each type."""
         sections = [f"### `{type}`\n\n{text}" for type, text in sorted(self.types.items())]

@@ -13,13 +13,14 @@ TypeKind = Literal["entity", "site", "event", "relation", "attribute"]
 MODIFICATIONS = (NEGATION, SPECULATION)
 
 _LONGEST = 60
+_BRATS_OWN = ("ENTITY-NESTING", "SEPARATOR", "SPAN_DEFAULT", "ARC_DEFAULT", "ATTRIBUTE_DEFAULT")
 # What each of them means already, here, in standoff files or to brat.
 RESERVED = {
     **dict.fromkeys((MENTION, COREFERENCE, ANAPHOR, ANTECEDENT), "coreference"),
     "Equiv": "names of one thing",
     "Reference": "database identifiers",
     "AnnotatorNotes": "notes",
-    **dict.fromkeys(("ENTITY-NESTING", "SPAN_DEFAULT", "ARC_DEFAULT", "ATTRIBUTE_DEFAULT"), "brat's configuration"),
+    **dict.fromkeys(_BRATS_OWN, "brat's configuration"),
 }
 # In formats that write events as arcs, an arc of one of these names makes its source an event.
 _ONLY_ROLES = ("Theme", "Participant", "Product")

@@ -123,6 +123,25 @@ def term_name(schema: Schema, name: str, within: str) -> str:
     return part_name(within, name)
 
 
+def unknown_targets(schema: Schema) -> set[str]:
+    """The names that roles and attributes take, though they are no types."""
+    taken = {type for marked in schema.attributes.values() for type in marked}
+    for roles in (*schema.events.values(), *schema.relations.values()):
+        taken.update(type for role in roles.values() for type in role.targets)
+    return taken - schema.types
+
+
+def without_unknown_targets(schema: Schema) -> Schema:
+    return schema.without(unknown_targets(schema))
+
+
+def narrows(old: Schema, new: Schema, type: str) -> bool:
+    """Whether an annotation of this type could be valid in the old schema and not in the new one."""
+    lost_symmetry = type in old.symmetric - new.symmetric
+    gained_values = type in new.values.keys() - old.values.keys()
+    return lost_symmetry or gained_values or (new | old) != new
+
+
 def _require_attribute(schema: Schema, attribute: str) -> None:
     if attribute not in schema.attributes:
         raise EventMineError(f"{attribute} is not an attribute.")

@@ -14,13 +14,14 @@ from eventmine.document import Document
 from eventmine.schema import Schema
 
 _SCHEMA, _PROJECT, _MODEL_SCHEMA = "schema", "project", "active model's schema"
+_SEEDED = "schema has a model's types"
 _READ = select(settings.c.name, cast(settings.c.value, Text)).where(
     settings.c.name.in_([_SCHEMA, _PROJECT, _MODEL_SCHEMA])
 )
 
 
 def read_project(connection: Connection) -> Project:
-    stored = dict(connection.execute(_READ).tuples().all())
+    stored = dict(connection.execute(_READ).all())
     return _parsed(*(stored.get(name, "null") for name in (_SCHEMA, _PROJECT, _MODEL_SCHEMA)))
 
 
@@ -33,6 +34,7 @@ def _parsed(*stored: str) -> Project:
         details.get("own", False),
         tuple(map(Renaming.from_json, details.get("renamings", ()))),
         tuple(map(Renaming.from_json, details.get("withdrawn", ()))),
+        is_new=not schema,
     )
     if project.own or not model_schema:
         return project
@@ -55,6 +57,14 @@ def offer_model_types(connection: Connection, schema: Schema) -> None:
     """Let curators use the active model's types, until another is active. A project's own schema stays as it is."""
     if read_setting(connection, _MODEL_SCHEMA) != schema.to_json():
         write_setting(connection, _MODEL_SCHEMA, schema.to_json())
+
+
+def seed_schema(connection: Connection, model: Schema) -> None:
+    """A workspace with no schema of its own keeps the types of the first model that it works with."""
+    project = read_project(connection)
+    if not project.own and not read_setting(connection, _SEEDED):
+        widen_schema(connection, project.model_types(model))
+        write_setting(connection, _SEEDED, True)
 
 
 def admit_suggestions(connection: Connection, extracted: Document) -> Document:

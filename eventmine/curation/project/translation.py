@@ -15,8 +15,7 @@ from eventmine.curation.project.renaming import Renaming, taken_back_together
 from eventmine.document import Document
 from eventmine.entities.types import standard_type
 from eventmine.schema import Schema
-from eventmine.statements.meanings import Meanings, TypeMeaning, bundled_meanings
-from eventmine.statements.standard_entities import IS_ENTITY
+from eventmine.statements.meanings import IS_ENTITY, Meanings, TypeMeaning, bundled_meanings
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,14 @@ class Project:
     """An `own` schema changes only when a lead changes it. Any other grows with what is imported or suggested.
 
     `renamings` are in order. `withdrawn` lead back from the names of those that were undone.
+    A project `is_new` until it has chosen a schema, or imported anything.
     """
 
     schema: Schema
     own: bool = False
     renamings: tuple[Renaming, ...] = ()
     withdrawn: tuple[Renaming, ...] = ()
+    is_new: bool = False
 
     def from_model(self, document: Document) -> Document:
         """A model's answer in the project's names, less what is retired or outside the project's own schema."""

@@ -69,6 +69,8 @@ def _conform(document: Document, annotation: Annotation) -> Iterator[Annotation]
             yield replace(annotation, written=None, arguments=_roles(annotation.arguments))
         case Link():
             first, second, *others = _roles(annotation.arguments)
+            if (first.role, second.role) == ("Arg2", "Arg1"):  # brat draws the arrow from the first that is written
+                first, second = second, first
             yield replace(annotation, arguments=(first, second), proteins=())
             for role, target in others:
                 further = Argument(second.role if base_role(role) == base_role(second.role) else role, target)
@@ -109,9 +111,8 @@ def configuration(documents: Iterable[Document], schema: Schema | None) -> dict[
                 for each in document.annotations
             )
 
-    learned = Schema.learn(flattened())
-    schema = schema | learned if schema else learned
+    schema = schema.allowing(flattened()) if schema else Schema.learn(flattened())
     return {
         brat_conf.NAME: brat_conf.annotation_conf(schema, equivalences),
-        "visual.conf": brat_conf.visual_conf(schema),
+        brat_conf.VISUAL_NAME: brat_conf.visual_conf(schema),
     }

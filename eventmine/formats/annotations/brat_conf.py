@@ -13,12 +13,13 @@ from eventmine.formats.files import limits
 from eventmine.formats.files.inputs import LINE_BREAK, File
 from eventmine.schema import Role, Schema, base_role
 
-NAME = "annotation.conf"
+NAME, VISUAL_NAME = "annotation.conf", "visual.conf"
 _SECONDARY = "!Found_with_events"  # an unused parent type, which brat shows as a heading
 _INHERIT = "<INHERIT>"  # stands for the arguments of the type above
 _MACRO = re.compile(r"(<[\w-]+>)\s*=\s*(.*)")
 _ARGUMENT = re.compile(r"([^\s:?*+{}]+)([?*+]|\{([0-9]{1,6})(?:-([0-9]{1,6}))?\})?\s*:(.+)")
 _COUNTS = {None: (1, 1), "?": (0, 1), "*": (0, None), "+": (1, None)}
+_COLOUR = re.compile(r"(\S+)\s.*?\b(?:bgColor|color) ?: ?#([0-9a-fA-F]{6}|[0-9a-fA-F]{3})\b")
 _LONGEST_LINE = 1_000_000
 _ENTITY_COLOURS = ("#7fa2ff", "#8fcfff", "#b4c8ff", "#cf9fff", "#9fdfdf", "#ffccaa")
 
@@ -56,10 +57,21 @@ def parse(file: File) -> Schema:
         frozenset(spans - secondary),
         secondary,
         {type: _by_base_role(each) for type, each in merged(sections["events"], "events").events.items()},
-        {type: each["Arg"].targets if "Arg" in each else frozenset() for type, each in marks.items()},
+        {type: each["Arg"].targets if "Arg" in each else frozenset(wildcards["<ANY>"]) for type, each in marks.items()},
         merged(links, "relations").relations,
         {type: each["Value"].targets for type, each in marks.items() if "Value" in each},
+        frozenset(link.type for link in links if "symmetric" in _properties(link)),
     )
+
+
+def parse_colours(file: File) -> dict[str, str]:
+    """The colours that a `visual.conf` gives as numbers, by type."""
+    colours = {}
+    for line in LINE_BREAK.split(file.text(limits.STANDOFF_BYTES)):
+        if found := _COLOUR.match(line.strip()[:1000]):
+            digits = found[2].lower()
+            colours[found[1]] = "#" + (digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+    return colours
 
 
 def _entries(file: File) -> Iterator[tuple[str, _Declaration]]:
@@ -112,23 +124,26 @@ def _role(argument: str, wildcards: Mapping[str, set[str]], label: str, line: in
 
 def _is_special(relation: _Declaration) -> bool:
     """Rules on overlap, and equivalences, are written among the relations."""
-    equivalence = any("symmetric" in each and "transitive" in each for each in relation.arguments)
-    return equivalence or relation.type in ("<OVERLAP>", "ENTITY-NESTING", "Equiv")
+    is_equivalence = {"symmetric", "transitive"} <= _properties(relation)
+    return is_equivalence or relation.type in ("<OVERLAP>", "ENTITY-NESTING", "Equiv")
+
+
+def _properties(relation: _Declaration) -> set[str]:
+    declared = (argument for argument in relation.arguments if argument.startswith("<REL-TYPE>"))
+    return {word for argument in declared for word in re.findall("[a-z]+", argument)}
 
 
 def _by_base_role(roles: Mapping[str, Role]) -> dict[str, Role]:
     """A schema counts an event's `Theme` and `Theme2` as one role that is filled twice."""
     merged: dict[str, Role] = {}
     for name, role in roles.items():
-        known = merged.get(base_role(name), Role(frozenset(), 0, 0))
-        most = None if known.most is None or role.most is None else known.most + role.most
-        merged[base_role(name)] = Role(known.targets | role.targets, known.least + role.least, most)
+        merged[base_role(name)] = merged.get(base_role(name), Role(frozenset(), 0, 0)) + role
     return merged
 
 
 def annotation_conf(schema: Schema, equivalences: Iterable[str] = ()) -> str:
     def types(names: Iterable[str]) -> str:
-        return "|".join(sorted(map(storable, names))) or "<ANY>"
+        return "|".join(sorted(map(storable, names))) or "<NONE>"
 
     def argument(name: str, role: Role) -> str:
         mark = next((mark for mark, counts in _COUNTS.items() if counts == (role.least, role.most)), "")
@@ -146,7 +161,9 @@ def annotation_conf(schema: Schema, equivalences: Iterable[str] = ()) -> str:
         ends = [(storable(name), role) for name, role in roles.items()][:2]
         if len(ends) == 1:
             ends = [(f"{ends[0][0]}{number}", ends[0][1]) for number in (1, 2)]
-        lines.append(f"{storable(type)}\t" + ", ".join(f"{name}:{types(role.targets)}" for name, role in ends))
+        arguments = [f"{name}:{types(role.targets)}" for name, role in ends]
+        arguments += ["<REL-TYPE>:symmetric"] if type in schema.symmetric else []
+        lines.append(f"{storable(type)}\t{', '.join(arguments)}")
     lines += ["", "[events]"]
     for type, roles in sorted(schema.events.items()):
         ordered = sorted(roles.items(), key=lambda pair: (pair[0] != "Theme", pair[0]))
@@ -168,5 +185,20 @@ def visual_conf(schema: Schema) -> str:
     lines += ["ARC_DEFAULT\tcolor:black, arrowHead:triangle-5", "ATTRIBUTE_DEFAULT\tglyph:*"]
     lines += ["Negation\tbox:crossed, glyph:<NONE>", "Speculation\tdashArray:3-3, glyph:<NONE>"]
     lines += ["Equiv\tdashArray:3-3, arrowHead:none"]
-    lines += [f"{type}\tbgColor:{colour}" for type, colour in zip(spans, cycle(_ENTITY_COLOURS))]
+
+    chosen = {storable(type): colour for type, colour in schema.colours.items()}
+    usual = dict(zip(spans, cycle(_ENTITY_COLOURS)))
+    for type in (*spans, *sorted(map(storable, schema.events))):
+        if colour := chosen.get(type) or usual.get(type):
+            lines.append(f"{type}\tbgColor:{colour}" + (", fgColor:white" if _is_dark(colour) else ""))
+    for type in sorted(schema.relations):
+        styles = [f"color:{schema.colours[type]}"] if type in schema.colours else []
+        styles += ["arrowHead:none"] if type in schema.symmetric else []
+        if styles:
+            lines.append(f"{storable(type)}\t{', '.join(styles)}")
     return "\n".join(lines) + "\n"
+
+
+def _is_dark(colour: str) -> bool:
+    red, green, blue = bytes.fromhex(colour.removeprefix("#"))
+    return 0.299 * red + 0.587 * green + 0.114 * blue < 128
