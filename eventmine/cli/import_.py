@@ -15,6 +15,10 @@ def command(
     replace: Annotated[
         bool, typer.Option("--replace", help="Replace documents of the same names; the old ones can be restored.")
     ] = False,
+    blind: Annotated[bool, typer.Option("--blind", help="Give them no suggestions, now or later.")] = False,
+    add_types: Annotated[
+        bool, typer.Option("--add-types", help="Let the project's own schema take in the types that it lacks.")
+    ] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Add documents to the workspace, with their own annotations or the active model's as suggestions."""
@@ -27,7 +31,15 @@ def command(
         say(f"Workspace: {opened.place}")
         with progress_bar() as progress:
             result = import_files(
-                opened, inputs, curator or system_user(), reviewed, on_error, progress, replace=replace
+                opened,
+                inputs,
+                curator or system_user(),
+                reviewed,
+                on_error,
+                progress,
+                replace=replace,
+                blind=blind,
+                add_types=add_types,
             )
         for note in result.notes:
             say(note)

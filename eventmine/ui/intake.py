@@ -1,6 +1,7 @@
 """Each way of bringing documents in, as work for a task. Each ends by saving its report."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -17,16 +18,29 @@ from eventmine.ui.import_report import save_report
 from eventmine.ui.samples import add_samples
 
 
-def files(visit: Visit, inputs: Sequence[Input], treatment: str, replace: bool, progress: Progress) -> None:
+class FileOptions(NamedTuple):
     """`treatment` says what becomes of the files' own events: `suggested`, `ignored` or `reviewed`."""
+
+    treatment: str
+    replace: bool
+    add_types: bool
+
+
+def files(visit: Visit, blind: bool, inputs: Sequence[Input], options: FileOptions, progress: Progress) -> None:
+    if options.replace or options.add_types:
+        visit.require_lead("replace documents" if options.replace else "change the schema")
+
     remarks: list[InputError] = []
     imported = import_files(
         visit.workspace,
         inputs,
         visit.curator,
-        reviewed=treatment == "reviewed",
-        answers=treatment != "ignored",
-        replace=replace,
+        reviewed=options.treatment == "reviewed",
+        answers=options.treatment != "ignored",
+        replace=options.replace,
+        blind=blind,
+        add_types=options.add_types,
+        as_lead=visit.lead,
         on_error=remarks.append,
         progress=progress,
     )
@@ -40,20 +54,22 @@ def folder_uploads(chosen: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
     return [(upload.name.removeprefix(prefix), upload.getvalue()) for upload in chosen]
 
 
-def pasted(visit: Visit, text: str, name: str, progress: Progress) -> None:
+def pasted(visit: Visit, blind: bool, text: str, name: str, progress: Progress) -> None:
     documents = [formats.pasted(text, name.strip() or None)]
-    save_report(visit, add_documents(visit.workspace, documents, visit.curator, progress=progress))
+    save_report(visit, add_documents(visit.workspace, documents, visit.curator, progress=progress, blind=blind))
 
 
-def by_query(visit: Visit, query: str, most: int, full_text: bool, progress: Progress) -> None:
+def by_query(visit: Visit, blind: bool, query: str, most: int, full_text: bool, progress: Progress) -> None:
     ids, total = pubmed.search(query, most, part(progress, 0, 0.05))
     if not ids:
         raise EventMineError("No paper in PubMed matches that query.")
     matches = f"These are the best {len(ids):,} of {total:,} matches." if total > len(ids) else ""
-    by_ids(visit, ids, full_text, part(progress, 0.05, 1), matches)
+    by_ids(visit, blind, ids, full_text, part(progress, 0.05, 1), matches)
 
 
-def by_ids(visit: Visit, ids: str | Sequence[str], full_text: bool, progress: Progress, detail: str = "") -> None:
+def by_ids(
+    visit: Visit, blind: bool, ids: str | Sequence[str], full_text: bool, progress: Progress, detail: str = ""
+) -> None:
     """Each batch is stored as it comes, so a failure at NCBI keeps what was fetched before it."""
     wanted = pubmed.parse_ids(ids)
     remarks: list[InputError | str] = []
@@ -79,11 +95,12 @@ def by_ids(visit: Visit, ids: str | Sequence[str], full_text: bool, progress: Pr
         progress=report,
         total=len(wanted),
         from_pubmed=True,
+        blind=blind,
     )
     extent = f"Fetched {pubmed.describe(fetched)}." if fetched else ""
     save_report(visit, imported, remarks, f"{extent} {detail}")
 
 
-def samples(visit: Visit, progress: Progress) -> None:
+def samples(visit: Visit, blind: bool, progress: Progress) -> None:
     remarks: list[InputError] = []
-    save_report(visit, add_samples(visit.workspace, visit.curator, remarks.append, progress), remarks)
+    save_report(visit, add_samples(visit.workspace, visit.curator, remarks.append, progress, blind), remarks)

@@ -28,10 +28,14 @@ def import_files(
     progress: Progress = silent,
     answers: bool = True,
     replace: bool = False,
+    blind: bool = False,
+    add_types: bool = False,
+    as_lead: bool = True,
 ) -> Imported:
     """Import files, folders, archives or `(name, bytes)` uploads, with any `annotation.conf` among them.
 
-    With `answers` false, only their entities are read. The other options are those of `add_documents`.
+    With `answers` false, only their entities are read. Unless `as_lead`, no `annotation.conf` changes the schema
+    and no PubMed update file deletes a document. The other options are those of `add_documents`.
     """
     withdrawn: list[str] = []
 
@@ -44,7 +48,8 @@ def import_files(
     progress("Reading", 0)
     found = formats.sources(*inputs, on_error=report)
     schema = formats.read_schema(*inputs, on_error=on_error)
-    importer = Importer(workspace, Policy(curator, reviewed, replace), schema, report, progress)
+    policy = Policy(curator, reviewed, replace, blind, add_types, as_lead)
+    importer = Importer(workspace, policy, schema, report, progress)
     arrivals = (
         Arrival(read.document, read.may_be_finished, read.revises, read.original)
         for read in read_with_origins(found, report, answers)
@@ -65,15 +70,21 @@ def add_documents(
     total: int | None = None,
     replace: bool = False,
     from_pubmed: bool = False,
+    blind: bool = False,
+    add_types: bool = False,
 ) -> Imported:
     """Their annotations become suggestions, or with `reviewed` the curator's finished work.
 
     The active model makes suggestions for those that have at most entities, which are never taken as reviewed.
     A document whose name is in use gets a number. With `replace` it takes the name, and the other is deleted.
     `from_pubmed` says that they were just fetched, so that an abstract takes the place of its earlier wording.
+
+    `blind` documents start with no more than their given entities, and never get a model's suggestions.
+    A project's own schema refuses a document with types that it lacks, unless `add_types` lets it take them in.
     """
     total = total or (len(documents) if isinstance(documents, Sequence) else 0)
-    importer = Importer(workspace, Policy(curator, reviewed, replace), schema, on_error or stop, progress)
+    policy = Policy(curator, reviewed, replace, blind, add_types)
+    importer = Importer(workspace, policy, schema, on_error or stop, progress)
     arrivals = (Arrival(document, formats.brings_answers(document), from_pubmed) for document in documents)
     importer.add(arrivals, total)
     return importer.finish()

@@ -2,26 +2,40 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from eventmine.curation.editing.annotation_set import IMPORTED, AnnotationSet
 from eventmine.curation.importing import rows
+from eventmine.curation.importing.admitting import Admission
 from eventmine.curation.importing.loading import loaded_model
-from eventmine.curation.importing.plan import Action, Arrival, Plan, Policy, follows_pubmed, plan
+from eventmine.curation.importing.namesakes import find_namesakes, pubmed_records
+from eventmine.curation.importing.plan import (
+    Action,
+    Arrival,
+    Plan,
+    Policy,
+    follows_pubmed,
+    given_entities,
+    plan,
+    received,
+)
 from eventmine.curation.importing.result import Imported
 from eventmine.curation.papers import find_twins
+from eventmine.curation.project import Project, admit_suggestions, read_project
+from eventmine.curation.project.usage import names_in, record_names
 from eventmine.curation.queries.index import reindex
 from eventmine.curation.queries.statement_index import merge_stale
 from eventmine.curation.reviews import ReviewTransaction
 from eventmine.curation.store import naming
 from eventmine.curation.store.curators import known_name
-from eventmine.curation.store.location import resolve_model
 from eventmine.curation.store.records import BATCH, Record, batches, load_records
+from eventmine.curation.store.staffing import project_number
 from eventmine.curation.store.tables import documents
-from eventmine.curation.workspace import Workspace, widen_schema
+from eventmine.curation.workspace import Workspace
+from eventmine.document import Document
 from eventmine.errors import InputError
-from eventmine.extraction.manifest import read_manifest
 from eventmine.formats import brings_answers
 from eventmine.formats.files.listing import OnError
 from eventmine.formats.losses import unanchored_note
@@ -39,17 +53,39 @@ _CURATED = (
 )
 
 
+class _Prepared(NamedTuple):
+    content: rows.Content
+    answer: Document | None = None  # the model's
+
+
+class _Taken(NamedTuple):
+    arrival: Arrival
+    action: Action
+    suggestions: Document | None
+
+    @property
+    def names(self) -> set[str]:
+        """Those of the schema that it was stored with."""
+        found: set[str] = set()
+        for document in filter(None, (self.arrival.document, self.suggestions)):
+            unsettled = (*document.coverage.rejected, *document.coverage.context) if document.coverage else ()
+            found |= names_in((*document.annotations, *document.near_misses, *unsettled))
+        return found
+
+
 class Importer:
     def __init__(
         self, workspace: Workspace, policy: Policy, schema: Schema | None, on_error: OnError, progress: Progress
     ) -> None:
         self._workspace, self._on_error, self._progress = workspace, on_error, progress
         self._model, self._result = workspace.active_model, Imported()
-        self._manifest = read_manifest(resolve_model(workspace.folder, self._model))
+        self._admission = Admission(workspace, self._model, policy)
         with workspace.writing() as connection:
-            self._policy = policy._replace(curator=known_name(connection, policy.curator))
-            widen_schema(connection, self._manifest.schema | (schema or Schema()))
-        self._given_types: set[str] = set()  # of the entities that the model was given
+            curator, independent = known_name(connection, policy.curator), project_number(connection) > 1
+            self._policy = policy._replace(curator=curator, independent=independent)
+            self._admission.begin(connection, schema)
+        self._without_answers: list[str] = []  # blind documents whose files had some
+        self._not_blind: list[str] = []
         self._unanswered: list[str] = []
         self._unanchored = 0
 
@@ -63,12 +99,17 @@ class Importer:
         report("Reading", 0)
         for batch in _in_batches(arrivals):
             with self._workspace.reading() as connection:
-                namesakes = _namesakes(connection, batch)
-            plans = [plan(arrival, namesakes[arrival.document.name], self._policy) for arrival in batch]
-            new = [arrival for arrival, planned in zip(batch, plans, strict=True) if planned.action in _NEW_CONTENT]
+                namesakes, project = find_namesakes(connection, batch), read_project(connection)
+            new = []
+            for arrival in batch:
+                records = namesakes[arrival.document.name]
+                arrival = received(arrival, records, self._policy, project)
+                has_content = plan(arrival, records, self._policy).action in _NEW_CONTENT
+                if has_content and not (self._extracts(arrival) and self._admission.refusal(project, arrival.document)):
+                    new.append(arrival)
 
             report("Finding events" if any(map(self._extracts, new)) else "Importing", done + len(batch) / 4)
-            prepared = self._prepare(new)
+            prepared = self._prepare(new, project)
             report("Importing", done + len(batch) * 3 / 4)
             self._store(batch, prepared)
             done += len(batch)
@@ -78,7 +119,7 @@ class Importer:
         """Delete the records that PubMed has deleted, but for those that someone has worked on."""
         for batch in batches(names):
             with self._workspace.writing() as connection:
-                for _, record in _pubmed_records(connection, batch):
+                for _, record in pubmed_records(connection, batch):
                     self._withdraw(connection, record)
 
     def finish(self) -> Imported:
@@ -93,8 +134,17 @@ class Importer:
                 f"Not taken as reviewed, having no answers: {_listed(self._unanswered)}. "
                 "To say that a text has no events, give it an empty .a2."
             )
-        if note := self._manifest.schema_for(self._given_types).unused_note(self._given_types):
-            notes.append(note)
+        if self._without_answers:
+            notes.append(
+                f"Blind, so only the entities were taken from the annotations of {_listed(self._without_answers)}. "
+                "To keep the rest, import it as a curator's finished work (--reviewed)."
+            )
+        if self._not_blind:
+            notes.append(
+                f"Not blind, being there already with annotations: {_listed(self._not_blind)}. "
+                "To start afresh, ask to replace them (--replace)."
+            )
+        notes += self._admission.notes()
         if self._unanchored:
             notes.append(unanchored_note(self._unanchored))
         return result
@@ -102,7 +152,10 @@ class Importer:
     def _withdraw(self, connection: Connection, record: Record) -> None:
         if record.row.deleted:
             return
-        if follows_pubmed(record):
+        if not self._policy.as_lead:
+            note = f"{record.row.name}: PubMed has deleted this citation. It is kept, as only a lead can delete it."
+            self._result.notes.append(note)
+        elif follows_pubmed(record):
             connection.execute(
                 documents.update().where(documents.c.id == record.row.id), {"deleted": True, "stale": True}
             )
@@ -112,49 +165,94 @@ class Importer:
             self._result.notes.append(note)
 
     def _extracts(self, arrival: Arrival) -> bool:
-        return not (self._policy.finishes(arrival) or brings_answers(arrival.document))
+        return not (arrival.blind or self._policy.finishes(arrival) or brings_answers(arrival.document))
 
-    def _prepare(self, arrivals: Sequence[Arrival]) -> dict[str, rows.Content]:
-        """Their contents, by name."""
+    def _prepare(self, arrivals: Sequence[Arrival], project: Project) -> dict[str, _Prepared]:
+        """The slow part of storing them, by name."""
         prepared, wanted = {}, []
         for arrival in arrivals:
             if self._extracts(arrival):
                 wanted.append(arrival.document)
             else:
-                prepared[arrival.document.name] = rows.content_of(arrival.document, IMPORTED)
+                prepared[arrival.document.name] = _Prepared(rows.content_of(arrival.document))
+        if not wanted:
+            return prepared
 
-        results = loaded_model(self._workspace, self._model).pipe(wanted) if wanted else ()
-        for given, result in zip(wanted, results, strict=True):
-            prepared[given.name] = rows.content_of(replace(result, entities_given=given.entities_given), self._model)
+        model = loaded_model(self._workspace, self._model)
+        questions = [project.for_model(document, model.schema) for document in wanted]
+        self._admission.given_types.update(span.type for question in questions for span in question.entities)
+        for given, answer in zip(wanted, model.pipe(questions), strict=True):
+            prepared[given.name] = _Prepared(rows.content_of(given, answer.sentences), answer)
         return prepared
 
-    def _store(self, batch: Sequence[Arrival], prepared: dict[str, rows.Content]) -> None:
+    def _store(self, batch: Sequence[Arrival], prepared: dict[str, _Prepared]) -> None:
         """The model ran outside this transaction, so what to do is decided again inside it."""
         names = [arrival.document.name for arrival in batch]
         errors: list[InputError] = []
-        taken: dict[int, tuple[Arrival, Action]] = {}
+        taken: dict[int, _Taken] = {}
         touched: set[int] = set()
         with self._workspace.writing() as connection:
-            namesakes = _namesakes(connection, batch)
-            for name, arrival in zip(names, batch, strict=True):
+            namesakes, project = find_namesakes(connection, batch), read_project(connection)
+            for name, sent in zip(names, batch, strict=True):
                 records = namesakes[name]
                 if any(record.row.id in touched for record in records):  # one that was renamed has two names
-                    records = _namesakes(connection, [arrival])[name]
+                    records = find_namesakes(connection, [sent])[name]
                 touched.update(record.row.id for record in records)
 
+                arrival = received(sent, records, self._policy, project)
                 planned = plan(arrival, records, self._policy)
-                if planned.action is Action.REFUSE:
-                    errors.append(InputError(name, None, _CURATED))
-                elif planned.action in _NEW_CONTENT and name not in prepared:
-                    errors.append(InputError(name, None, "was changed by someone else meanwhile; try again"))
-                elif planned.target:
-                    self._amend(connection, arrival, planned, prepared.get(name, {}), names)
-                    taken[planned.target.row.id] = arrival, planned.action
-                else:
-                    taken[self._insert(connection, arrival, planned, prepared[name], names)] = arrival, Action.ADD
+                if refusal := self._refusal(arrival, planned.action, project, name in prepared):
+                    errors.append(InputError(name, None, refusal))
+                    continue
+
+                self._note_blindness(sent, arrival, planned)
+                id, stored = self._take(connection, arrival, planned, prepared.get(name), names)
+                taken[id] = _Taken(arrival, planned.action, stored)
             self._complete(connection, taken, touched)
         for error in errors:
             self._on_error(error)
+
+    def _refusal(self, arrival: Arrival, action: Action, project: Project, is_prepared: bool) -> str | None:
+        if action is Action.REFUSE:
+            return _CURATED
+        if action in (*_NEW_CONTENT, Action.REVIEW) and (refusal := self._admission.refusal(project, arrival.document)):
+            return refusal
+        return (
+            "was changed by someone else meanwhile; try again" if action in _NEW_CONTENT and not is_prepared else None
+        )
+
+    def _note_blindness(self, sent: Arrival, arrival: Arrival, planned: Plan) -> None:
+        if not arrival.blind:
+            return
+        if planned.target and not planned.target.row.blind and planned.action is not Action.UPDATE:
+            self._not_blind.append(planned.target.row.name)
+        elif len(sent.document.annotations) > len(arrival.document.annotations):
+            self._without_answers.append(arrival.document.name)
+
+    def _take(
+        self,
+        connection: Connection,
+        arrival: Arrival,
+        planned: Plan,
+        prepared: _Prepared | None,
+        names: Collection[str],
+    ) -> tuple[int, Document | None]:
+        """Returns the stored document's id, and its suggestions if they are new."""
+        content: rows.Content = {}
+        suggestions = None
+        if prepared and planned.action in _NEW_CONTENT:
+            suggestions, source = arrival.document, IMPORTED
+            if self._policy.hides_answers(arrival):
+                suggestions = given_entities(suggestions)
+            elif prepared.answer and self._extracts(arrival):
+                suggestions = _with_given(admit_suggestions(connection, prepared.answer), arrival.document)
+                source = self._model
+            content = rows.with_suggestions(prepared.content, suggestions, source)
+
+        if planned.target is None:
+            return self._insert(connection, arrival, planned, content, names), suggestions
+        self._amend(connection, arrival, planned, content, names)
+        return planned.target.row.id, suggestions
 
     def _insert(
         self, connection: Connection, arrival: Arrival, planned: Plan, content: rows.Content, names: Collection[str]
@@ -204,17 +302,15 @@ class Importer:
         self._unanchored += arrival.document.unanchored
         if self._extracts(arrival):
             self._result.extracted.append(name)
-            self._given_types.update(span.type for span in arrival.document.entities)
         if self._policy.reviewed and not self._policy.finishes(arrival):
             self._unanswered.append(name)
 
-    def _complete(self, connection: Connection, taken: dict[int, tuple[Arrival, Action]], touched: set[int]) -> None:
+    def _complete(self, connection: Connection, taken: dict[int, _Taken], touched: set[int]) -> None:
         """Start the reviews of what was stored, and bring the schema and the index up to date."""
-        changed = {id: arrival for id, (arrival, action) in taken.items() if action not in (Action.KEEP, Action.IGNORE)}
-        learned = Schema.learn(arrival.document for arrival in changed.values())
-        widen_schema(connection, learned | self._manifest.schema_for(self._given_types))
+        changed = {id: one.arrival for id, one in taken.items() if one.action not in (Action.KEEP, Action.IGNORE)}
+        self._admission.grow(connection, [arrival.document for arrival in changed.values()])
 
-        updated = [id for id, (_, action) in taken.items() if action is Action.UPDATE]
+        updated = [id for id, one in taken.items() if one.action is Action.UPDATE]
         for record in load_records(connection, documents.c.id.in_(updated)):
             for owner in record.reviews:  # who have undone all their edits, and so start from the new suggestions
                 review = ReviewTransaction(connection, record, self._policy.curator, owner)
@@ -225,6 +321,7 @@ class Importer:
         for record in load_records(connection, documents.c.id.in_(finished)):
             written[record.row.id] = self._add_review(connection, record, changed[record.row.id])
 
+        record_names(connection, {id: one.names for id, one in taken.items() if one.action is Action.ADD})
         stale = load_records(connection, documents.c.id.in_({*taken, *touched}) & documents.c.stale)
         reindex(connection, [replace(record, at_hand=written.get(record.row.id, {})) for record in stale])
         self._note_twins(connection, [record.row.name for record in stale if record.row.id in taken])
@@ -245,27 +342,10 @@ class Importer:
             named.add(name)
 
 
-def _namesakes(connection: Connection, arrivals: Sequence[Arrival]) -> dict[str, list[Record]]:
-    """For each arrival's name, the documents that have it or were imported under it."""
-    names = [arrival.document.name for arrival in arrivals]
-    found: dict[str, dict[int, Record]] = {name: {} for name in names}
-    for record in load_records(connection, documents.c.name.in_(names) | documents.c.origin.in_(names)):
-        for name in found.keys() & {record.row.name, record.row.origin}:
-            found[name][record.row.id] = record
-
-    revised = [arrival.document.name for arrival in arrivals if arrival.revises]
-    for name, record in _pubmed_records(connection, revised):
-        found[name][record.row.id] = record
-    return {name: list(records.values()) for name, records in found.items()}
-
-
-def _pubmed_records(connection: Connection, names: Sequence[str]) -> Iterator[tuple[str, Record]]:
-    """The documents that came as these PubMed records, from whichever folder."""
-    by_citation = {name.rpartition("/")[2]: name for name in names}
-    pmids = [citation.removeprefix("PMID-") for citation in by_citation]
-    for record in load_records(connection, documents.c.pmid.in_(pmids)) if pmids else ():
-        if name := by_citation.get(record.row.origin.rpartition("/")[2]):
-            yield name, record
+def _with_given(answer: Document, given: Document) -> Document:
+    """What the file gave stays just as it was, though the model read it under other names."""
+    own = {annotation: annotation for annotation in given.annotations}
+    return answer.with_annotations(own.get(annotation, annotation) for annotation in answer.annotations)
 
 
 def _in_batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:

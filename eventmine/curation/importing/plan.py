@@ -2,45 +2,62 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import NamedTuple
 
 from eventmine.curation.editing.annotation_set import IMPORTED, STANDING, AnnotationSet
 from eventmine.curation.editing.identity import Identities
+from eventmine.curation.project import Project
 from eventmine.curation.store.codec import dumps
 from eventmine.curation.store.records import SHARED, Record
-from eventmine.document import Document, Layer
+from eventmine.document import Document, Layer, without_dangling
 from eventmine.formats import brings_answers
+from eventmine.formats.finding import entities_only
 from eventmine.formats.serialization import document_to_json
 
 
 @dataclass(frozen=True)
 class Arrival:
-    """`revises` marks a record of PubMed's, whose latest wording counts. `original` is the PDF that it came from."""
+    """`revises` marks a record of PubMed's, whose latest wording counts. `original` is the PDF that it came from.
+
+    `as_filed` is the document in its file's own names, where the project has since renamed some of them.
+    """
 
     document: Document
     may_be_finished: bool
     revises: bool = False
     original: bytes | None = field(default=None, repr=False)
+    blind: bool = False
+    as_filed: Document | None = field(default=None, repr=False)
 
     @cached_property
     def digest(self) -> str:
         """Of the name, the text and the annotations. A citation or sections make no other document."""
-        content = document_to_json(self.document)
+        content = document_to_json(self.as_filed or self.document)
         for detail in ("citation", "sections"):
             content.pop(detail, None)
         return hashlib.blake2b(dumps(content).encode(), digest_size=16).hexdigest()
 
 
 class Policy(NamedTuple):
+    """The options of `import_files`. `independent` says that the project wants several reviews of each document."""
+
     curator: str
     reviewed: bool
     replace: bool
+    blind: bool = False
+    add_types: bool = False
+    as_lead: bool = True
+    independent: bool = False
 
     def finishes(self, arrival: Arrival) -> bool:
         return self.reviewed and arrival.may_be_finished
+
+    def hides_answers(self, arrival: Arrival) -> bool:
+        """Whether the next curator must not start from them, even if they are another's finished work."""
+        return arrival.blind or (self.independent and self.finishes(arrival))
 
 
 class Action(Enum):
@@ -60,11 +77,35 @@ class Plan(NamedTuple):
     displaced: Record | None = None
 
 
+def received(arrival: Arrival, namesakes: Sequence[Record], policy: Policy, project: Project) -> Arrival:
+    """The arrival as this workspace takes it: in today's names, and blind if its text ever came blind."""
+    document = arrival.document
+    if policy.blind or any(record.row.blind and record.row.text == document.text for record in namesakes):
+        document = document if policy.finishes(arrival) else given_entities(document)
+        arrival = replace(arrival, document=document, blind=True)
+
+    renamed = project.from_file(document)
+    return arrival if renamed is document else replace(arrival, document=renamed, as_filed=document)
+
+
+def given_entities(document: Document) -> Document:
+    """The document as blind work starts: with no answers, and nothing that a model made."""
+    entities = entities_only(document)
+    return entities.with_annotations(
+        without_dangling(given for given in entities.annotations if given.confidence is None)
+    )
+
+
 def plan(arrival: Arrival, namesakes: Sequence[Record], policy: Policy) -> Plan:
     document = arrival.document
     holder = next((record for record in namesakes if record.row.name == document.name), None)
     same_text = [record for record in namesakes if record.row.text == document.text]
     same_text.sort(key=lambda record: (record.row.deleted, record is not holder))
+    if arrival.blind and not policy.finishes(arrival):
+        if same_text and not same_text[0].row.blind and not same_text[0].row.deleted:
+            return _plan_to_blind(arrival, same_text[0], policy)
+        same_text = [record for record in same_text if record.row.blind]
+
     if arrival.revises:
         holder = next((record for record in namesakes if not record.row.deleted and follows_pubmed(record)), holder)
     rival = holder if holder and not holder.row.deleted else None
@@ -89,9 +130,21 @@ def follows_pubmed(record: Record) -> bool:
     return bool(record.row.pmid) and is_abstract and not _is_curated(record) and not _imported_ids(record.suggestions)
 
 
-def _plan_on_same_text(arrival: Arrival, record: Record, policy: Policy) -> Plan:
+def _plan_to_blind(arrival: Arrival, record: Record, policy: Policy) -> Plan:
+    """The text is there with suggestions."""
+    if _can_give_way(record, arrival):
+        return Plan(Action.UPDATE, record)
+    return Plan(Action.ADD, displaced=record) if policy.replace else Plan(Action.KEEP, record)
+
+
+def _can_give_way(record: Record, arrival: Arrival) -> bool:
     contents = _Contents(arrival, record)
-    if not _is_curated(record) and contents.imported <= contents.arriving:
+    return not _is_curated(record) and contents.imported <= contents.arriving
+
+
+def _plan_on_same_text(arrival: Arrival, record: Record, policy: Policy) -> Plan:
+    only_a_review = policy.finishes(arrival) and policy.hides_answers(arrival)
+    if not only_a_review and _can_give_way(record, arrival):
         return Plan(Action.UPDATE, record)
     own = record.reviews.get(policy.curator)
     if policy.finishes(arrival) and not (own and (own.active or own.joined)):

@@ -1,5 +1,6 @@
 """A document as the rows that store it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,26 +12,28 @@ from eventmine.curation.importing.plan import Arrival
 from eventmine.curation.store.codec import dump_annotation_set
 from eventmine.curation.store.records import Record
 from eventmine.curation.store.tables import contents, documents, now, originals
-from eventmine.document import Document
+from eventmine.document import Document, Range
 
 Content = dict[str, Any]  # a row of `contents`
 
 
-def content_of(document: Document, source: str) -> Content:
-    """Sentences and abbreviations are found now, so that browsing needs no parser."""
+def content_of(document: Document, sentences: Sequence[Range] | None = None) -> Content:
+    """All but the suggestions. Sentences and abbreviations are found now, so that browsing needs no parser."""
     from eventmine.syntax.abbreviations import abbreviations
     from eventmine.syntax.parser import segment
 
-    sentences = list(document.sentences)
-    if source == IMPORTED:
-        sentences = list(segment(document).sentence_offsets)
+    if sentences is None:
+        sentences = segment(document).sentence_offsets
     return {
         "text": document.text,
         "entities_given": document.entities_given,
-        "sentences": sentences or [(0, len(document.text))],
+        "sentences": list(sentences) or [(0, len(document.text))],
         "abbreviations": abbreviations(document.text),
-        "suggestions": dump_annotation_set(AnnotationSet.suggested(document, source)),
     }
+
+
+def with_suggestions(content: Content, document: Document, source: str) -> Content:
+    return content | {"suggestions": dump_annotation_set(AnnotationSet.suggested(document, source))}
 
 
 def insert(connection: Connection, name: str, arrival: Arrival, content: Content, extracted: bool) -> int:
@@ -90,5 +93,5 @@ def as_review(document: Document) -> AnnotationSet:
 
 
 def _version(arrival: Arrival, extracted: bool, revision: int) -> dict[str, Any]:
-    state = {"digest": arrival.digest, "extracted": extracted, "stale": True, "updated": now()}
+    state = {"digest": arrival.digest, "extracted": extracted, "blind": arrival.blind, "stale": True, "updated": now()}
     return state | {"revision": revision, "baseline": revision}
