@@ -81,10 +81,10 @@ def _start_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _cores() -> int:
+def default_workers() -> int:
     from joblib import cpu_count  # unlike os.cpu_count, it knows a container's limit
 
-    return int(cpu_count())
+    return min(int(cpu_count()), MOST_BY_DEFAULT)
 
 
 def on_this_machine(job: BatchJob, chunks: Chunks, jobs: int | None) -> Generator[Results, None, None]:
@@ -92,7 +92,7 @@ def on_this_machine(job: BatchJob, chunks: Chunks, jobs: int | None) -> Generato
     first = list(islice(chunks, jobs or MOST_BY_DEFAULT))
     workers = len(first)
     if workers > 1 and not jobs:
-        workers = min(workers, _cores())
+        workers = min(workers, default_workers())
     if workers <= 1:
         with closing(_Workers(job, 1)) as aside:
             for chunk in chain(first, chunks):

@@ -1,0 +1,58 @@
+"""Extraction on several cores for a program that has other work too, such as an import in the app.
+
+Python's own worker processes would each run the program's main script again, so these are loky's.
+"""
+
+import signal
+from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+from typing import Any
+
+from eventmine.batch.tasks import Annotator, Task
+from eventmine.batch.workers import dedicate_process, default_workers
+from eventmine.document import Document, in_batches
+from eventmine.errors import EventMineError
+
+_WORTH_SHARING = 100_000  # characters; a worker takes as long to start as one core does for half of these
+_CHUNK_CHARACTERS, _CHUNK_DOCUMENTS = 8000, 16  # small, since the caller waits for the last
+_IDLE_SECONDS = 20  # then a worker ends, and gives its memory back
+
+
+def is_worth_sharing(documents: Sequence[Document]) -> bool:
+    lengths = [len(document.text) for document in documents]
+    return sum(lengths) >= max(_WORTH_SHARING, 2 * max(lengths, default=0)) and default_workers() > 1
+
+
+def on_all_cores(task: Task, documents: Sequence[Document]) -> list[Document]:
+    """The task's results, in order. The workers stay for a while, with the model loaded, for the next call."""
+    from joblib.externals.loky import BrokenProcessPool
+
+    chunks = in_batches(documents, _CHUNK_CHARACTERS, _CHUNK_DOCUMENTS)
+    try:
+        results = _pool().map(partial(_annotate, task, task.fingerprint()), chunks)
+        return [document for chunk in results for document in chunk]
+    except BrokenProcessPool:
+        _pool.cache_clear()
+        raise EventMineError("A worker ran out of memory or was stopped. Close other programs and try again.") from None
+
+
+@cache
+def _pool() -> Any:
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(default_workers(), timeout=_IDLE_SECONDS, initializer=_start_worker)
+
+
+def _start_worker() -> None:
+    dedicate_process()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the caller's
+
+
+def _annotate(task: Task, fingerprint: str, documents: list[Document]) -> list[Document]:
+    return list(_load(task, fingerprint)(documents))
+
+
+@lru_cache(maxsize=1)
+def _load(task: Task, fingerprint: str) -> Annotator:
+    """The fingerprint makes a worker load again once the model's files or the user's names have changed."""
+    return task.load(threads=1)
