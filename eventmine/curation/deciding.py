@@ -4,7 +4,14 @@ from eventmine.curation import edits, reviews
 from eventmine.curation.editing.annotation_set import StaleEdit
 from eventmine.curation.queries.hits import Hit
 from eventmine.curation.queries.statement_index import digest, key_of
+from eventmine.curation.store.records import load_record
 from eventmine.curation.workspace import Workspace
+
+
+def is_held_back(workspace: Workspace, hit: Hit) -> bool:
+    """Whether the sentence stays as it is for everyone, whatever is decided, until its document has all its reviews."""
+    with workspace.reading() as connection:
+        return load_record(connection, hit.document).is_held_back
 
 
 def decide(workspace: Workspace, curator: str, key: str, hit: Hit, accept: bool) -> reviews.Outcome:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from eventmine.curation import edits, reviews
-from eventmine.curation.deciding import decide
+from eventmine.curation.deciding import decide, is_held_back
 from eventmine.curation.queries import statements
 from eventmine.curation.queries.hits import Hit
 from eventmine.curation.queries.statements import StatementFilter, StatementOrder
@@ -58,12 +58,16 @@ class Walk:
         outcome = decide(self.workspace, self.curator, place.key, hit, accept)
         self.done.append((hit.document, outcome.view.revision, place))
 
-        following = self._next_unreviewed(place.key, place.sentence + accept)
+        held_back = is_held_back(self.workspace, hit)
+        stays_listed = accept or held_back
+        following = self._next_unreviewed(place.key, place.sentence + stays_listed)
         if following is None:
             self.step(1)
         else:
             self.place = replace(place, sentence=following)
         self.message = f"{outcome.message}, in {hit.document}"
+        if held_back:
+            self.message += ". It counts once the document has all its reviews."
 
     def undo(self) -> None:
         if not self.done:
