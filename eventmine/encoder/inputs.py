@@ -28,6 +28,7 @@ def show_entity(type: str) -> tuple[str, int]:
     return re.split("[-_]", type.lower())[0], _ENTITY
 
 
+@lru_cache(maxsize=50_000)
 def show_word(word: str, glued: bool) -> tuple[str, int]:
     return word, _PLAIN + 2 * _case(word) + glued
 
@@ -37,6 +38,7 @@ def as_proteins(words: Sequence[str], marks: Sequence[int]) -> list[str]:
     return ["protein" if mark == _ENTITY else word for word, mark in zip(words, marks, strict=True)]
 
 
+@lru_cache(maxsize=50_000)
 def word_form(word: str) -> str:
     """A word as an adapter's vocabulary has it. "Ser473" and "ser15" are one."""
     return re.sub(r"\d+", "0", word.lower())

@@ -192,8 +192,8 @@ def write_tables(
 
 
 def _pair(first: str, second: str) -> int:
-    low, high = sorted(int(gene.removeprefix("HGNC:")) for gene in (first, second))
-    return low * 100_000 + high
+    one, other = int(first.removeprefix("HGNC:")), int(second.removeprefix("HGNC:"))
+    return one * 100_000 + other if one < other else other * 100_000 + one
 
 
 def _to_line(concept: Concept) -> str:

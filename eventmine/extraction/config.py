@@ -19,7 +19,6 @@ class Config:
     tag_entities: bool = True  # also learn to find entities in raw text
     entity_kinds: bool = False  # a Family or a given `Gene` is read as a Protein, and entities are identified
     sites_by_order: bool = False  # where each of a trigger's Themes is followed by sites, it keeps only those
-    fewest_entities: int = 1
     cost: float = 0.15  # the SVMs' C
     positive_weight: float = 5.0  # where Equation 1 does not set it
     seed: int = 0

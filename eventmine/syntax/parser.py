@@ -3,17 +3,16 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from pathlib import Path
 
 from spacy.tokens import Doc
 
 from eventmine.document import Document
 from eventmine.syntax import lists, pipelines
 from eventmine.syntax.parse import Parse, Tokens, Tree
+from eventmine.syntax.pipelines import BUNDLED
 from eventmine.syntax.tokens import tokenize
 from eventmine.syntax.typography.characters import LINE_BREAK
 
-BUNDLED = Path(__file__).parent.parent / "models" / "parser"
 # Parsers read every entity as this gene name, which CRAFT uses often and always as a noun.
 PLACEHOLDER = "Dmrt7"
 # A longer run without a sentence end is a table or a list. It is split, to bound the work on it.

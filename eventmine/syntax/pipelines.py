@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import spacy
+from spacy import attrs
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
 from thinc.api import Model, NumpyOps
@@ -15,8 +16,10 @@ from threadpoolctl import ThreadpoolController
 
 from eventmine.errors import EventMineError
 
+BUNDLED = Path(__file__).parent.parent / "models" / "parser"
 LOCK = threading.Lock()  # spaCy's memory zones are not safe across threads
 _BLAS = ThreadpoolController()
+_READ_OF_A_WORD = (attrs.NORM, attrs.LOWER, attrs.PREFIX, attrs.SUFFIX, attrs.SHAPE, attrs.IS_SPACE)
 # By these keys a configuration would have spaCy import another package, or read another pipeline.
 _LOADS_MORE = frozenset(("source", "@callbacks", "@readers"))
 
@@ -61,6 +64,9 @@ def _pipeline(name: str) -> Language:
         )
     except (OSError, ValueError, KeyError, ImportError) as error:
         raise EventMineError(f"The spaCy pipeline {name!r} cannot be loaded: {error}") from error
+
+    if folder == BUNDLED:  # every word is new in each memory zone, and spaCy would work out 20 attributes for it
+        nlp.vocab.lex_attr_getters = {name: nlp.vocab.lex_attr_getters[name] for name in _READ_OF_A_WORD}
 
     # NumPy's matrix products give the same parses as spaCy's own in 60% of the time.
     ops = NumpyOps(use_blis=False)
