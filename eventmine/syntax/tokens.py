@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from eventmine.document import Range, Span
 from eventmine.syntax.parse import Tokens
 from eventmine.syntax.punctuation import split_punctuation
@@ -51,29 +49,28 @@ def tokenize(text: str, entities: Sequence[Span]) -> Tokens:
     """Cut the text's normal view into tokens, which have the text's own offsets. They are in no sentences yet."""
     view = normal_view(text, (fragment for span in entities for fragment in span.fragments))
     tokens = Tokens(text, view)
-    places: list[Range] = []  # in the view
-    offsets_of: dict[int, Range] = {}  # an entity keeps the offsets that it was given
+    reached = -1  # in the view, the end of the last token
+
+    def add(word: str, place: Range, offsets: Range) -> None:
+        nonlocal reached
+        tokens.words.append(word)
+        tokens.starts.append(offsets[0])
+        tokens.ends.append(offsets[1])
+        tokens.glued.append(place[0] == reached)
+        reached = place[1]
 
     def add_words(stop: int) -> None:
-        for chunk in _CHUNK.finditer(view.text, places[-1][1] if places else 0, stop):
+        for chunk in _CHUNK.finditer(view.text, max(reached, 0), stop):
             start = chunk.start()
             for word in _split(chunk[0]):
-                tokens.words.append(word)
-                places.append((start, start := start + len(word)))
+                end = start + len(word)
+                add(word, (start, end), view.original(start, end))
+                start = end
 
     for offsets, members in _groups(entities):
         start, end = view.normal(*offsets)
         add_words(start)
-        tokens.entities[len(places)], offsets_of[len(places)] = tuple(members), offsets
-        tokens.words.append(view.text[start:end] or text[slice(*offsets)])
-        places.append((start, end))
+        tokens.entities[len(tokens.words)] = tuple(members)
+        add(view.text[start:end] or text[slice(*offsets)], (start, end), offsets)
     add_words(len(view.text))
-
-    starts, ends = np.array(places, np.int64).reshape(-1, 2).T
-    tokens.glued.extend((starts == np.r_[-1, ends][:-1]).tolist())
-    starts, ends = view.originals(starts, ends)
-    tokens.starts.extend(starts.tolist())
-    tokens.ends.extend(ends.tolist())
-    for token, (start, end) in offsets_of.items():
-        tokens.starts[token], tokens.ends[token] = start, end
     return tokens

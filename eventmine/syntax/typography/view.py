@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from io import StringIO
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +29,6 @@ class NormalView:
         if self.sources is None:
             return start, end
         return int(self.sources[0, start]), int(self.sources[1, end - 1])
-
-    def originals(self, starts: NDArray[Any], ends: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-        """As `original`, for many at once. The offsets of an empty range mean nothing."""
-        if self.sources is None or not self.text:
-            return starts, ends
-        return self.sources[0].take(starts, mode="clip"), self.sources[1].take(ends - 1, mode="clip")
 
     def normal(self, start: int, end: int) -> Range:
         """The offsets in the view of these characters of the user's text. It may have none of them."""
