@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 
 from eventmine.curation.project import Guidelines, Project, additions, read_guidelines, read_project
 from eventmine.curation.project.names import TypeKind
-from eventmine.curation.project.storage import offer_model_types as widen_schema
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import DATABASE_FILE, DEFAULT_MODEL, database_url, has_database, workspace_folder
 from eventmine.curation.store.migration import bring_up_to_date, stored_format
@@ -16,7 +15,7 @@ from eventmine.curation.store.settings import read_setting, write_setting
 from eventmine.errors import EventMineError
 from eventmine.schema import Schema
 
-__all__ = ["ACTIVE_MODEL", "Workspace", "open_database", "read_schema", "read_setting", "widen_schema", "write_setting"]
+__all__ = ["ACTIVE_MODEL", "Workspace", "open_database", "read_schema", "read_setting", "write_setting"]
 
 ACTIVE_MODEL = "active model"
 

@@ -27,6 +27,7 @@ from eventmine.curation.project import Project, admit_suggestions, read_project
 from eventmine.curation.project.usage import names_in, record_names
 from eventmine.curation.queries.index import reindex
 from eventmine.curation.queries.statement_index import merge_stale
+from eventmine.curation.retraining import automatic
 from eventmine.curation.reviews import ReviewTransaction
 from eventmine.curation.store import naming
 from eventmine.curation.store.curators import known_name
@@ -147,6 +148,8 @@ class Importer:
         notes += self._admission.notes()
         if self._unanchored:
             notes.append(unanchored_note(self._unanchored))
+        if self._policy.reviewed and (job := automatic.start_if_due(self._workspace)):
+            notes.append(job.started_note)
         return result
 
     def _withdraw(self, connection: Connection, record: Record) -> None:

@@ -1,0 +1,84 @@
+"""A document that came blind never gets suggestions."""
+
+from dataclasses import replace
+
+import pytest
+
+from eventmine.curation import edits as e
+from eventmine.curation.editing.annotation_set import State
+from eventmine.curation.importing import add_documents, importer
+from eventmine.curation.retraining import refreshing
+from eventmine.curation.store.records import load_record
+from eventmine.curation.team.assignments import set_reviews_needed
+from eventmine.document import Document
+from eventmine.errors import EventMineError
+from tests.curation.examples import ENTITIES, PAPER, PREDICTED, TEXT, Curator, add_paper
+
+BARE = Document("paper", TEXT)
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    monkeypatch.setattr(importer, "loaded_model", lambda *_: pytest.fail("the model was loaded"))
+
+
+def states(workspace):
+    return set(Curator(workspace, "Ben").view.states.values())
+
+
+def is_blind(workspace):
+    with workspace.reading() as connection:
+        return load_record(connection, "paper").row.blind
+
+
+def test_only_the_given_entities_stay_and_the_rest_is_named(workspace, no_model):
+    result = add_paper(workspace, PREDICTED, blind=True)
+    view = Curator(workspace, "Ben").view
+    assert view.document.annotations == ENTITIES and not view.document.near_misses
+    assert "only the entities were taken from the annotations of paper" in result.notes[0]
+    assert not result.extracted and len(view.paper.sentences) == 3
+
+
+def test_no_later_import_colours_it(workspace, no_model):
+    add_paper(workspace, BARE, blind=True)
+    assert add_documents(workspace, [BARE], "Ana").unchanged == ["paper"] and not states(workspace)
+    assert add_paper(workspace, PREDICTED).updated == ["paper"]
+    assert states(workspace) == {State.GIVEN}
+    add_paper(workspace, BARE, replace=True)
+    assert is_blind(workspace) and not states(workspace)
+
+
+def test_no_refresh_colours_it(workspace):
+    add_paper(workspace, BARE, blind=True)
+    with pytest.raises(EventMineError, match="blind"):
+        refreshing.refresh(workspace, "paper", "Ben")
+    assert refreshing.refresh_all(workspace, "Ana") == 0 and not states(workspace)
+
+
+def test_one_curators_finished_work_is_not_what_the_next_starts_from(workspace):
+    add_paper(workspace, BARE, blind=True)
+    add_paper(workspace, PAPER, "Ana", reviewed=True)
+    assert Curator(workspace, "Ana").view.finished and not states(workspace)
+
+    add_paper(workspace, replace(PAPER, name="other"), "Ana", reviewed=True, blind=True)
+    assert len(Curator(workspace, "Ana", "other").view.document.events) == 3
+    assert not Curator(workspace, "Ben", "other").view.document.events
+
+
+def test_nor_is_it_where_documents_need_two_reviews(workspace):
+    set_reviews_needed(workspace, 2)
+    add_paper(workspace, PAPER, "Ana", reviewed=True)
+    assert len(Curator(workspace, "Ana").view.document.events) == 3
+    assert Curator(workspace, "Ben").view.document.annotations == ENTITIES
+
+
+def test_a_document_with_a_models_suggestions_turns_blind_unless_someone_has_edited_it(workspace):
+    entities = replace(BARE, annotations=ENTITIES, entities_given=True)
+    add_paper(workspace, entities)
+    ana = Curator(workspace, "Ana")
+    ana(e.Accept(ana.view.pending[0]))
+    assert "Not blind" in add_paper(workspace, entities, blind=True).notes[0] and not is_blind(workspace)
+
+    ana(e.Undo())
+    assert add_paper(workspace, entities, blind=True).updated == ["paper"]
+    assert is_blind(workspace) and states(workspace) == {State.GIVEN} and not ana.view.document.events
