@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from eventmine.curation.editing.annotation_set import IMPORTED, AnnotationSet
 from eventmine.curation.importing import rows
 from eventmine.curation.importing.admitting import Admission
-from eventmine.curation.importing.loading import loaded_model
+from eventmine.curation.importing.loading import extracted
 from eventmine.curation.importing.namesakes import find_namesakes, pubmed_records
 from eventmine.curation.importing.plan import (
     Action,
@@ -181,10 +181,9 @@ class Importer:
         if not wanted:
             return prepared
 
-        model = loaded_model(self._workspace, self._model)
-        questions = [project.for_model(document, model.schema) for document in wanted]
+        questions = [project.for_model(document, self._admission.manifest.schema) for document in wanted]
         self._admission.given_types.update(span.type for question in questions for span in question.entities)
-        for given, answer in zip(wanted, model.pipe(questions), strict=True):
+        for given, answer in zip(wanted, extracted(self._workspace, self._model, questions), strict=True):
             prepared[given.name] = _Prepared(rows.content_of(given, answer.sentences), answer)
         return prepared
 

@@ -19,7 +19,7 @@ BARE = Document("paper", TEXT)
 
 @pytest.fixture
 def no_model(monkeypatch):
-    monkeypatch.setattr(importer, "loaded_model", lambda *_: pytest.fail("the model was loaded"))
+    monkeypatch.setattr(importer, "extracted", lambda *_: pytest.fail("the model was loaded"))
 
 
 def states(workspace):

@@ -6,17 +6,26 @@ import pytest
 from sqlalchemy import event as sql_event
 from sqlalchemy import select
 
+from eventmine.batch.tasks import Extraction
 from eventmine.curation import edits as e
 from eventmine.curation import reviews
 from eventmine.curation import schema_changes as changes
+from eventmine.curation.exporting import settled_document
 from eventmine.curation.importing import add_documents
 from eventmine.curation.project import history
+from eventmine.curation.project.extracting import RenamedExtraction
 from eventmine.curation.queries.index import current
+from eventmine.curation.retraining.new_version import retrain
+from eventmine.curation.retraining.versions import activate
 from eventmine.curation.store.tables import documents, evidence, facts, used_names
+from eventmine.curation.team.agreement import start_settling
+from eventmine.curation.workspace import Workspace
 from eventmine.document import Argument, Document, Layer, Span
 from eventmine.errors import EventMineError
+from eventmine.extraction.manifest import read_manifest
+from eventmine.progress import silent
 from eventmine.schema import Role
-from tests.curation.examples import PAPER, PREDICTED, SCHEMA, Curator, add_paper, at, claim
+from tests.curation.examples import ENTITIES, PAPER, PREDICTED, SCHEMA, TEXT, Curator, add_paper, at, claim
 
 
 def types(curator, *ids):
@@ -189,6 +198,47 @@ def test_a_model_is_asked_and_taught_in_its_own_names(workspace, ana):
     assert {span.type for span in answer.entities} == {"Gene"}
     assert (answer["E2"].type, answer["E2"].arguments[0].role) == ("Binding", "Target")
     assert project.for_model(answer, SCHEMA) == PREDICTED
+
+
+def test_a_version_builds_on_the_old_name_and_follows_a_later_rename(tmp_path):
+    with Workspace(tmp_path) as workspace:
+        activate(workspace, "ge")
+        add_documents(workspace, [Document("paper", TEXT, ENTITIES, True)], "Ana")
+        changes.rename(workspace, "Phosphorylation", "Modification")
+        Curator(workspace, "Ana")(e.Finish("accept"))
+        version = retrain(workspace, "Ana", None, "ge", silent)
+        activate(workspace, version.name)
+        changes.rename(workspace, "Modification", "Change")
+
+        assert "Modification" not in read_manifest(tmp_path / "models" / version.name).schema.types
+        text = "MEK1 was phosphorylated."
+        add_documents(workspace, [Document("new", text)], "Ana")
+        assert [event.type for event in Curator(workspace, "Ana", "new").view.document.events] == ["Change"]
+
+        task = RenamedExtraction(Extraction(str(tmp_path / "models" / version.name)), workspace.project())
+        [document] = task.load(1)([Document("new", text)])
+        assert [event.type for event in document.events] == ["Change"] and "Change" in task.schema().events
+
+
+def test_a_merge_comes_apart_in_a_review_that_was_settled_since(workspace, ana, ben):
+    ana(e.AddSpan("Chemical", at("JAK1")))
+    ben(e.AddSpan("Protein", at("levels")))
+    changes.merge(workspace, "Chemical", "Protein")
+    ana(e.Finish("accept")), ben(e.Finish("accept"))
+    start_settling(workspace, "paper", "Ana")
+    ana(e.Finish("accept"))
+    changes.undo(workspace)
+    settled = {span.text: span.type for span in settled_document(workspace, "paper").entities}
+    assert (settled["JAK1"], settled["levels"]) == ("Chemical", "Protein")
+
+
+def test_statements_can_still_be_edited_under_the_new_names(workspace):
+    add_documents(workspace, [claim("claim", "MDM2", "degradation", "p53")], "importer")
+    changes.rename(workspace, "Theme", "Target", changes.EVERY_EVENT)
+    changes.rename(workspace, "Negative_regulation", "Lowers")
+    ana = Curator(workspace, "Ana", "claim")
+    [changed] = ana(e.ChangeStatement(e.statement_key(ana.view.statements[0]), effect="increases")).view.statements
+    assert changed.effect == "increases" and not ana.view.faults
 
 
 def test_a_name_that_is_used_again_is_not_the_models(workspace, ana):
