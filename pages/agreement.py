@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from eventmine.phrasing import counted
 from eventmine.ui.comparing import measured, show_agreement
 from eventmine.ui.frame import enter
 from eventmine.ui.widgets import empty_state, heading, require_documents
@@ -11,6 +12,8 @@ workspace = visit.workspace
 heading("Agreement", "Each curator reviews independently. Export and retraining use the settled version.")
 require_documents(workspace)
 
+if hidden := visit.hidden_documents():
+    st.caption(f"Left out until you have finished your own review: {counted(len(hidden), 'document')}.")
 team = measured(visit)
 if not team.documents:
     with empty_state(

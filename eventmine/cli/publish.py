@@ -30,11 +30,9 @@ def command(
     The splits, seed, format, title and licence stay as they were the last time, unless you give others.
     """
     from eventmine.curation.publishing import publish
-    from eventmine.curation.publishing.splits import parse_shares
     from eventmine.curation.workspace import Workspace
 
-    shares = None if splits is None else parse_shares(splits)
-    lasting = {"splits": shares, "seed": seed, "format": format, "title": title, "licence": licence}
+    lasting = {"splits": splits, "seed": seed, "format": format, "title": title, "licence": licence}
     given = {name: value for name, value in lasting.items() if value is not None}
     with Workspace.existing(workspace) as opened:
         say(f"Workspace: {opened.place}")

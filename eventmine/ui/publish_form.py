@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from eventmine.curation.publishing import CORPUS_FORMATS, Published, PublishOptions, latest_options, publish_zip
+from eventmine.curation.publishing.splits import parse_shares
 from eventmine.ui.export_form import show_finished_count
 from eventmine.ui.frame import Visit
 from eventmine.ui.tasks import task
@@ -46,8 +47,8 @@ def _ask(latest: PublishOptions) -> dict[str, Any]:
         "Licence", latest.licence, key="publish-licence", max_chars=200, placeholder="such as CC BY 4.0"
     )
 
-    splits = []
-    for label, share, column in zip(("Train", "Devel", "Test"), latest.splits, st.columns(3), strict=True):
+    splits, shares = [], parse_shares(latest.splits)
+    for label, share, column in zip(("Train", "Devel", "Test"), shares, st.columns(3), strict=True):
         splits.append(column.number_input(f"{label} %", 0.0, 100.0, float(share), 5.0, "%g", key=f"publish-{label}"))
 
     left, right = st.columns([2, 1])
@@ -65,4 +66,5 @@ def _offer(archive: bytes, published: Published) -> None:
         "Download the corpus", archive, "corpus.zip", type="primary", icon=":material/download:", on_click="ignore"
     )
     with st.container(border=True, key="data-card"):
-        st.markdown(published.card.markdown())
+        # A picture in the guidelines shows as a link, so that the page asks nothing of another host.
+        st.markdown(published.card.markdown().replace("![", "["))

@@ -11,25 +11,27 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import Connection, select
 
 from eventmine import formats
+from eventmine.curation.editing.annotation_set import KEPT
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.exporting import as_document, left_out_note
-from eventmine.curation.project import read_guidelines
+from eventmine.curation.project import read_guidelines, read_project
 from eventmine.curation.publishing import anonymity
 from eventmine.curation.publishing.card import DataCard
 from eventmine.curation.publishing.census import Census
 from eventmine.curation.publishing.excerpts import excerpt
-from eventmine.curation.publishing.splits import SPLITS, SplitPlan, deal, remember
+from eventmine.curation.publishing.splits import SPLITS, SplitPlan, deal, parse_shares, remember
 from eventmine.curation.queries.index import current
 from eventmine.curation.store.records import Record, storable, stream_records
 from eventmine.curation.store.tables import documents, summaries
 from eventmine.curation.team.agreement_scores import measure_agreement
-from eventmine.curation.workspace import Workspace, read_schema, read_setting, write_setting
+from eventmine.curation.workspace import Workspace, read_setting, write_setting
 from eventmine.document import Annotation, Document, Normalization, Note, without_dangling
 from eventmine.errors import EventMineError
 from eventmine.formats.annotations import brat_conf
 from eventmine.formats.files.output import OutputFolder
 from eventmine.phrasing import counted
 from eventmine.progress import Progress, silent
+from eventmine.schema import Schema
 
 CARD = "README.md"
 # Those that can be read again. The others are reports.
@@ -55,7 +57,7 @@ class PublishOptions:
         Keep the curators' notes on annotations.
     """
 
-    splits: Sequence[float] = SplitPlan.shares
+    splits: Sequence[float] | str = SplitPlan.shares
     seed: int = SplitPlan.seed
     format: str = "brat"
     title: str = ""
@@ -98,6 +100,7 @@ def publish(workspace: Workspace, out: Path | str, progress: Progress = silent, 
     present = (path.relative_to(out) for split in SPLITS for path in (out / split).rglob("*") if path.is_file())
     earlier = [path.as_posix() for path in present if not any(part.startswith(".") for part in path.parts)]
     OutputFolder(out, "publish").write(dict.fromkeys(earlier) | files)
+    _make_latest(workspace, published.card)
     return published
 
 
@@ -108,11 +111,18 @@ def publish_zip(workspace: Workspace, progress: Progress = silent, **options: An
     with ZipFile(content, "w", ZIP_DEFLATED) as archive:
         for name, data in files.items():
             archive.writestr(name, data)
+    _make_latest(workspace, published.card)
     return content.getvalue(), published
 
 
+def _make_latest(workspace: Workspace, card: DataCard) -> None:
+    with workspace.writing() as connection:
+        card.plan.make_latest(connection)
+        write_setting(connection, _DESCRIPTION, {"format": card.format, "title": card.title, "licence": card.licence})
+
+
 def _build(workspace: Workspace, options: PublishOptions, progress: Progress) -> tuple[dict[str, bytes], Published]:
-    plan = SplitPlan(tuple(options.splits), options.seed)
+    plan = SplitPlan(parse_shares(options.splits), options.seed)
     if options.format not in CORPUS_FORMATS:
         raise EventMineError(f"{options.format!r} is no format for a corpus; choose one of {', '.join(CORPUS_FORMATS)}")
 
@@ -120,14 +130,13 @@ def _build(workspace: Workspace, options: PublishOptions, progress: Progress) ->
         ids, left_out = _finished(connection)
         progress("Dealing out the splits", 0)
         dealt = deal(connection, ids, plan)
-        edition = _Edition(options, len(ids), progress)
+        edition = _Edition(options, _schema(connection, ids), len(ids), progress)
         for split in SPLITS:
             edition.add_split(connection, split, [id for id in ids if dealt.splits[id] == split])
 
     card, addresses = _card(workspace, edition, plan)
     with workspace.writing() as connection:
         remember(connection, plan, dealt)
-        write_setting(connection, _DESCRIPTION, {"format": card.format, "title": card.title, "licence": card.licence})
 
     notes = [f"Left out {left_out_note(left_out)}."] if left_out else []
     notes += edition.remarks(plan)
@@ -150,11 +159,23 @@ def _finished(connection: Connection) -> tuple[list[int], Counter[str]]:
     return ids, others
 
 
+def _schema(connection: Connection, ids: Sequence[int]) -> Schema:
+    """A project's own schema, whole. Any other has a model's types too, so only those that the corpus uses are kept."""
+    project = read_project(connection)
+    if project.own:
+        return project.schema
+    used: set[str] = set()
+    for record in stream_records(connection, ids):
+        used.update(annotation.type for annotation in record.settled.annotation_set.having(*KEPT))
+    return project.schema.without(project.schema.types - used)
+
+
 @dataclass
 class _Edition:
     """The splits' files by their paths, as they are made."""
 
     options: PublishOptions
+    schema: Schema
     total: int
     progress: Progress
     files: dict[str, bytes] = field(default_factory=dict)
@@ -163,12 +184,13 @@ class _Edition:
     losses: Counter[str] = field(default_factory=Counter)
     private_notes: int = 0
     unread: int = 0
+    wholly_unread: list[str] = field(default_factory=list)
 
     def add_split(self, connection: Connection, split: str, ids: Sequence[int]) -> None:
         self.names[split] = []
         if not ids:
             return
-        format, schema = self.options.format, read_schema(connection)
+        format, schema = self.options.format, self.schema
         content, written = formats.write_zip(self._documents(connection, split, ids), format, schema)
         self.losses += written.losses
         with ZipFile(BytesIO(content)) as archive:
@@ -180,6 +202,9 @@ class _Edition:
         for record in stream_records(connection, ids):
             self.progress("Writing the corpus", self.census.documents / self.total)
             document = self._for_readers(record)
+            if not document.text:
+                self.wholly_unread.append(document.name)
+                continue
             self.census.add(split, record, document)
             self.names[split].append(document.name)
             yield document
@@ -213,6 +238,8 @@ class _Edition:
                 f"Cut to the text that was read: {counted(self.census.partly_read, 'document')}, "
                 f"leaving out {counted(self.unread, 'annotation')} in the rest."
             )
+        if self.wholly_unread:
+            remarks.append(f"Left out, since no sentence was read to its end: {', '.join(self.wholly_unread)}.")
         if self.private_notes:
             remarks.append(f"Curators' notes left out: {self.private_notes:,}.")
         return remarks

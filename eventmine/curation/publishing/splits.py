@@ -43,6 +43,9 @@ class SplitPlan:
         stored = read_setting(connection, _LATEST)
         return cls(tuple(stored["shares"]), stored["seed"]) if stored else cls()
 
+    def make_latest(self, connection: Connection) -> None:
+        write_setting(connection, _LATEST, vars(self))
+
     @property
     def wanted(self) -> dict[str, float]:
         """The splits that have a share."""
@@ -54,12 +57,13 @@ class SplitPlan:
         return f"{_LATEST} {self} with seed {self.seed}"
 
 
-def parse_shares(written: str) -> tuple[float, ...]:
-    """`80/10/10`, also with commas or spaces, or as fractions: `0.8,0.1,0.1`."""
+def parse_shares(given: str | Sequence[float]) -> tuple[float, ...]:
+    """Percentages from numbers or a text such as `80/10/10`. Fractions will do too: `0.8,0.1,0.1`."""
+    parts = re.split(r"[\s/,:%]+", given.strip(" %")) if isinstance(given, str) else given
     try:
-        shares = tuple(float(part) for part in re.split(r"[\s/,:%]+", written.strip(" %")))
+        shares = tuple(float(part) for part in parts)
     except ValueError:
-        raise EventMineError(f"The splits are three percentages, such as 80/10/10; not {written[:40]!r}.") from None
+        raise EventMineError(f"The splits are three percentages, such as 80/10/10; not {given[:40]!r}.") from None
     return tuple(round(100 * share, 6) for share in shares) if isclose(sum(shares), 1) else shares
 
 
@@ -102,7 +106,6 @@ def remember(connection: Connection, plan: SplitPlan, dealt: Dealt) -> None:
         raise EventMineError("Someone else has published meanwhile. Publish again, to get the same splits.")
     by_split = {split: sorted(id for id, own in dealt.splits.items() if own == split) for split in SPLITS}
     write_setting(connection, plan.setting, by_split)
-    write_setting(connection, _LATEST, vars(plan))
 
 
 def _remembered(connection: Connection, plan: SplitPlan) -> dict[int, str]:

@@ -2,12 +2,16 @@
 
 from typing import NamedTuple
 
+from sqlalchemy import select
+
 from eventmine.curation.editing.annotation_set import KEPT, STANDING, AnnotationSet, as_filed
+from eventmine.curation.editing.consensus import Status
 from eventmine.curation.editing.identity import Identities
+from eventmine.curation.queries.index import current
 from eventmine.curation.reviews import ReviewTransaction
 from eventmine.curation.store.curators import known_name
-from eventmine.curation.store.records import SHARED, Record, load_record
-from eventmine.curation.store.tables import reviews
+from eventmine.curation.store.records import SHARED, Record, load_record, storable
+from eventmine.curation.store.tables import documents, reviews, summaries
 from eventmine.curation.workspace import Workspace
 from eventmine.document import MENTION, Attribute, Document, Event, Link, Normalization, Range, Span
 from eventmine.errors import EventMineError
@@ -102,6 +106,19 @@ def start_settling(workspace: Workspace, name: str, curator: str) -> None:
             shared.begin(record.settled.annotation_set, f"Began to settle the reviews by {', '.join(newcomers)}")
         joining = reviews.c.curator.in_([*newcomers, curator]) | ~reviews.c.active
         connection.execute(reviews.update().where(reviews.c.document_id == record.row.id, joining).values(joined=True))
+
+
+def settle_next(workspace: Workspace, curator: str, after: str = "") -> str | None:
+    """Start to settle the disputed document that follows `after` by name, or else the first. Returns its name."""
+    query = select(documents.c.name).join(summaries).where(summaries.c.status == Status.DISPUTED.value)
+    query = query.where(~documents.c.deleted, documents.c.name != storable(after))
+    with current(workspace) as connection:
+        names = connection.scalars(query.order_by(documents.c.name < storable(after), documents.c.name)).all()
+    for name in names:
+        if not has_unfinished_review(workspace, name, curator):
+            start_settling(workspace, name, curator)
+            return name
+    return None
 
 
 def _standing(record: Record, annotation_set: AnnotationSet) -> Document:

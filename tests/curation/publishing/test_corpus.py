@@ -10,7 +10,7 @@ from eventmine.curation import edits as e
 from eventmine.curation.importing import add_documents, import_files
 from eventmine.curation.papers import edit_details
 from eventmine.curation.project.guidelines import Guidelines, write_guidelines
-from eventmine.curation.publishing import CORPUS_FORMATS, publish, publish_zip
+from eventmine.curation.publishing import CORPUS_FORMATS, latest_options, publish, publish_zip
 from eventmine.curation.team.agreement import start_settling
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Section
@@ -76,7 +76,7 @@ def test_each_format_is_read_again_with_its_schema(project, tmp_path, format):
     published = publish(project, tmp_path, format=format)
     train = list(formats.read(tmp_path / "train"))
     assert len(train) == len(published.splits["train"])
-    assert formats.read_schema(tmp_path / "train").relations["Inhibits"] == drugs.SCHEMA.relations["Inhibits"]
+    assert formats.read_schema(tmp_path / "train").types == drugs.SCHEMA.types
     if format == "pubtator":
         assert "cannot hold" in str(published)
         return
@@ -100,7 +100,7 @@ def test_publishing_again_leaves_no_old_file_behind_and_overwrites_nobodys_work(
     next(out.glob("test/*.a2")).write_text("")
     with pytest.raises(EventMineError, match="not overwritten"):
         publish(workspace, out, format="brat")
-    assert files(out) == before
+    assert files(out) == before and latest_options(workspace).format == "standoff"
 
 
 @pytest.mark.parametrize("format", ["brat", "documents"])
@@ -147,7 +147,10 @@ def test_a_partly_read_paper_is_cut_to_what_was_read(workspace, tmp_path):
     edges = {"Introduction": (0, 65), "Results": (65, 114), "Methods": (114, len(TEXT))}
     add_paper(workspace, replace(PAPER, sections=tuple(Section(name, "other", *at) for name, at in edges.items())))
     Curator(workspace, "Ana")(e.Finish("accept", folded=(0, 2)))
-    assert "Cut to the text that was read: 1 document" in str(publish(workspace, tmp_path / "out"))
+    add_paper(workspace, replace(PAPER, name="folded", sections=(Section("Methods", "methods", 0, len(TEXT)),)))
+    Curator(workspace, "Ana", "folded")(e.Finish("accept", folded=(0,)))
+    message = str(publish(workspace, tmp_path / "out"))
+    assert "Cut to the text that was read: 1 document" in message and "read to its end: folded" in message
     (document,) = formats.read(tmp_path / "out" / "train")
     assert document.text == "TRAF2 does not bind CD40, but it recruits TRAF3.\n"
     assert [(event.text, event.negated) for event in document.events] == [("bind", True)]

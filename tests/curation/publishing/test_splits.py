@@ -103,7 +103,7 @@ def test_two_that_prove_to_be_one_paper_leave_the_test_split(workspace):
     assert "too few different texts to fill test. In another split than in the last publication: 1" in str(published)
 
 
-@pytest.mark.parametrize("written", ["70/15/15", " 70, 15, 15 ", "70% 15% 15%", "0.7,0.15,0.15"])
+@pytest.mark.parametrize("written", ["70/15/15", " 70, 15, 15 ", "70% 15% 15%", "0.7,0.15,0.15", (0.7, 0.15, 0.15)])
 def test_proportions_may_be_written_in_the_usual_ways(written):
     assert SplitPlan(parse_shares(written)) == SplitPlan((70, 15, 15))
 

@@ -9,14 +9,18 @@ import pytest
 
 from eventmine import formats
 from eventmine.curation import edits as e
-from eventmine.curation.exporting import export, export_zip
+from eventmine.curation import reviews
+from eventmine.curation.exporting import export, export_zip, settled_document
+from eventmine.curation.importing import add_documents
 from eventmine.curation.queries import collection
 from eventmine.curation.team import agreement
 from eventmine.curation.team.agreement_scores import measure_agreement
 from eventmine.curation.team.assignments import set_reviews_needed
 from eventmine.document import Section
 from eventmine.errors import EventMineError
-from tests.curation.examples import PAPER, TEXT, Curator, add_paper
+from eventmine.schema import Schema
+from eventmine.scoring.mutual import compare
+from tests.curation.examples import PAPER, SCHEMA, TEXT, Curator, add_paper
 
 ACCEPT = e.Finish("accept")
 
@@ -144,3 +148,61 @@ def test_a_document_that_awaits_a_third_review_is_measured_but_not_settled(works
     assert "left out 1 unfinished (1 awaiting more reviews)" in str(export_zip(workspace)[1])
     assert "Written without their reviews" in str(export_zip(workspace, everything=True)[1])
     assert export_zip(workspace, curator="Ben")[1].written == 1
+
+
+@pytest.mark.parametrize(
+    ("anas", "bens", "expected"),
+    [
+        (subunit("T4", "T5"), subunit("T5", "T4"), ["TRAF2 → subunit → CD40", "CD40 → subunit → TRAF2"]),
+        (
+            e.ToggleAttribute("E2", "Level", "high"),
+            e.ToggleAttribute("E2", "Level", "low"),
+            [f"Level is {value} for: phosphorylation of STAT6 at Y641" for value in ("high", "low")],
+        ),
+        (
+            e.SetIdentifier("T3", "HGNC:11368"),
+            e.SetIdentifier("T3", "HGNC:11362"),
+            ["“STAT6” is HGNC:11368 (STAT6)", "“STAT6” is HGNC:11362 (STAT1)"],
+        ),
+    ],
+    ids=["direction", "value", "identifier"],
+)
+def test_two_readings_are_shown_and_one_must_be_chosen(workspace, anas, bens, expected):
+    levels = Schema(attributes={"Level": frozenset({"Phosphorylation"})}, values={"Level": frozenset({"high", "low"})})
+    add_documents(workspace, [PAPER], "importer", schema=SCHEMA | levels)
+    ana, ben = Curator(workspace, "Ana"), Curator(workspace, "Ben")
+    ana(anas, ACCEPT)
+    ben(bens, ACCEPT)
+    assert headings(workspace) == expected
+
+    agreement.start_settling(workspace, "paper", "Ana")
+    with pytest.raises(EventMineError, match="Choose between"):
+        ana(ACCEPT)
+    ana(e.Remove(ana.view.pending[0]), ACCEPT)
+    found = compare(settled_document(workspace, "paper"), reviewed_by(workspace, "Ben"))
+    assert {found.total(kind).f for kind in found.kinds} == {100}
+
+
+def reviewed_by(workspace, curator):
+    (document,) = formats.read(("own.zip", export_zip(workspace, "documents", curator=curator)[0]))
+    return document
+
+
+def test_a_symmetric_relation_drawn_the_other_way_is_no_difference(workspace):
+    add_documents(workspace, [PAPER], "importer", schema=replace(SCHEMA, symmetric=frozenset({"Subunit"})))
+    Curator(workspace, "Ana")(subunit("T4", "T5"), ACCEPT)
+    Curator(workspace, "Ben")(subunit("T5", "T4"), ACCEPT)
+    assert measure_agreement(workspace).pooled.total("relations").f == 100 and not headings(workspace)
+
+
+def test_settling_goes_on_to_the_next_disputed_document_that_is_not_under_ones_own_review(workspace):
+    for name in "abcd":
+        add_paper(workspace, replace(PAPER, name=name))
+        Curator(workspace, "Ana", name)(ACCEPT)
+        Curator(workspace, "Ben", name)(ACCEPT if name == "c" else e.Finish("reject"))
+    Curator(workspace, "Cleo", "d")(e.Remove("E1"))
+    assert agreement.settle_next(workspace, "Ana", after="b") == "d"
+    assert agreement.settle_next(workspace, "Cleo", after="b") == "a"
+    assert reviews.view(workspace, "a", "Cleo").settling
+    Curator(workspace, "Cleo", "a")(ACCEPT)
+    assert agreement.settle_next(workspace, "Cleo", after="b") is None
