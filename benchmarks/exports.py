@@ -5,9 +5,6 @@ python -m benchmarks.exports [--abstracts N] [--model NAME] [--only-merging]
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -16,19 +13,10 @@ from pathlib import Path
 
 import eventmine
 from benchmarks import workloads
+from benchmarks.processes import eventmine as command
 from eventmine.formats.serialization import document_to_json
 
 PUBMED = 40_000_000
-
-
-def run(*arguments: object) -> tuple[float, float]:
-    """A command's processor seconds, and its peak memory in MB."""
-    command = [sys.executable, "-m", "eventmine", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"{' '.join(command)} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
 
 
 def on_cluster(scratch: Path, count: int, model: str) -> None:
@@ -42,7 +30,7 @@ def on_cluster(scratch: Path, count: int, model: str) -> None:
             workloads.write_baseline(workloads.abstracts(size), bulk := scratch / f"pubmed{size}.xml.gz")
             options = "--format", "statements", "--model", model, "--scheduler", cluster.scheduler_address
             before = sum(client.run(time.process_time).values())
-            own, _ = run("extract", bulk, "--out", scratch / str(size), *options)
+            own = command("extract", bulk, "--out", scratch / str(size), *options).core_seconds
             spent.append((sum(client.run(time.process_time).values()) - before, own))
     worker, own = spent[1][0] / (10 + count), (spent[1][1] - spent[0][1]) / count
     rows = len((scratch / str(10 + count) / "statements.tsv").read_bytes().splitlines()) - 1
@@ -54,14 +42,14 @@ def on_cluster(scratch: Path, count: int, model: str) -> None:
 def merging(scratch: Path, model: str) -> None:
     """The same 20 abstracts again and again, so that the distinct statements stay the same."""
     workloads.write_baseline(workloads.abstracts(20), bulk := scratch / "few.xml.gz")
-    run("extract", bulk, "--out", scratch / "few", "--format", "documents", "--model", model, "--jobs", 1)
+    command("extract", bulk, "--out", scratch / "few", "--format", "documents", "--model", model, "--jobs", 1)
     extracted = list(eventmine.read(scratch / "few"))
     for count in (500, 5000):
         with (shard := scratch / f"{count}.jsonl").open("w") as lines:
             for number, document in enumerate(islice(cycle(extracted), count), 1):
                 print(json.dumps(document_to_json(replace(document, name=f"PMID-{number}"))), file=lines)
-        seconds, peak = run("convert", shard, "--out", scratch / f"network{count}", "--format", "cx2")
-        print(f"Merging {count:,} documents into CX2: {seconds:.1f} s, {peak:.0f} MB")
+        usage = command("convert", shard, "--out", scratch / f"network{count}", "--format", "cx2")
+        print(f"Merging {count:,} documents into CX2: {usage.core_seconds:.1f} s, {usage.peak:.0f} MB")
 
 
 if __name__ == "__main__":
@@ -71,6 +59,6 @@ if __name__ == "__main__":
     parser.add_argument("--only-merging", action="store_true")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        merging(Path(folder), given.model)  # first, since a child's peak starts at this process's size
+        merging(Path(folder), given.model)
         if not given.only_merging:
             on_cluster(Path(folder), given.abstracts, given.model)

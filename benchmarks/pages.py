@@ -1,6 +1,7 @@
 """Times the app's lists, search and graph in Chromium over a large collection.
 
 Each time runs on the page's clock, from the click or key until the script has ended and the page has stopped changing.
+With EVENTMINE_DATABASE_URL, the collection is in that PostgreSQL database.
 """
 
 import argparse
@@ -8,15 +9,13 @@ import statistics
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 
 from playwright.sync_api import Page
 from rich.console import Console
 from rich.table import Table
 
-from benchmarks.workloads import abstracts
-from eventmine.curation.importing import add_documents
+from benchmarks.statements import fill
 from eventmine.curation.queries.collection import totals
 from eventmine.curation.workspace import Workspace
 from tests.ui.running import App, chromium, settle
@@ -55,6 +54,8 @@ def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Search: an entity", enter("Text", "")
     yield "Search: an entity and a type", lambda: choose(page, "Event type", "Positive_regulation", typing=True)
     yield "Search: the commonest type", enter("Entity", "")
+    yield "Search: a type and a word", enter("Text", "cell")
+    yield "Search: all three", enter("Entity", "IL-2")
     yield "Statements: open", go("Statements")
     yield "Statements: accept a sentence", page.get_by_role("button", name="Accept").click
     yield "Statements: next statement", page.get_by_role("button", name="Next statement").click
@@ -64,6 +65,8 @@ def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Agreement: open", go("Agreement")
     yield "Export: open", go("Export")
     yield "Retrain: open", go("Retrain")
+    yield "Team: open", go("Team")
+    yield "Settings: open", go("Settings")
     yield "Documents: open", go("Documents")
     yield "Documents: next page", next_page
     yield "Documents: the queue", lambda: choose(page, "Order", "Most uncertain first")
@@ -79,8 +82,8 @@ def main() -> None:
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         with Workspace(options.workspace or scratch) as workspace:
-            present = sum(totals(workspace).values())
-            add_documents(workspace, islice(abstracts(options.documents), present, None), "Ana")
+            fill(workspace, options.documents)
+            documents = sum(totals(workspace).values())
         with App(workspace.folder) as app, chromium() as browser:
             for _ in range(options.rounds):
                 with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
@@ -90,9 +93,9 @@ def main() -> None:
                     for name, act in actions(page):
                         act()
                         times[name].append(page.wait_for_function("took()", polling=200).json_value())
-    table = Table(f"{max(present, options.documents):,} documents", "First ms", "Median ms", "Target ms")
-    for name, each in times.items():
-        table.add_row(name, *(f"{figure:,.0f}" for figure in (each[0], statistics.median(each), TARGET_MS)))
+    table = Table(f"{documents:,} documents", "First ms", "Median ms", "Target ms")
+    for name, rounds in times.items():
+        table.add_row(name, *(f"{figure:,.0f}" for figure in (rounds[0], statistics.median(rounds), TARGET_MS)))
     Console().print(table)
 
 

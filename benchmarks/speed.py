@@ -1,4 +1,4 @@
-"""Times every feature on one abstract, one full paper and many documents, beside a bare BERT-base forward pass.
+"""Times the commands and Python on one abstract, one full paper and many documents, beside a bare BERT-base forward pass.
 
 python -m benchmarks.speed [--torch-python PYTHON] [--documents 10000] [--only PART ...]
 """
@@ -31,8 +31,9 @@ from eventmine.syntax.parser import segment
 PUBMED_ABSTRACTS = 40_000_000  # roughly its citations, as if each had an abstract
 # Benchmarks with their own set-up, such as a browser: each one's module and arguments, for a number of documents.
 OTHERS: dict[str, Callable[[int], tuple[object, ...]]] = {
-    "formats": lambda count: ("benchmarks.formats", "--documents", count),
-    "store": lambda count: ("benchmarks.store", "--documents", count, "--collection", 5 * count),
+    "features": lambda count: ("benchmarks.features",),
+    "store": lambda count: ("benchmarks.store",),
+    "queries": lambda count: ("benchmarks.statements", "--documents", 5 * count),
     "editor": lambda count: ("benchmarks.editor",),
     "pages": lambda count: ("benchmarks.pages", "--documents", 5 * count),
     "retrain": lambda count: ("benchmarks.learning", "--parts", "time", "--data", workloads.CORPORA.parent),
@@ -52,7 +53,7 @@ class Row(NamedTuple):
 
 
 def _row(what: str, usage: Usage, target: str = "") -> Row:
-    return Row(what, f"{usage.seconds:.1f} s", target, usage.peak)
+    return Row(what, f"{usage.seconds:.1f} s, {usage.core_seconds:.1f} s of processor time", target, usage.peak)
 
 
 def _seconds(work: Callable[[], object]) -> float:
@@ -160,6 +161,15 @@ def commands(bench: Bench) -> Iterator[Row]:
         yield _row(f"`coref`, {size}", eventmine("coref", folder, "--out", bench.fresh(), *workspace))
 
 
+def raw_text(bench: Bench) -> Iterator[Row]:
+    texts = [Document(document.name, document.text) for document in workloads.mixed(bench.options.compared)]
+    raw, size = bench.corpus(texts), f"{len(texts)} raw texts"
+    yield _row(f"`extract --format statements`, {size}", bench.extract(raw, "--format", "statements"))
+    yield _row(f"`extract`, {size}", bench.extract(raw))
+    yield _row(f"`import`, {size}", eventmine("import", raw, "--workspace", bench.fresh()))
+    yield _row(f"Python: `pipe`, {size}", python("-c", STREAM, bench.options.model, raw))
+
+
 def cluster(bench: Bench) -> Iterator[Row]:
     from distributed import Client, LocalCluster
 
@@ -200,6 +210,7 @@ def training(bench: Bench) -> Iterator[Row]:
 
 PARTS = {
     "bert": against_bert,
+    "text": raw_text,
     "python": in_python,
     "extract": extraction,
     "cluster": cluster,

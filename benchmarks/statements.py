@@ -20,7 +20,7 @@ from eventmine.curation.importing import add_documents
 from eventmine.curation.known import load_known
 from eventmine.curation.queries import collection
 from eventmine.curation.queries.graph import neighbourhood
-from eventmine.curation.queries.search import search
+from eventmine.curation.queries.search import entity_names, search
 from eventmine.curation.queries.statement_index import merge_stale
 from eventmine.curation.queries.statements import StatementFilter, evidence, list_statements, next_unreviewed
 from eventmine.curation.store import tables
@@ -46,6 +46,9 @@ def copy_rows(connection: Connection, table: Table, copy: int) -> None:
 
 
 def fill(workspace: Workspace, documents: int) -> None:
+    """A workspace that has documents is left as it is."""
+    if any(collection.totals(workspace).values()):
+        return
     add_documents(workspace, abstracts(_IMPORTED), "Ana")
     with workspace.writing() as connection:
         for copy in range(1, documents // _IMPORTED):
@@ -84,6 +87,11 @@ def actions(workspace: Workspace) -> dict[str, Callable[[], object]]:
         "Search: it and a word": partial(search, workspace, "cell", "IL-2", limit=20),
         "Search: a common word": partial(search, workspace, "the", limit=20),
         "Search: the commonest type": partial(search, workspace, event_type="Positive_regulation", limit=20),
+        "Search: rare words": partial(search, workspace, "receptor number", limit=20),
+        "Search: an entity and a type": partial(search, workspace, "", "IL-2", "Positive_regulation", limit=20),
+        "Search: a role and a common word": partial(search, workspace, "the", role="Theme", limit=20),
+        "Search: a role and a rare word": partial(search, workspace, "zebra", role="Theme", limit=20),
+        "Graph: the commonest entities": partial(entity_names, workspace),
         "Documents: a filter": partial(collection.list_documents, workspace, name="cell", limit=20),
     }
 
@@ -94,8 +102,7 @@ def main() -> None:
     parser.add_argument("--workspace", type=Path, help="a folder in which to keep the collection between runs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, Workspace(options.workspace or scratch) as workspace:
-        if not any(collection.totals(workspace).values()):
-            fill(workspace, options.documents)
+        fill(workspace, options.documents)
         with workspace.reading() as connection:
             for table in (tables.documents, tables.evidence, tables.statements):
                 print(f"{table.name}: {connection.scalar(select(func.count()).select_from(table)):,} rows")
