@@ -15,7 +15,7 @@ from eventmine.batch.cluster import on_cluster
 from eventmine.batch.job import SHARDED, STATED, BatchJob, Output
 from eventmine.batch.journal import Journal
 from eventmine.batch.pruning import prune
-from eventmine.batch.tasks import Extraction, Task
+from eventmine.batch.tasks import Task
 from eventmine.batch.units import Unit
 from eventmine.batch.workers import on_this_machine
 from eventmine.document import Document, in_batches
@@ -206,7 +206,7 @@ def run(
         if writer.file:
             names.make_room(writer.file, inputs)
         whole = _from_shards(output, format, names.widened(schema), on_error)
-        if isinstance(task, Extraction) and task.only_statements:  # it did not look for them all, so it has no count
+        if writer.statements:  # such a run need not look for those events, so it has no true count of them
             del whole.losses[UNSTATED]
             notes.append(f"The {format} format cannot hold {UNSTATED}.")
         notes += whole.notes()

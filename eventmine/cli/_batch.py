@@ -41,7 +41,7 @@ def run_batch(
     jobs: int | None,
     scheduler: str | None = None,
     replace: bool = False,
-    meanings: Path | None = None,
+    meanings: "Meanings | None" = None,
 ) -> None:
     from eventmine.batch import run
     from eventmine.batch.workers import dedicate_process
@@ -49,9 +49,7 @@ def run_batch(
     dedicate_process()
     with batch() as on_error:
         with progress_bar() as progress:
-            summary = run(
-                task, inputs, out, format, jobs, scheduler, on_error, progress, replace, meanings_in(meanings)
-            )
+            summary = run(task, inputs, out, format, jobs, scheduler, on_error, progress, replace, meanings)
         kept = f"; {summary.kept:,} more were there already" if summary.kept else ""
         print(f"Wrote {counted(summary.written, 'document')} to {out}{kept}.")
         for note in summary.notes:

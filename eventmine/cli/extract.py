@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eventmine.cli._batch import JobsOption, MeaningsOption, OutOption, ReplaceOption, run_batch
+from eventmine.cli._batch import JobsOption, MeaningsOption, OutOption, ReplaceOption, meanings_in, run_batch
 from eventmine.cli._console import Inputs, ModelOption, WorkspaceOption
 
 
@@ -37,12 +37,14 @@ def command(
 ) -> None:
     """Extract events, tagging entities where a document brings none."""
     from eventmine.batch import Extraction
+    from eventmine.cli._project import renaming_project
     from eventmine.cli._workspace import chosen_model
     from eventmine.extraction.manifest import BUNDLED
     from eventmine.formats.table import find_writer
 
     if scheduler and jobs:
         raise typer.BadParameter("a cluster uses all of its workers, so leave it out", param_hint="--jobs")
+    project = renaming_project(workspace, model)
     model = chosen_model(workspace, model)
     if scheduler and model not in BUNDLED:
         model = str(Path(model).absolute())  # workers have other working folders
@@ -52,4 +54,10 @@ def command(
         read_names(names)  # so that a fault in it is told once, and at once
     only_statements = bool(format and find_writer(format).statements and not meanings)
     task = Extraction(model, threshold, names and names.absolute(), only_statements)
-    run_batch(task, inputs, out, format, jobs, scheduler, replace, meanings)
+    if project is None:
+        return run_batch(task, inputs, out, format, jobs, scheduler, replace, meanings_in(meanings))
+
+    from eventmine.curation.project.extracting import RenamedExtraction
+
+    renamed = RenamedExtraction(task, project)
+    return run_batch(renamed, inputs, out, format, jobs, scheduler, replace, project.meanings(meanings_in(meanings)))
