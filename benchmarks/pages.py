@@ -11,17 +11,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page
 from rich.console import Console
 from rich.table import Table
 
+from benchmarks.processes import processor_seconds
 from benchmarks.statements import fill
 from eventmine.curation.queries.collection import totals
 from eventmine.curation.workspace import Workspace
 from tests.ui.running import App, chromium, settle
 from tests.ui.steps import choose
-
-TARGET_MS = 500
 
 _STOPWATCH = """
 let acted = 0, changed = 0;
@@ -79,23 +79,27 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--workspace", type=Path, help="a folder in which to keep the collection between runs")
     options = parser.parse_args()
-    times = defaultdict(list)
+    times, server_times = defaultdict(list), defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         with Workspace(options.workspace or scratch) as workspace:
             fill(workspace, options.documents)
             documents = sum(totals(workspace).values())
         with App(workspace.folder) as app, chromium() as browser:
+            server = psutil.Process(app.process.pid)
             for _ in range(options.rounds):
                 with browser.new_page(viewport={"width": 1440, "height": 900}) as page:
                     page.add_init_script(_STOPWATCH)
                     page.goto(app.url)
                     settle(page)
                     for name, act in actions(page):
+                        used = processor_seconds(server)
                         act()
                         times[name].append(page.wait_for_function("took()", polling=200).json_value())
-    table = Table(f"{documents:,} documents", "First ms", "Median ms", "Target ms")
+                        server_times[name].append(1000 * (processor_seconds(server) - used))
+    table = Table(f"{documents:,} documents", "First ms", "Median ms", "The app's processor ms")
     for name, rounds in times.items():
-        table.add_row(name, *(f"{figure:,.0f}" for figure in (rounds[0], statistics.median(rounds), TARGET_MS)))
+        figures = rounds[0], statistics.median(rounds), statistics.median(server_times[name])
+        table.add_row(name, *(f"{figure:,.0f}" for figure in figures))
     Console().print(table)
 
 

@@ -36,6 +36,11 @@ def largest(process: psutil.Process) -> float:
     return 0.0
 
 
+def processor_seconds(process: psutil.Process) -> float:
+    """Of the process and its children, living or ended."""
+    return sum(sum(member.cpu_times()[:4]) for member in (process, *process.children(recursive=True)))
+
+
 def measure(*command: object, shown: bool = False) -> Usage:
     """With `shown`, the output is printed as it comes instead of being kept."""
     megabytes = []

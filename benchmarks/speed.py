@@ -1,4 +1,4 @@
-"""Times the commands and Python on one abstract, one full paper and many documents, beside a bare BERT-base forward pass.
+"""Times the commands and Python on one abstract, one full paper and many documents, beside a bare BERT-base pass.
 
 python -m benchmarks.speed [--torch-python PYTHON] [--documents 10000] [--only PART ...]
 """

@@ -8,15 +8,11 @@ from pathlib import Path
 import psutil
 import pypdfium2
 
+from benchmarks.processes import processor_seconds
 from tests.ui.running import App, chromium
 from tests.ui.steps import upload, visit
 
 _PATIENCE_MS = 90_000
-
-
-def processor_seconds(process: psutil.Process) -> float:
-    """Of the process and its children, living or ended."""
-    return sum(sum(member.cpu_times()[:4]) for member in (process, *process.children(recursive=True)))
 
 
 def main() -> None:
