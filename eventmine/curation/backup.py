@@ -7,7 +7,7 @@ from filecmp import dircmp
 from pathlib import Path
 
 from eventmine.curation.own_tables import copy_own_tables
-from eventmine.curation.retraining.version_files import link_duplicates
+from eventmine.curation.retraining.version_files import copy_version
 from eventmine.curation.store.database import Database
 from eventmine.curation.store.location import (
     DATABASE_FILE,
@@ -89,5 +89,4 @@ def _copy_models(source: Path, target: Path) -> None:
         if copy.exists() and dircmp(model, copy).diff_files:
             raise EventMineError(f"{copy} is another model of the same name. Restore into a new --workspace.")
         if not source.samefile(target):
-            shutil.copytree(model, copy, dirs_exist_ok=True)
-            link_duplicates(copy)
+            copy_version(model, copy)

@@ -90,7 +90,7 @@ def leads_only(action: str) -> str:
 
 
 def require_lead(curator: str, action: str) -> None:
-    """Call this where the action is done, since a browser can press a button that is drawn as disabled."""
+    """Call this where the action is done, so that the rule does not rest on how a page draws its buttons."""
     if not is_lead(curator):
         raise EventMineError(leads_only(action))
 

@@ -8,6 +8,7 @@ from typing import NoReturn
 
 import streamlit as st
 
+from eventmine.curation.queries.index import catch_up, count_stale
 from eventmine.curation.store.curators import LONGEST_NAME, known_name
 from eventmine.curation.team.independence import hidden_documents
 from eventmine.curation.workspace import Workspace
@@ -27,6 +28,8 @@ _PAGES = (
     *("statements", "search", "graph"),
     *("import", "team", "agreement", "retrain", "export", "settings"),
 )
+
+_INDEXED_UNNOTICED = 300  # documents; about a second
 
 _REMEMBER = """export default ({ data }) => {
     document.cookie = `${data.cookie}=${encodeURIComponent(data.name)}; path=/; max-age=31536000; samesite=strict`;
@@ -95,7 +98,6 @@ def show() -> None:
             default=name == "documents",
         )
         for name in _PAGES
-        if resource("pages").joinpath(f"{name}.py").exists()
     ]
     # Streamlit serves the default page at / only.
     alias = st.Page(lambda: st.switch_page(pages[0]), title="Documents", url_path="documents", visibility="hidden")
@@ -112,6 +114,8 @@ def show() -> None:
         st.components.v2.component("join_history_steps", js=_JOIN_HISTORY_STEPS)(key="history-steps")
     st.session_state["framed"] = True
     with st.container(key="wide-page" if page.url_path == "review" else "page"):
+        if page.url_path not in ("review", "import"):  # these go on while the index is behind
+            _show_indexing()
         page.run()
 
 
@@ -126,6 +130,18 @@ def explain(error: Exception) -> bool:
             icon=":material/error:",
         )
     return True
+
+
+def _show_indexing() -> None:
+    """After an upgrade or a change to very many documents, a page would otherwise stay blank for minutes."""
+    bar = st.empty()
+
+    def show(stage: str, fraction: float) -> None:
+        bar.progress(fraction, f"{stage}: {fraction:.0%}")
+
+    if count_stale(workspace()) > _INDEXED_UNNOTICED:
+        catch_up(workspace(), show)
+        bar.empty()
 
 
 def _as_known(curator: str) -> str:

@@ -73,8 +73,11 @@ def _summary(row: DocumentRow) -> str:
     source = escape(f"{row.journal} {row.year}".strip())
     twins = escape(f"By its ids, the same paper as {', '.join(row.twins)}")
     warning = f'<span title="{twins}">{tag("Duplicate", "disputed")}</span> ' if row.twins else ""
+    blind = f'<span title="It gets no suggestions">{tag("Blind")}</span> ' if row.blind else ""
     return f"""<div class="app-row">
-        <span class="app-title" title="{title} {source}">{warning}{title} <span class="app-quiet">{source}</span></span>
+        <span class="app-title" title="{title} {source}">
+            {warning}{blind}{title} <span class="app-quiet">{source}</span>
+        </span>
         {_curators(row)}
         <span class="app-quiet">{work}</span>
         <progress value="{row.progress:.3f}" title="{row.progress:.0%} reviewed"></progress>

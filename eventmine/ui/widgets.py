@@ -45,6 +45,8 @@ def require_documents(workspace: Workspace) -> None:
             st.page_link(
                 "pages/import.py", label="Try the samples", icon=":material/science:", query_params={"samples": ""}
             )
+            if workspace.project().is_new:
+                st.page_link("pages/settings.py", label="Use your own schema", icon=":material/category:")
         st.stop()
 
 

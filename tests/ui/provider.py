@@ -12,6 +12,28 @@ from joserfc.jwk import RSAKey
 CLIENT, SECRET = "eventmine", "the client's secret"
 
 
+def write_secrets(folder, text):
+    (folder / ".streamlit").mkdir()
+    (folder / ".streamlit" / "secrets.toml").write_text(text)
+
+
+def sign_in_settings(provider_url, port):
+    return f"""
+        [auth]
+        redirect_uri = "http://localhost:{port}/oauth2callback"
+        cookie_secret = "{"0123456789abcdef" * 3}"
+        client_id = "{CLIENT}"
+        client_secret = "{SECRET}"
+        server_metadata_url = "{provider_url}/.well-known/openid-configuration"
+    """
+
+
+def sign_in(page, team, provider, **claims):
+    provider.claims = claims
+    page.goto(team.url)
+    page.get_by_role("button", name="Sign in").click()
+
+
 class Provider(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

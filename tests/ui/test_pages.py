@@ -1,6 +1,4 @@
-"""Browsing a collection: documents, search, the graph, agreement and export."""
-
-from datetime import UTC, datetime
+"""Browsing a collection: documents, search and export."""
 
 import psutil
 import pytest
@@ -11,8 +9,6 @@ from eventmine.curation.edits import Remove
 from eventmine.curation.importing import add_documents
 from eventmine.curation.papers import paper
 from eventmine.curation.queries.collection import list_documents
-from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
-from eventmine.curation.retraining.versions import Version, add_version
 from eventmine.curation.reviews import apply
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
@@ -226,22 +222,6 @@ def test_the_curators_name_survives_a_reload(app, page):
     page.wait_for_function("document.cookie.includes('eventmine_curator')")
     visit(page, app, "search")
     expect(corner).to_contain_text("Zoë; the *second*")
-
-
-def test_a_version_is_shown_beside_the_one_before(app, page, workspace):
-    gained, lost = [ChangedEvent(FIRST, "<i>A</i> → binds → B", True)], [ChangedEvent(SECOND, "expression of C", False)]
-    comparison = Comparison(2, 24, "ge", 50.0, 62.5, {"Binding": (4, 25.0, 75.0)}, gained, lost)
-    with workspace.writing() as connection:
-        add_version(connection, Version("v1", "ge", None, "ada", datetime.now(UTC), {}, comparison, "Better.", False))
-    visit(page, app, "retrain")
-    cells = ["Binding", "4", "25.0", "75.0", "+50.0", "All events", "24", "50.0", "62.5", "+12.5"]
-    expect(page.locator(".app-table td")).to_have_text(cells)
-    expect(page.locator(".app-example").first).to_have_text(f"right <i>A</i> → binds → B {FIRST}")
-    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("This version")
-
-    page.get_by_role("button", name="Make active").click()  # its folder is missing
-    expect(page.get_by_test_id("stAlertContentError")).to_contain_text("v1")
-    expect(page.get_by_role("heading", name="Versions")).to_be_visible()
 
 
 def test_browsing_loads_no_parser_or_model(app):

@@ -16,7 +16,7 @@ from eventmine.curation.reviews import history
 from eventmine.curation.workspace import Workspace
 from eventmine.resources import resource
 from eventmine.ui.server import Gate
-from tests.ui.provider import CLIENT, SECRET, Provider
+from tests.ui.provider import Provider, sign_in, sign_in_settings, write_secrets
 from tests.ui.running import EVENTMINE_APP, App, free_port
 from tests.ui.steps import eventually, upload
 
@@ -30,22 +30,6 @@ def handshake(app, **options):
             return 101
     except InvalidStatus as refusal:
         return refusal.response.status_code
-
-
-def write_secrets(folder, text):
-    (folder / ".streamlit").mkdir()
-    (folder / ".streamlit" / "secrets.toml").write_text(text)
-
-
-def sign_in_settings(provider_url, port):
-    return f"""
-        [auth]
-        redirect_uri = "http://localhost:{port}/oauth2callback"
-        cookie_secret = "{"0123456789abcdef" * 3}"
-        client_id = "{CLIENT}"
-        client_secret = "{SECRET}"
-        server_metadata_url = "{provider_url}/.well-known/openid-configuration"
-    """
 
 
 @pytest.mark.parametrize("command", [EVENTMINE_APP, STREAMLIT_RUN], ids=["eventmine", "streamlit"])
@@ -136,12 +120,6 @@ def team(provider, tmp_path_factory):
     with App(folder / "workspace", cwd=folder, port=port) as app:
         app.url = f"http://localhost:{port}"
         yield app
-
-
-def sign_in(page, team, provider, **claims):
-    provider.claims = claims
-    page.goto(team.url)
-    page.get_by_role("button", name="Sign in").click()
 
 
 @pytest.mark.browser

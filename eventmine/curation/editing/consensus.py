@@ -10,7 +10,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, STANDING, AnnotationSet, Entry, State
+from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, KEPT_BY, STANDING, AnnotationSet, Entry, State
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.identity import Identities
 from eventmine.document import Annotation, Equivalence, Normalization, Note, Range, repointed
@@ -27,7 +27,6 @@ _ORDER = (
     State.UNUSED,
 )
 _CHOSEN = (State.ADDED, State.ACCEPTED)
-_KEPT_BY = "Kept by "
 _SETTLERS = "those who settled it"
 
 
@@ -61,11 +60,6 @@ def settle_shared(shared: AnnotationSet, later: Mapping[str, AnnotationSet], sen
         result = combine({_SETTLERS: replace(shared, finished=True), **later}, sentences).annotation_set
         result = replace(result, finished=result.finished and shared.finished)
     return Settled(result, Status.FINISHED if result.finished else Status.DISPUTED)
-
-
-def dispute_reason(annotation: Annotation) -> str | None:
-    """Who kept an annotation and who did not, if curators differed on it."""
-    return next((reason for reason in annotation.reasons if reason.startswith(_KEPT_BY)), None)
 
 
 def by_content(annotation_set: AnnotationSet, numbers: Mapping[str, int]) -> dict[int, Entry]:
@@ -148,7 +142,7 @@ def _verdict(
     kept_by = ", ".join(name for name, vote in votes.items() if vote)
     not_by = ", ".join(name for name, vote in votes.items() if vote is False)
     if kept_by and not_by:
-        return replace(annotation, reasons=(f"{_KEPT_BY}{kept_by}; not by {not_by}",)), State.SUGGESTED, IMPORTED
+        return replace(annotation, reasons=(f"{KEPT_BY}{kept_by}; not by {not_by}",)), State.SUGGESTED, IMPORTED
     if not_by:
         rejected = any(entry.state is State.REJECTED for entry in entries)
         return annotation, State.REJECTED if rejected else State.UNUSED, best.source

@@ -1,4 +1,4 @@
-"""The workspace's documents as a list: their status, the queue, and deletion that can be undone."""
+"""The workspace's documents as a list: their status, their curators, and deletion that can be undone."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -29,7 +29,6 @@ __all__ = [
     "has_documents",
     "list_documents",
     "matching_names",
-    "next_document",
     "restore",
     "totals",
 ]
@@ -37,12 +36,9 @@ __all__ = [
 _Item = TypeVar("_Item")
 TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
 _QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
-# Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
-MIXED = (documents.c.digest, documents.c.name)
 _LISTED = documents.join(summaries)
 NOBODY = ""
 _LONGEST_FILTER = 500
-UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the next document
 _ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
 
 
@@ -66,6 +62,7 @@ class DocumentRow(NamedTuple):
     updated: datetime
     journal: str
     year: str
+    blind: bool
     twins: Sequence[str] = ()  # the other documents with its PMID, PMC id or DOI
     expected: Sequence[str] = ()  # the curators who are to review it and have not begun
     reviews: int = 0  # how many are finished
@@ -137,16 +134,6 @@ def assignees(workspace: Workspace) -> list[str]:
     """The curators who have been given documents, whether or not they have made an edit."""
     with workspace.reading() as connection:
         return sorted(connection.scalars(select(assignments.c.curator).distinct()))
-
-
-def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
-    """An unfinished document other than `after`. Those that others are working on come last."""
-    order = _QUEUE if workspace.setting(UNCERTAIN_FIRST) else MIXED
-    free = (summaries.c.status == Status.NEW.value) | _worked_on_by(curator)
-    query = select(documents.c.name).join(summaries).where(TO_REVIEW, ~documents.c.deleted)
-    query = query.where(documents.c.name != storable(after or "")).order_by(free.desc(), *order).limit(1)
-    with current(workspace) as connection:
-        return connection.scalar(query)
 
 
 def delete(workspace: Workspace, names: Iterable[str]) -> None:

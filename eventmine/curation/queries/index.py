@@ -11,7 +11,7 @@ from functools import cache
 from itertools import permutations
 from typing import Any
 
-from sqlalchemy import Connection, Table, select, true
+from sqlalchemy import Connection, Table, func, select, true
 
 from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, State
 from eventmine.curation.editing.view import View
@@ -47,6 +47,11 @@ def current(workspace: Workspace) -> Iterator[Connection]:
     catch_up(workspace)
     with workspace.reading() as connection:
         yield connection
+
+
+def count_stale(workspace: Workspace) -> int:
+    with workspace.reading() as connection:
+        return connection.execute(select(func.count()).where(documents.c.stale == true())).scalar_one()
 
 
 def catch_up(workspace: Workspace, progress: Progress = silent) -> None:

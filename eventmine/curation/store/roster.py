@@ -1,6 +1,6 @@
 """Each document's curators, read in bulk: who has finished it, who has begun, and to whom it is assigned."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Hashable, Set
 from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement, Connection, select
@@ -20,17 +20,19 @@ class Staff:
     id: int
     name: str
     number: int
-    finished: set[str] = field(default_factory=set)
-    begun: set[str] = field(default_factory=set)
-    joined: set[str] = field(default_factory=set)
+    finished: frozenset[str] = frozenset()
+    begun: frozenset[str] = frozenset()
+    joined: frozenset[str] = frozenset()
     assigned: dict[str, str] = field(default_factory=dict)  # each curator's AssignmentKind
 
-    def having(self, kind: AssignmentKind) -> set[str]:
+    def having(self, kind: AssignmentKind) -> Set[str]:
         """Those with such an assignment who can still make a review."""
+        if kind not in self.assigned.values():
+            return frozenset()
         return {curator for curator, own in self.assigned.items() if own == kind} - self.done
 
     @property
-    def done(self) -> set[str]:
+    def done(self) -> Set[str]:
         return self.finished | self.joined
 
     @property
@@ -42,7 +44,7 @@ class Staff:
         return len(self.finished) < self.needed
 
     @property
-    def committed(self) -> set[str]:
+    def committed(self) -> Set[str]:
         """Those whose review is still to come, and who cannot be swapped for others."""
         return (self.begun - self.having(AssignmentKind.WITHDRAWN)) | self.having(AssignmentKind.BY_NAME)
 
@@ -52,11 +54,11 @@ class Staff:
         return max(self.needed - len(self.finished) - len(self.committed), 0)
 
     @property
-    def sharers(self) -> set[str]:
+    def sharers(self) -> Set[str]:
         return self.having(AssignmentKind.SHARED_OUT) - self.begun
 
     @property
-    def expected(self) -> set[str]:
+    def expected(self) -> Set[str]:
         """Those from whom a review is still expected."""
         if not self.is_open:
             return set()
@@ -67,11 +69,16 @@ class Staff:
         """The places that anybody may take."""
         return max(self.places - len(self.sharers), 0)
 
+    @property
+    def situation(self) -> Hashable:
+        """Equal for documents whose properties are, which are few even among very many documents."""
+        return self.number, self.finished, self.begun, self.joined, frozenset(self.assigned.items())
+
 
 def read_staff(connection: Connection, names: Collection[str] | None = None) -> list[Staff]:
     """Of these documents, which must exist, or of all that are not deleted."""
     if names is None:
-        return list(_read(connection, ~documents.c.deleted))
+        return _read(connection, ~documents.c.deleted)
 
     wanted = sorted({storable(name) for name in names})
     found: list[Staff] = []
@@ -83,7 +90,7 @@ def read_staff(connection: Connection, names: Collection[str] | None = None) -> 
     return found
 
 
-def _read(connection: Connection, which: ColumnElement[bool]) -> Iterator[Staff]:
+def _read(connection: Connection, which: ColumnElement[bool]) -> list[Staff]:
     usual = project_number(connection)
     rows = connection.execute(select(documents.c.id, documents.c.name, documents.c.reviews_needed).where(which)).all()
     found = {id: Staff(id, name, own or usual) for id, name, own in rows}
@@ -92,12 +99,12 @@ def _read(connection: Connection, which: ColumnElement[bool]) -> Iterator[Staff]
     made = made.join(documents).where(which, reviews.c.curator != SHARED)
     for id, curator, active, finished, joined in connection.execute(made).all():
         if active and finished:
-            found[id].finished.add(curator)
+            found[id].finished |= {curator}
         elif joined:
-            found[id].joined.add(curator)
+            found[id].joined |= {curator}
         elif active:
-            found[id].begun.add(curator)
+            found[id].begun |= {curator}
 
     for id, curator, kind in connection.execute(select(assignments).join(documents).where(which)).all():
         found[id].assigned[curator] = kind
-    return iter(found.values())
+    return list(found.values())

@@ -180,8 +180,8 @@ def _vacancy(staff: Staff, reading: Collection[str] = ()) -> Vacancy:
     if not staff.is_open:
         return Vacancy(staff.name, 0)
     readers = sorted(set(reading) - staff.done - staff.committed)[: staff.places]
-    busy = frozenset(staff.committed.union(readers))
-    return Vacancy(staff.name, staff.places - len(readers), staff.sharers - busy, busy, frozenset(staff.done))
+    busy = frozenset([*staff.committed, *readers])
+    return Vacancy(staff.name, staff.places - len(readers), set(staff.sharers - busy), busy, frozenset(staff.done))
 
 
 def _trim(staffs: Sequence[Staff]) -> None:
@@ -191,8 +191,8 @@ def _trim(staffs: Sequence[Staff]) -> None:
         _set_sharers(staff, vacancy.sharers)
 
 
-def _set_sharers(staff: Staff, sharers: Collection[str]) -> None:
-    for curator in staff.sharers.difference(sharers):
+def _set_sharers(staff: Staff, sharers: set[str]) -> None:
+    for curator in staff.sharers - sharers:
         del staff.assigned[curator]
     staff.assigned |= dict.fromkeys(sharers, AssignmentKind.SHARED_OUT)
 

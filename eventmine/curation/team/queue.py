@@ -21,18 +21,22 @@ UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the other ord
 # How long a document that the queue gave a curator is kept for them before their first edit.
 RESERVATION = timedelta(hours=1)
 
+_LACKING = [Status.NEW.value, Status.STARTED.value, Status.AWAITING.value]
+_IS_GIVEN = assignments.c.kind != AssignmentKind.WITHDRAWN.value
+
 
 def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
     """A document other than `after` for this curator to review now. Their place in it is reserved."""
     catch_up(workspace)
     with workspace.writing() as connection:  # so that two who ask at once are not given the same place
         curator = known_name(connection, curator)
-        order = _order(connection)
         for choice in _Queue(connection, curator).choices():
-            others = choice.where(documents.c.name != storable(after or ""))
-            if found := connection.execute(others.order_by(*order).limit(1)).first():
-                _reserve(connection, curator, found.id)
-                return str(found.name)
+            first = choice.where(documents.c.name != storable(after or "")).order_by(*_order(connection)).limit(1)
+            # What others have finished comes first, so that documents get all their reviews early.
+            for query in (first.where(summaries.c.status == Status.AWAITING.value), first):
+                if found := connection.execute(query).first():
+                    _reserve(connection, curator, found.id)
+                    return str(found.name)
     return None
 
 
@@ -56,7 +60,7 @@ def _reserve(connection: Connection, curator: str, id: int) -> None:
     connection.execute(reservations.insert().values(curator=curator, document_id=id, time=now()))
     # A review that was withdrawn from this document fills a place again.
     own = assignments.c.document_id == id, assignments.c.curator == curator
-    connection.execute(assignments.delete().where(*own, assignments.c.kind == AssignmentKind.WITHDRAWN.value))
+    connection.execute(assignments.delete().where(*own, ~_IS_GIVEN))
 
 
 def _order(connection: Connection) -> tuple[ColumnElement[Any], ...]:
@@ -77,29 +81,27 @@ class _Queue:
         self._number = func.coalesce(documents.c.reviews_needed, project_number(connection))
 
     def choices(self) -> Iterator[Select[Any]]:
-        """The documents to choose from, best first. Those that others have finished come before the new ones."""
-        curator = self._curator
-        own = select(assignments.c.document_id).where(assignments.c.curator == curator)
-        by_name, begun = _is_assigned(curator, AssignmentKind.BY_NAME), _fills_place(curator)
+        """The documents to choose from: their own, then those with a free place, then those that others have begun."""
+        curator, by_name, shared_out = self._curator, AssignmentKind.BY_NAME, AssignmentKind.SHARED_OUT
+        has_begun = _fills_place(curator)
 
         # A share is void once others have filled the document's places, as they can by opening it from the list.
-        is_mine = documents.c.id.in_(own.where(assignments.c.kind != AssignmentKind.WITHDRAWN.value))
-        mine = is_mine & (by_name | begun | self._has_place(AssignmentKind.BY_NAME))
-        free = begun | self._has_place(AssignmentKind.BY_NAME, AssignmentKind.SHARED_OUT)
-        for condition in (mine, free):
-            yield self._open(Status.AWAITING).where(condition)
-            yield self._open(Status.NEW, Status.STARTED).where(condition)
+        own = select(assignments.c.document_id).where(assignments.c.curator == curator, _IS_GIVEN)
+        still_theirs = _is_assigned(curator, by_name) | has_begun | self._has_place(by_name)
+        yield self._open().where(documents.c.id.in_(own), still_theirs)
 
-        # Where one review will do and nobody was told to make it, a curator may take over what another has begun.
+        yield self._open().where(has_begun | self._has_place(by_name, shared_out))
+
+        # Where one review will do and nobody was told to make it, a curator may take over from another.
         nobody_has = ~exists().where(assignments.c.document_id == documents.c.id)
-        yield self._open(Status.NEW, Status.STARTED).where(self._number == 1, nobody_has)
+        yield self._open().where(self._number == 1, nobody_has)
 
-    def _open(self, *statuses: Status) -> Select[Any]:
-        """The documents with such a status that the curator can still review."""
+    def _open(self) -> Select[Any]:
+        """The documents that lack reviews, and that the curator can still review."""
         own = reviews.c.document_id == documents.c.id, reviews.c.curator == self._curator
         done = exists().where(*own, reviews.c.finished | reviews.c.joined)
         query = select(documents.c.id, documents.c.name).join(summaries)
-        return query.where(summaries.c.status.in_([status.value for status in statuses]), ~documents.c.deleted, ~done)
+        return query.where(summaries.c.status.in_(_LACKING), ~documents.c.deleted, ~done)
 
     def _has_place(self, *kinds: AssignmentKind) -> ColumnElement[bool]:
         """Whether the others leave a place. Each counts once: by review, by such an assignment, or by reservation."""

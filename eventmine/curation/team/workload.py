@@ -1,6 +1,7 @@
 """How far each curator has come, and how long it took."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from statistics import median
@@ -8,7 +9,7 @@ from statistics import median
 from sqlalchemy import Connection, Float, case, cast, extract, func, literal, select, union_all
 
 from eventmine.curation.store.records import SHARED
-from eventmine.curation.store.roster import read_staff
+from eventmine.curation.store.roster import Staff, read_staff
 from eventmine.curation.store.staffing import project_number
 from eventmine.curation.store.tables import documents, openings, reviews, steps
 from eventmine.curation.workspace import Workspace
@@ -69,14 +70,23 @@ def team_progress(workspace: Workspace) -> TeamProgress:
         own_numbers = connection.execute(select(func.count()).where(has_own_number)).scalar_one()
         seconds, last_edits = _times(connection)
 
+    alike: defaultdict[Hashable, list[Staff]] = defaultdict(list)
+    for staff in staffs:
+        alike[staff.situation].append(staff)
+
     finished: defaultdict[str, list[int]] = defaultdict(list)
     in_progress: Counter[str] = Counter()
     waiting: Counter[str] = Counter()
-    for staff in staffs:
+    needed = made = unassigned = 0
+    for group in alike.values():
+        staff, count = group[0], len(group)
         for curator in staff.finished:
-            finished[curator].append(staff.id)
+            finished[curator] += (member.id for member in group)
         for curator in staff.expected:
-            (in_progress if curator in staff.begun else waiting)[curator] += 1
+            (in_progress if curator in staff.begun else waiting)[curator] += count
+        needed += count * staff.needed
+        made += count * min(len(staff.finished), staff.needed)
+        unassigned += count * staff.unassigned
 
     curators = []
     for curator in sorted({*finished, *in_progress, *waiting, *last_edits}, key=str.casefold):
@@ -86,9 +96,7 @@ def team_progress(workspace: Workspace) -> TeamProgress:
         times = timedelta(seconds=sum(spent.values())), timedelta(seconds=median(timed)) if timed else None
         curators.append(CuratorProgress(curator, *counts, *times, last_edits.get(curator)))
 
-    needed = sum(staff.needed for staff in staffs)
-    made = sum(min(len(staff.finished), staff.needed) for staff in staffs)
-    return TeamProgress(number, own_numbers, needed, made, sum(staff.unassigned for staff in staffs), curators)
+    return TeamProgress(number, own_numbers, needed, made, unassigned, curators)
 
 
 def _clock(time: timedelta | None) -> str:

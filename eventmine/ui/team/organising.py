@@ -6,12 +6,10 @@ import streamlit as st
 
 from eventmine.curation.queries import collection
 from eventmine.curation.queries.collection import Status
-from eventmine.curation.queries.index import catch_up
 from eventmine.curation.team import assignments
 from eventmine.curation.team.assignments import MOST_REVIEWS
 from eventmine.curation.team.workload import TeamProgress
 from eventmine.phrasing import counted
-from eventmine.progress import Progress
 from eventmine.ui.access import team
 from eventmine.ui.frame import Visit
 from eventmine.ui.tasks import task
@@ -32,6 +30,7 @@ def show_change(visit: Visit) -> None:
         st.stop()
 
 
+@st.fragment  # so that typing does not count the progress again
 def ask_number(visit: Visit, progress: TeamProgress) -> None:
     workspace, locked = visit.workspace, not visit.lead
     st.subheader("Reviews", anchor=False)
@@ -68,6 +67,7 @@ def ask_number(visit: Visit, progress: TeamProgress) -> None:
                 _start(visit, NUMBERING, reset)
 
 
+@st.fragment
 def ask_shares(visit: Visit, progress: TeamProgress) -> None:
     workspace, locked = visit.workspace, not visit.lead
     st.subheader("Shares", anchor=False)
@@ -128,12 +128,6 @@ def _confirm_unassigning(visit: Visit, known: list[str]) -> None:
 
 
 def _start(visit: Visit, action: str, change: Callable[[], str]) -> None:
-    """In the background, since the statuses of very many documents may follow from it."""
+    """In the background, since it takes seconds with very many documents."""
     visit.require_lead(action)
-
-    def work(progress: Progress) -> str:
-        message = change()
-        catch_up(visit.workspace, progress)
-        return message
-
-    task(visit.curator, "team").start(work)
+    task(visit.curator, "team").start(lambda progress: change())
