@@ -58,7 +58,7 @@ BLIND_TREATMENTS = {"ignored": "Leave them out", "reviewed": TREATMENTS["reviewe
 
 
 def ask_options(key: str) -> intake.FileOptions:
-    label = "If the files hold events"
+    label = "If the files hold events or relations"
     choices = BLIND_TREATMENTS if blind else TREATMENTS
     treatment = st.radio(label, choices, format_func=choices.__getitem__, key=f"{key}-events-{blind}", horizontal=True)
 

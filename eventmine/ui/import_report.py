@@ -27,6 +27,7 @@ class ImportReport:
     passed_over: list[str] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)
     fetchable: list[str] = field(default_factory=list)  # the ids of references that came without their abstracts
+    blind: bool = False
 
 
 def save_report(visit: Visit, imported: Imported, remarks: Sequence[InputError | str] = (), detail: str = "") -> None:
@@ -36,11 +37,13 @@ def save_report(visit: Visit, imported: Imported, remarks: Sequence[InputError |
         (imported.replaced, "Replaced {}."),
         (imported.removed, "Removed {}."),
         (imported.extracted, "Extracted events from {}."),
+        (imported.blind, "Left {} without suggestions."),
         (imported.unchanged, "The workspace already had {}."),
     ]
     sentences = [fact.format(counted(len(names), "document")) for names, fact in facts if names]
     present = [*imported.added, *imported.replaced, *imported.updated, *imported.unchanged]
     report = ImportReport(" ".join([*sentences, detail]).strip(), next(iter(present), None), imported.notes)
+    report.blind = bool(imported.blind)
     for remark in remarks:
         if isinstance(remark, Unfetched):
             report.fetchable += remark.identifiers
@@ -71,6 +74,8 @@ def show_report(visit: Visit, report: ImportReport, fetch: Callable[[Sequence[st
     with st.container(horizontal=True, vertical_alignment="center"):
         if report.fetchable and st.button(f"Fetch {counted(len(report.fetchable), 'listed paper')}", type="primary"):
             fetch(report.fetchable)
+        if report.blind and visit.lead:
+            st.page_link("pages/team.py", label="Share them out", icon=":material/group_add:")
         if report.first:
             opening = {"doc": report.first}
             st.page_link("pages/review.py", label="Start reviewing", icon=":material/edit_note:", query_params=opening)

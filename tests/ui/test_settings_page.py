@@ -54,7 +54,7 @@ def test_an_empty_workspace_starts_from_a_conf_and_takes_a_blind_text(page, app,
     page.get_by_role("textbox", name="Text", exact=True).fill("Ginkgo slows the breakdown of warfarin by CYP2C9.")
     page.get_by_role("textbox", name="Name", exact=True).fill("note")
     press(page, "Import text")
-    expect(page.get_by_text("Added 1 document.", exact=True)).to_be_visible()
+    expect(page.get_by_text("Added 1 document. Left 1 document without suggestions.")).to_be_visible()
     assert not reviews.view(workspace, "note", "Ana").states
 
 

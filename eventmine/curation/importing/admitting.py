@@ -76,13 +76,21 @@ class Admission:
             learned |= project.model_types(read_as)
         widen_schema(connection, learned)
 
-    def notes(self) -> list[str]:
+    def notes(self, has_extracted: bool) -> list[str]:
         notes, project = list(self._notes), self._workspace.project()
         if project.own and (added := sorted(project.schema.types - self._first_schema.types)):
             notes.append(f"Added to the schema: {', '.join(added)}.")
-        if self.given_types and (note := self.manifest.schema_for(self.given_types).unused_note(self.given_types)):
+        if project.own and has_extracted and not self._shared_types(project):
+            notes.append(
+                f"The model {self._model} knows none of this project's types, and suggests none until it is retrained."
+            )
+        elif self.given_types and (note := self.manifest.schema_for(self.given_types).unused_note(self.given_types)):
             notes.append(note)
         return notes
+
+    def _shared_types(self, project: Project) -> frozenset[str]:
+        known = project.model_types(self.manifest.schema)
+        return (known.types - known.attributes.keys()) & project.schema.offered.types
 
 
 def _few(missing: list[str]) -> str:

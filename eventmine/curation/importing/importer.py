@@ -145,7 +145,7 @@ class Importer:
                 f"Not blind, being there already with annotations: {_listed(self._not_blind)}. "
                 "To start afresh, ask to replace them (--replace)."
             )
-        notes += self._admission.notes()
+        notes += self._admission.notes(bool(result.extracted))
         if self._unanchored:
             notes.append(unanchored_note(self._unanchored))
         if self._policy.reviewed and (job := automatic.start_if_due(self._workspace)):
@@ -304,6 +304,8 @@ class Importer:
         self._unanchored += arrival.document.unanchored
         if self._extracts(arrival):
             self._result.extracted.append(name)
+        if arrival.blind:
+            self._result.blind.append(name)
         if self._policy.reviewed and not self._policy.finishes(arrival):
             self._unanswered.append(name)
 

@@ -11,7 +11,7 @@ class Imported:
 
     `updated` gained annotations, a review or details, and lost nothing. Each of `replaced` took the place of a
     document that is now among the deleted ones, as are those `removed` by PubMed. `extracted` are those of them
-    all that a model made suggestions for.
+    all that a model made suggestions for, and `blind` those that will never get any.
     """
 
     added: list[str] = field(default_factory=list)
@@ -20,6 +20,7 @@ class Imported:
     removed: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
     extracted: list[str] = field(default_factory=list)
+    blind: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -29,6 +30,7 @@ class Imported:
             "removed": self.removed,
             "already there": self.unchanged,
             "extracted": self.extracted,
+            "blind": self.blind,
         }
         parts = [f"{len(names):,} {what}" for what, names in others.items() if names]
         return "; ".join([f"Imported {counted(len(self.added), 'new document')}", *parts]) + "."

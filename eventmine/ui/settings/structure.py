@@ -107,7 +107,7 @@ def _show_part(visit: Visit, schema: Schema, term: Term) -> None:
 
 def _ask_types(visit: Visit, schema: Schema, label: str, present: frozenset[str], key: str) -> frozenset[str]:
     """A whole kind of types is one choice, so that a role that takes a hundred events stays readable."""
-    kinds = {"All entities": schema.entities, "All events": frozenset(schema.events)}
+    kinds = {"All entities": schema.offered.entities, "All events": frozenset(schema.offered.events)}
     groups = {name: types for name, types in kinds.items() if len(types) > 2}
     whole = [name for name, types in groups.items() if types <= present]
 

@@ -111,6 +111,18 @@ def test_no_model_widens_an_own_schema_and_only_what_fits_is_suggested(local):
     assert {span.type for span in view.document.spans} == {"Gene", "Phosphorylation"}
 
 
+def test_an_import_says_why_a_model_suggests_nothing_and_can_be_blind(local, conf, tmp_path):
+    changes.start(local, conf)
+    [note] = import_files(local, [TEXT], "Ana").notes
+    assert "knows none of this project's types" in note and not Curator(local, "Ana", "a").view.states
+
+    (tmp_path / "b.txt").write_text("TRAF2 binds to CD40.")
+    assert (
+        run("import", tmp_path / "b.txt", "--blind", "--workspace", local.folder).stdout
+        == "Imported 1 new document; 1 blind.\n"
+    )
+
+
 def test_trying_another_model_leaves_a_default_schema_as_it_was(local):
     add_documents(local, [PAPER], "Ana")
     schema = local.schema()

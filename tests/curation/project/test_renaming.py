@@ -1,19 +1,19 @@
 """Renames and merges, and all that has to follow them."""
 
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
 from sqlalchemy import event as sql_event
 from sqlalchemy import select
 
-from eventmine.batch.tasks import Extraction
 from eventmine.curation import edits as e
 from eventmine.curation import reviews
 from eventmine.curation import schema_changes as changes
 from eventmine.curation.exporting import settled_document
 from eventmine.curation.importing import add_documents
 from eventmine.curation.project import history
-from eventmine.curation.project.extracting import RenamedExtraction
 from eventmine.curation.queries.index import current
 from eventmine.curation.retraining.new_version import retrain
 from eventmine.curation.retraining.versions import activate
@@ -215,9 +215,10 @@ def test_a_version_builds_on_the_old_name_and_follows_a_later_rename(tmp_path):
         add_documents(workspace, [Document("new", text)], "Ana")
         assert [event.type for event in Curator(workspace, "Ana", "new").view.document.events] == ["Change"]
 
-        task = RenamedExtraction(Extraction(str(tmp_path / "models" / version.name)), workspace.project())
-        [document] = task.load(1)([Document("new", text)])
-        assert [event.type for event in document.events] == ["Change"] and "Change" in task.schema().events
+    (tmp_path / "new.txt").write_text(text)
+    extract = ["extract", tmp_path / "new.txt", "--out", tmp_path / "out", "--workspace", tmp_path, "--jobs", "1"]
+    subprocess.run([sys.executable, "-m", "eventmine", *extract], check=True, capture_output=True)
+    assert "\tChange:T" in (tmp_path / "out" / "new.a2").read_text()
 
 
 def test_a_merge_comes_apart_in_a_review_that_was_settled_since(workspace, ana, ben):
