@@ -79,7 +79,12 @@ def test_types_roles_and_guidelines_are_added(page, app, workspace):
     press(page, "Add role")
     eventually(lambda: workspace.schema().allows("Metabolism", "Catalyst", "Liver_enzyme"))
 
-    page.reload()
+    page.get_by_role("tab", name="Guidelines").click()
+    page.get_by_role("textbox", name="Guidelines for the project").fill("Read twice.")
+    page.get_by_role("link", name="Documents").first.click()
+    eventually(lambda: workspace.guidelines().project == "Read twice.")
+
+    visit(page, app, "settings")
     with page.expect_download() as download:
         page.get_by_role("button", name="annotation.conf").click()
     assert "Catalyst?:Liver_enzyme" in Path(download.value.path()).read_text()

@@ -219,9 +219,9 @@ class Importer:
             return _CURATED
         if action in (*_NEW_CONTENT, Action.REVIEW) and (refusal := self._admission.refusal(project, arrival.document)):
             return refusal
-        return (
-            "was changed by someone else meanwhile; try again" if action in _NEW_CONTENT and not is_prepared else None
-        )
+        if action in _NEW_CONTENT and not is_prepared:
+            return "was changed by someone else meanwhile; try again"
+        return None
 
     def _note_blindness(self, sent: Arrival, arrival: Arrival, planned: Plan) -> None:
         if not arrival.blind:

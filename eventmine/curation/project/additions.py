@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from eventmine.annotations import Argument, Event
 from eventmine.curation.project import shaping
-from eventmine.curation.project.names import TypeKind
+from eventmine.curation.project.names import TypeKind, stored_name
 from eventmine.curation.project.renaming import Renaming, TermKind
 from eventmine.curation.project.storage import read_project, write_project
 from eventmine.curation.project.translation import Project
@@ -27,12 +27,16 @@ def add_type(connection: Connection, name: str, kind: TypeKind) -> str:
 
 def set_role(connection: Connection, event_type: str, name: str, role: Role) -> str:
     return _add(
-        connection, "role", name, event_type, lambda schema: shaping.with_role(schema, event_type, _stored(name), role)
+        connection,
+        "role",
+        name,
+        event_type,
+        lambda schema: shaping.with_role(schema, event_type, stored_name(name), role),
     )
 
 
 def widen_role(connection: Connection, event_type: str, name: str, targets: frozenset[str]) -> None:
-    known = read_project(connection).schema.events.get(event_type, {}).get(_stored(name))
+    known = read_project(connection).schema.events.get(event_type, {}).get(stored_name(name))
     role = replace(known, targets=known.targets | targets) if known else Role(targets)
     set_role(connection, event_type, name, role)
 
@@ -41,12 +45,8 @@ def add_value(connection: Connection, attribute: str, value: str) -> str:
     return _add(connection, "value", value, attribute, lambda schema: shaping.with_value(schema, attribute, value))
 
 
-def _stored(name: str) -> str:
-    return "_".join(name.split())
-
-
 def _add(connection: Connection, kind: TermKind, name: str, within: str, change: Callable[[Schema], Schema]) -> str:
-    project, name = read_project(connection), _stored(name)
+    project, name = read_project(connection), stored_name(name)
     term = Renaming(kind, name, name, within)
     is_new = not term.knows(project.schema, name)
     project = replace(project, schema=change(project.schema))

@@ -32,6 +32,10 @@ _FIXED = {
 }
 
 
+def stored_name(typed: str) -> str:
+    return "_".join(typed.split())
+
+
 def type_name(name: str, kind: TypeKind, others: Iterable[str]) -> str:
     """The name as it is stored, with underscores for spaces. It must differ from the `others`."""
     name = _checked(name, others)
@@ -50,7 +54,7 @@ def role_name(name: str, others: Iterable[str] = (), of_relation: bool = False) 
 
 
 def value_name(name: str, others: Iterable[str] = ()) -> str:
-    name = "_".join(name.split())
+    name = stored_name(name)
     if not 0 < len(name) <= _LONGEST or not name.isprintable() or name != storable_value(name) or name[0] == "<":
         raise EventMineError(f"A value has 1 to {_LONGEST} characters, with no comma or | and no < at its start.")
     if name in others:
@@ -64,7 +68,7 @@ def require_renamable(kind: str, name: str) -> None:
 
 
 def _checked(name: str, others: Iterable[str]) -> str:
-    name = "_".join(name.split())
+    name = stored_name(name)
     if len(name) > _LONGEST or not re.fullmatch(r"[^\W\d][\w-]*", name):
         raise EventMineError(
             f"A name starts with a letter, and has at most {_LONGEST} letters, digits, hyphens and underscores."

@@ -14,6 +14,8 @@ from eventmine.ui.settings.acting import CHOSEN_TYPE, announce, change, show_fau
 from eventmine.ui.text import plain
 from eventmine.ui.widgets import show_table
 
+_RETIRING = "It stays on its annotations and in exports, but is no longer offered or suggested."
+
 
 class Term(NamedTuple):
     """A type, or the role or value of the type `within`. `peers` are what it could be merged into."""
@@ -53,9 +55,6 @@ def show_actions(visit: Visit, schema: Schema, term: Term) -> None:
         st.rerun()
     if button("Remove", "delete"):
         _ask_removal(visit, term)
-
-
-_RETIRING = "It stays on its annotations and in exports, but is no longer offered or suggested."
 
 
 @st.dialog("Rename")

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import streamlit as st
 
 from eventmine.curation import schema_changes
-from eventmine.curation.project.names import MODIFICATIONS
+from eventmine.curation.project.names import MODIFICATIONS, stored_name
 from eventmine.schema import Role, Schema
 from eventmine.ui.frame import Visit
 from eventmine.ui.settings.acting import change, show_fault
@@ -45,7 +45,7 @@ def _role_form(visit: Visit, schema: Schema, term: Term, role: Role) -> None:
             disabled=not visit.lead,
         )
         if st.form_submit_button("Save" if term.name else "Add role", disabled=not visit.lead):
-            if not term.name and name.strip() in schema.events[type]:
+            if not term.name and stored_name(name) in schema.events[type]:
                 st.warning(f"It has a {plain(name)} already.")
             else:
                 _save(visit, place, schema_changes.set_role, type, name, Role(targets, least, most))

@@ -84,7 +84,7 @@ def _choose(schema: Schema, kind: TypeKind, types: list[str]) -> str | None:
 
     with st.container(height=560 if len(types) > _ROWS_IN_VIEW else "content", border=False, gap=None, key="type-list"):
         for type in types:
-            dot = f':color[●]{{foreground="{schema.colours[type]}"}}' if type in schema.colours else ":gray[○]"
+            dot = f':color[●]{{foreground="{schema.colours[type]}"}}' if type in schema.colours else "○"
             st.button(
                 f"{dot}&ensp;{plain(type)}" + (" :gray-badge[retired]" if type in schema.retired else ""),
                 key=f"choose {type}",

@@ -86,7 +86,9 @@ def test_what_a_conf_cannot_give_is_named(local, conf):
 
 
 def test_starting_again_keeps_what_documents_use_as_retired(workspace, ana, conf):
+    changes.set_guidelines(workspace, "Not alleles.", "Variant")
     [note] = changes.start(workspace, conf)
+    assert "Variant" in workspace.schema().retired
     assert "Binding" in note and "Chemical" not in workspace.schema().types
     assert workspace.schema().offered.types == changes.read_source(conf).types
     assert ana(e.Finish("accept")).view.finished
