@@ -43,6 +43,10 @@ def modern(count: int) -> Document:
     return joined(document.with_annotations(document.entities) for document in documents)
 
 
+def gene_symbols(count: int) -> list[str]:
+    return (CORPORA.parent / "statements" / "symbols.tsv").read_text("utf-8").split()[3::2][:count]
+
+
 def joined(documents: Iterable[Document]) -> Document:
     """One document with the text and the annotations of all of these."""
     text, annotations, sentences = "", [], []

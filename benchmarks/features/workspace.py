@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from benchmarks import workloads
@@ -22,7 +23,7 @@ from eventmine.curation.store import tables
 from eventmine.curation.store.location import DATABASE_FILE
 from eventmine.curation.team.agreement_scores import measure_agreement
 from eventmine.curation.team.assignments import set_reviews_needed, share_out
-from eventmine.document import Annotation, Document, Event
+from eventmine.document import Annotation, Document, Event, Section
 
 _FORMAT_1 = Path(__file__).parents[2] / "tests" / "curation" / "store" / "formats" / "0001.sql"
 
@@ -46,6 +47,14 @@ def importing_long(size: int, folder: Path) -> Work:
 
 def importing_text(size: int, folder: Path) -> Work:
     return _adding([Document("paper", workloads.modern(size).text)], folder, reviewed=False)
+
+
+def importing_lines(line: str, size: int, folder: Path) -> Work:
+    """Text that is no prose: a line for each of so many genes, each line a section."""
+    lines = [line.format(gene=gene, number=number) for number, gene in enumerate(workloads.gene_symbols(size))]
+    edges = pairwise(accumulate(map(len, lines), initial=0))
+    sections = tuple(Section("", "results", start, end) for start, end in edges)
+    return _adding([Document("odd", "".join(lines), sections=sections)], folder, reviewed=False)
 
 
 def after_import(action: Callable[[Workspace], object]) -> Callable[[int, Path], Work]:
@@ -102,8 +111,7 @@ def sharing_out(size: int, folder: Path) -> Work:
 
 def loading_known(size: int, folder: Path) -> Work:
     importing(20, folder)()
-    symbols = (workloads.CORPORA.parent / "statements" / "symbols.tsv").read_text("utf-8").split()[3::2]
-    chance, genes = random.Random(0), symbols[: size // 3 + 3]
+    chance, genes = random.Random(0), workloads.gene_symbols(size // 3 + 2)
     lines = ("{}\tactivates\t{}\n".format(*chance.sample(genes, 2)) for _ in range(size))
     return partial(within, folder, partial(load_known, given=("known.sif", "".join(lines).encode())))
 
@@ -128,6 +136,10 @@ FEATURES = (
     Feature("import reviewed", 50, "abstracts", importing),
     Feature("import reviewed, long", 20, "abstracts in one", importing_long),
     Feature("import text, long", 5, "abstracts in one", importing_text),
+    Feature("import a table", 100, "lines", partial(importing_lines, "{gene}\t{number}\t0.05\tup\n")),
+    Feature("import a list", 100, "genes", partial(importing_lines, "{gene}, ")),
+    Feature("import a glossary", 100, "lines", partial(importing_lines, "The {gene} kinase {number} (K{number}). ")),
+    Feature("import one hub", 100, "lines", partial(importing_lines, "TP53 inhibits {gene} and it binds MDM2.\n")),
     Feature("index again", 30, "abstracts", after_import(indexing_again)),
     Feature("export standoff", 30, "abstracts", after_import(partial(exporting, "standoff"))),
     Feature("export signor", 30, "abstracts", after_import(partial(exporting, "signor"))),
