@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
+from math import ceil
 from typing import Protocol
 
 from eventmine.batch.job import BatchJob, Results, out_of_memory
@@ -25,6 +26,7 @@ Chunks = Iterable[list[Document]]
 MOST_BY_DEFAULT = 8
 # A longer document is never done in the process that writes the output, which must outlive it.
 LONG_CHARACTERS = 200_000
+_LAST_PIECES = 4
 
 
 class Pending(Protocol):
@@ -57,6 +59,18 @@ def in_order(
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
+
+
+def tapered(chunks: Chunks, workers: int) -> Iterator[list[Document]]:
+    """The same documents, with each worker's last chunk in smaller ones, so that all finish together."""
+    held: deque[list[Document]] = deque()
+    for chunk in chunks:
+        held.append(chunk)
+        if len(held) > workers:
+            yield held.popleft()
+    for chunk in held:
+        size = ceil(len(chunk) / _LAST_PIECES)
+        yield from (chunk[start : start + size] for start in range(0, len(chunk), size))
 
 
 def dedicate_process() -> None:
@@ -100,7 +114,7 @@ def on_this_machine(job: BatchJob, chunks: Chunks, jobs: int | None) -> Generato
                 yield aside.submit(chunk).result() if is_long else job(chunk, jobs)
         return
     with closing(_Workers(job, workers)) as pool:
-        yield from in_order(pool.submit, chain(first, chunks), lambda: workers)
+        yield from in_order(pool.submit, tapered(chain(first, chunks), workers), lambda: workers)
 
 
 class _Workers:

@@ -282,3 +282,13 @@ def test_a_document_that_runs_out_of_memory_is_named_and_the_rest_are_done(corpu
     errors = []
     assert run(Suffixing(), [corpus], out, jobs=jobs, on_error=errors.append).written == 149
     assert str(*errors).startswith("d070: ran out of memory")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "expected"), [([], []), ([1], [1]), ([8, 8, 8, 5], [8, 8, 2, 2, 2, 2, 2, 2, 1])], ids=str
+)
+def test_the_last_chunks_are_smaller_and_keep_the_order(sizes, expected):
+    numbers = count()
+    chunks = list(workers.tapered([list(islice(numbers, size)) for size in sizes], 2))
+    assert list(map(len, chunks)) == expected
+    assert [number for chunk in chunks for number in chunk] == list(range(sum(sizes)))
