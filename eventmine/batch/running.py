@@ -206,8 +206,7 @@ def run(
         if writer.file:
             names.make_room(writer.file, inputs)
         whole = _from_shards(output, format, names.widened(schema), on_error)
-        if writer.statements:  # such a run need not look for those events, so it has no true count of them
-            del whole.losses[UNSTATED]
+        if whole.losses.pop(UNSTATED, 0):  # such a run need not look for all of them, so it has no true count
             notes.append(f"The {format} format cannot hold {UNSTATED}.")
         notes += whole.notes()
         shutil.rmtree(shards)
