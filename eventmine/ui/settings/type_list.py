@@ -111,8 +111,10 @@ def _show_type(visit: Visit, schema: Schema, type: str, kind: TypeKind) -> None:
     edit_guidelines(visit, type, f"Guidelines for {plain(type)}", 180)
 
     # Last, since the first count in an older workspace reads every document.
+    with usage, st.spinner("Counting its documents"):
+        users = schema_changes.count_documents(visit.workspace, type)
     standing = "Retired. " if type in schema.retired else ""
-    usage.caption(f"{standing}In {counted(schema_changes.count_documents(visit.workspace, type), 'document')}")
+    usage.caption(f"{standing}In {counted(users, 'document')}")
 
 
 def _ask_colour(visit: Visit, type: str, colour: str | None) -> None:
