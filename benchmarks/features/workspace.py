@@ -1,10 +1,9 @@
-"""What changes or reads a whole workspace."""
+"""What changes or reads a whole workspace. `benchmarks.corpus` times agreement and publishing."""
 
 import random
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -16,14 +15,12 @@ from eventmine.curation.backup import backup, restore
 from eventmine.curation.exporting import export
 from eventmine.curation.importing import add_documents
 from eventmine.curation.known import load_known
-from eventmine.curation.publishing import publish
 from eventmine.curation.queries.statements import list_statements
 from eventmine.curation.schema_changes import rename
 from eventmine.curation.store import tables
 from eventmine.curation.store.location import DATABASE_FILE
-from eventmine.curation.team.agreement_scores import measure_agreement
 from eventmine.curation.team.assignments import set_reviews_needed, share_out
-from eventmine.document import Annotation, Document, Event, Section
+from eventmine.document import Document, Section
 
 _FORMAT_1 = Path(__file__).parents[2] / "tests" / "curation" / "store" / "formats" / "0001.sql"
 
@@ -85,24 +82,6 @@ def renaming(workspace: Workspace) -> None:
     list_statements(workspace)
 
 
-def publishing(workspace: Workspace) -> None:
-    publish(workspace, workspace.folder.with_name("out"))
-
-
-def agreeing(size: int, folder: Path) -> Work:
-    """The second curator has left out every event's Cause."""
-
-    def without_causes(annotation: Annotation) -> Annotation:
-        if not isinstance(annotation, Event):
-            return annotation
-        return replace(annotation, arguments=tuple(kept for kept in annotation.arguments if kept.role != "Cause"))
-
-    importing(size, folder)()
-    second = (document.with_annotations(map(without_causes, document)) for document in workloads.abstracts(size))
-    within(folder, partial(add_documents, documents=second, curator="Ben", reviewed=True))
-    return partial(within, folder, measure_agreement)
-
-
 def sharing_out(size: int, folder: Path) -> Work:
     _adding((Document(f"d{number}", "Text.", answers_given=True) for number in range(size)), folder, reviewed=False)()
     within(folder, partial(set_reviews_needed, number=2))
@@ -143,9 +122,7 @@ FEATURES = (
     Feature("index again", 30, "abstracts", after_import(indexing_again)),
     Feature("export standoff", 30, "abstracts", after_import(partial(exporting, "standoff"))),
     Feature("export signor", 30, "abstracts", after_import(partial(exporting, "signor"))),
-    Feature("publish", 30, "abstracts", after_import(publishing)),
     Feature("rename a type", 30, "abstracts", after_import(renaming)),
-    Feature("measure agreement", 30, "abstracts", agreeing),
     Feature("share out", 300, "documents", sharing_out),
     Feature("back up and restore", 30, "abstracts", after_import(backing_up)),
     Feature("load known statements", 4000, "lines", loading_known),
