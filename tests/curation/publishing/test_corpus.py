@@ -44,7 +44,9 @@ def test_the_command_writes_a_corpus_that_brat_and_our_commands_accept(project, 
 
     checked = cli("check", out)
     assert checked.returncode == 0 and "Sound documents: 10" in checked.stdout and "warning" not in checked.stderr
-    scores = json.loads(cli("evaluate", out / "test", out / "test", "--task", "relations", "--json").stdout)
+    assert cli("train", out / "train", "--linear", "--out", tmp_path / "model").returncode == 0
+    assert cli("extract", out / "test", "--model", tmp_path / "model", "--out", tmp_path / "answers").returncode == 0
+    scores = json.loads(cli("evaluate", out / "test", tmp_path / "answers", "--task", "relations", "--json").stdout)
     assert (scores["total"]["gold"], scores["total"]["f"]) == (2, 100)
 
     card = json.loads(cli("publish", "--out", out, "--json", "--workspace", project.folder).stdout)

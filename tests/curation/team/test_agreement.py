@@ -9,7 +9,7 @@ import pytest
 
 from eventmine import formats
 from eventmine.curation import edits as e
-from eventmine.curation import reviews
+from eventmine.curation import reviews, schema_changes
 from eventmine.curation.exporting import export, export_zip, settled_document
 from eventmine.curation.importing import add_documents
 from eventmine.curation.queries import collection
@@ -58,6 +58,8 @@ def test_the_figures_follow_edits_and_deletions_but_not_settling(workspace, ana,
     agreement.start_settling(workspace, "paper", "Ana")
     ana(ACCEPT)
     assert events() == 80
+    schema_changes.rename(workspace, "Binding", "Contact")
+    assert "Contact" in measure_agreement(workspace).pooled.by_type("events")
     assert measure_agreement(workspace, hidden=["paper"]).documents == 0
     assert measure_agreement(workspace, blind_only=True).documents == 0
     collection.delete(workspace, ["paper"])
