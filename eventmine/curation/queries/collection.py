@@ -37,7 +37,8 @@ _Item = TypeVar("_Item")
 TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
 _QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
 _LISTED = documents.join(summaries)
-NOBODY = ""
+NOBODY = ""  # in place of a curator, for the documents that are not assigned
+_IS_GIVEN = assignments.c.kind != AssignmentKind.WITHDRAWN.value
 _LONGEST_FILTER = 500
 _ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
 
@@ -133,7 +134,7 @@ def curators(workspace: Workspace) -> list[str]:
 def assignees(workspace: Workspace) -> list[str]:
     """The curators who have been given documents, whether or not they have made an edit."""
     with workspace.reading() as connection:
-        return sorted(connection.scalars(select(assignments.c.curator).distinct()))
+        return sorted(connection.scalars(select(assignments.c.curator).where(_IS_GIVEN).distinct()))
 
 
 def delete(workspace: Workspace, names: Iterable[str]) -> None:
@@ -164,7 +165,7 @@ def _conditions(
     if curator:
         conditions.append(_worked_on_by(curator))
 
-    given = assignments.c.document_id == documents.c.id, assignments.c.kind != AssignmentKind.WITHDRAWN.value
+    given = assignments.c.document_id == documents.c.id, _IS_GIVEN
     if assigned_to == NOBODY:
         conditions.append(~exists().where(*given))
     elif assigned_to:

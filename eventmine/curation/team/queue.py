@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Table, case, exists, func, select
 
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.queries.index import catch_up, current
@@ -22,7 +22,7 @@ UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the other ord
 RESERVATION = timedelta(hours=1)
 
 _LACKING = [Status.NEW.value, Status.STARTED.value, Status.AWAITING.value]
-_IS_GIVEN = assignments.c.kind != AssignmentKind.WITHDRAWN.value
+_AWAITING = select(summaries.c.document_id).where(summaries.c.status == Status.AWAITING.value).correlate(None)
 
 
 def next_document(workspace: Workspace, curator: str, after: str | None = None) -> str | None:
@@ -33,7 +33,7 @@ def next_document(workspace: Workspace, curator: str, after: str | None = None) 
         for choice in _Queue(connection, curator).choices():
             first = choice.where(documents.c.name != storable(after or "")).order_by(*_order(connection)).limit(1)
             # What others have finished comes first, so that documents get all their reviews early.
-            for query in (first.where(summaries.c.status == Status.AWAITING.value), first):
+            for query in (first.where(documents.c.id.in_(_AWAITING)), first):
                 if found := connection.execute(query).first():
                     _reserve(connection, curator, found.id)
                     return str(found.name)
@@ -60,7 +60,7 @@ def _reserve(connection: Connection, curator: str, id: int) -> None:
     connection.execute(reservations.insert().values(curator=curator, document_id=id, time=now()))
     # A review that was withdrawn from this document fills a place again.
     own = assignments.c.document_id == id, assignments.c.curator == curator
-    connection.execute(assignments.delete().where(*own, ~_IS_GIVEN))
+    connection.execute(assignments.delete().where(*own, assignments.c.kind == AssignmentKind.WITHDRAWN.value))
 
 
 def _order(connection: Connection) -> tuple[ColumnElement[Any], ...]:
@@ -77,7 +77,7 @@ class _Queue:
     """One curator's choices, as conditions on `documents`."""
 
     def __init__(self, connection: Connection, curator: str) -> None:
-        self._curator = curator
+        self._connection, self._curator = connection, curator
         self._number = func.coalesce(documents.c.reviews_needed, project_number(connection))
 
     def choices(self) -> Iterator[Select[Any]]:
@@ -85,23 +85,24 @@ class _Queue:
         curator, by_name, shared_out = self._curator, AssignmentKind.BY_NAME, AssignmentKind.SHARED_OUT
         has_begun = _fills_place(curator)
 
-        # A share is void once others have filled the document's places, as they can by opening it from the list.
-        own = select(assignments.c.document_id).where(assignments.c.curator == curator, _IS_GIVEN)
-        still_theirs = _is_assigned(curator, by_name) | has_begun | self._has_place(by_name)
-        yield self._open().where(documents.c.id.in_(own), still_theirs)
+        if self._connection.scalar(select(exists().where(assignments.c.curator == curator))):
+            # A share is void once others have filled the document's places, as they can by opening it from the list.
+            share_stands = _is_assigned(curator, shared_out) & (has_begun | self._has_place(by_name))
+            yield self._open(_is_assigned(curator, by_name) | share_stands)
 
-        yield self._open().where(has_begun | self._has_place(by_name, shared_out))
+        yield self._open(has_begun | self._has_place(by_name, shared_out))
 
         # Where one review will do and nobody was told to make it, a curator may take over from another.
         nobody_has = ~exists().where(assignments.c.document_id == documents.c.id)
-        yield self._open().where(self._number == 1, nobody_has)
+        yield self._open(nobody_has).where(self._number == 1)
 
-    def _open(self) -> Select[Any]:
-        """The documents that lack reviews, and that the curator can still review."""
+    def _open(self, condition: ColumnElement[bool]) -> Select[Any]:
+        """The documents that lack reviews, that the curator can still review, and that meet the condition."""
         own = reviews.c.document_id == documents.c.id, reviews.c.curator == self._curator
         done = exists().where(*own, reviews.c.finished | reviews.c.joined)
-        query = select(documents.c.id, documents.c.name).join(summaries)
-        return query.where(summaries.c.status.in_(_LACKING), ~documents.c.deleted, ~done)
+        # With CASE, the database looks at a document's curators only once it has seen that it lacks reviews.
+        wanted = case((~summaries.c.status.in_(_LACKING), 0), (condition & ~done, 1), else_=0)
+        return select(documents.c.id, documents.c.name).join(summaries).where(wanted == 1, ~documents.c.deleted)
 
     def _has_place(self, *kinds: AssignmentKind) -> ColumnElement[bool]:
         """Whether the others leave a place. Each counts once: by review, by such an assignment, or by reservation."""

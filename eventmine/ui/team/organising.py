@@ -71,9 +71,8 @@ def ask_number(visit: Visit, progress: TeamProgress) -> None:
 def ask_shares(visit: Visit, progress: TeamProgress) -> None:
     workspace, locked = visit.workspace, not visit.lead
     st.subheader("Shares", anchor=False)
-    with_shares = [curator.curator for curator in progress.curators if curator.waiting]
     with st.container(horizontal=True):
-        curators = ask_curators(visit, "sharers", with_shares)
+        curators = ask_curators(visit, "sharers", collection.assignees(workspace))
         seed = st.number_input("Seed", 0, value=0, width=90, disabled=locked, help="The same seed, the same shares.")
     st.caption(
         f"Open to anybody: {counted(progress.unassigned, 'review')}. Sharing out evens the work that is left, "
@@ -84,7 +83,7 @@ def ask_shares(visit: Visit, progress: TeamProgress) -> None:
         return str(assignments.share_out(workspace, curators, seed))
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Share out", type="primary", icon=":material/call_split:", disabled=locked):
+        if st.button("Share out", type="primary", icon=":material/call_split:", disabled=locked or not progress.needed):
             _start(visit, ASSIGNING, share_out)
         if st.button("Unassign", disabled=locked or not progress.curators):
             _confirm_unassigning(visit, [curator.curator for curator in progress.curators])
