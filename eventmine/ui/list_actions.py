@@ -22,7 +22,7 @@ _DELETING, _RESTORING = "delete documents", "restore documents"
 def show_last_action(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if message := st.session_state.pop("list-message", None):
-            st.toast(plain(message), icon=":material/check:", duration="long")
+            st.success(plain(message), icon=":material/check:")
         if names := st.session_state.pop("just-deleted", None):
             deleted = counted(len(names), "document")
             st.info(f"Deleted {deleted}. The Deleted filter keeps them.", icon=":material/delete:")

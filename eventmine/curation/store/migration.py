@@ -1,5 +1,6 @@
 """Brings a database up to today's format, and copies one whole, whatever its format."""
 
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +16,8 @@ from eventmine.resources import resource
 
 # The last migration in db/versions. Knowing it here spares every ordinary start the import of Alembic.
 FORMAT = "0003"
+
+_log = logging.getLogger(__name__)
 
 
 def stored_format(database: Database) -> str | None:
@@ -52,6 +55,7 @@ def bring_up_to_date(database: Database, folder: Path, prepare_new: Callable[[Co
         elif found != FORMAT:
             backup = folder / "backups" / f"format-{found}-{now():%Y%m%d-%H%M%S.%f}"
             backup.mkdir(parents=True)
+            _log.warning("Upgrading the workspace, after a backup to %s. A large one takes a minute.", backup)
             snapshot(database, backup / DATABASE_FILE)
             with database.writing() as connection:
                 migrate(connection, FORMAT)

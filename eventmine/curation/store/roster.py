@@ -3,13 +3,14 @@
 from collections.abc import Collection, Hashable, Set
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, Connection, select
+from sqlalchemy import ColumnElement, Connection, exists, select
 
 from eventmine.curation.store.records import SHARED, batches, storable
 from eventmine.curation.store.staffing import AssignmentKind, count_places, project_number
 from eventmine.curation.store.tables import assignments, documents, reviews
 from eventmine.errors import EventMineError
 
+HAS_OWN_NUMBER = documents.c.reviews_needed.is_not(None)
 _BATCH = 5000
 
 
@@ -90,9 +91,17 @@ def read_staff(connection: Connection, names: Collection[str] | None = None) -> 
     return found
 
 
-def _read(connection: Connection, which: ColumnElement[bool]) -> list[Staff]:
+def read_busy_staff(connection: Connection) -> list[Staff]:
+    """Leaves out the documents with no review, assignment or number of their own, which are all alike."""
+    reviewed, assigned = (exists().where(table.c.document_id == documents.c.id) for table in (reviews, assignments))
+    return _read(connection, ~documents.c.deleted, HAS_OWN_NUMBER | assigned | reviewed)
+
+
+def _read(connection: Connection, which: ColumnElement[bool], *only: ColumnElement[bool]) -> list[Staff]:
+    """`only` may leave out documents that have no curators."""
     usual = project_number(connection)
-    rows = connection.execute(select(documents.c.id, documents.c.name, documents.c.reviews_needed).where(which)).all()
+    query = select(documents.c.id, documents.c.name, documents.c.reviews_needed)
+    rows = connection.execute(query.where(which, *only)).all()
     found = {id: Staff(id, name, own or usual) for id, name, own in rows}
 
     made = select(reviews.c.document_id, reviews.c.curator, reviews.c.active, reviews.c.finished, reviews.c.joined)

@@ -9,7 +9,7 @@ from statistics import median
 from sqlalchemy import Connection, Float, case, cast, extract, func, literal, select, union_all
 
 from eventmine.curation.store.records import SHARED
-from eventmine.curation.store.roster import Staff, read_staff
+from eventmine.curation.store.roster import HAS_OWN_NUMBER, Staff, read_busy_staff
 from eventmine.curation.store.staffing import project_number
 from eventmine.curation.store.tables import documents, openings, reviews, steps
 from eventmine.curation.workspace import Workspace
@@ -64,10 +64,10 @@ class TeamProgress:
 
 def team_progress(workspace: Workspace) -> TeamProgress:
     """Deleted documents count towards the time alone."""
-    has_own_number = documents.c.reviews_needed.is_not(None) & ~documents.c.deleted
+    count_documents = select(func.count(), func.count().filter(HAS_OWN_NUMBER)).where(~documents.c.deleted)
     with workspace.reading() as connection:
-        staffs, number = read_staff(connection), project_number(connection)
-        own_numbers = connection.execute(select(func.count()).where(has_own_number)).scalar_one()
+        staffs, number = read_busy_staff(connection), project_number(connection)
+        total, own_numbers = connection.execute(count_documents).one()
         seconds, last_edits = _times(connection)
 
     alike: defaultdict[Hashable, list[Staff]] = defaultdict(list)
@@ -77,7 +77,8 @@ def team_progress(workspace: Workspace) -> TeamProgress:
     finished: defaultdict[str, list[int]] = defaultdict(list)
     in_progress: Counter[str] = Counter()
     waiting: Counter[str] = Counter()
-    needed = made = unassigned = 0
+    needed = unassigned = (total - len(staffs)) * number
+    made = 0
     for group in alike.values():
         staff, count = group[0], len(group)
         for curator in staff.finished:
