@@ -23,7 +23,7 @@ def finish(builder: Builder, edit: edits.Finish) -> str:
     if left and edit.rest is None:
         raise EventMineError(f"{left} suggestion{' is' if left == 1 else 's are'} left. Accept or reject the rest.")
     if edit.statements_only:
-        # A sentence with a suggestion that no statement showed has not been read to the end.
+        # A sentence with a suggestion that no statement showed is not complete. `coverage` says what it still teaches.
         draft.skipped |= {view.sentence_range(id) for id in _pending(draft)}
     while edit.rest == "reject" and (pending := _pending(draft)):
         draft.remove(pending)

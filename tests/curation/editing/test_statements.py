@@ -12,7 +12,8 @@ from eventmine.curation.editing.annotation_set import KEPT, AnnotationSet
 from eventmine.curation.editing.statements import edited_with_statements
 from eventmine.curation.editing.statements.choices import new_statements, other_effects, other_sites
 from eventmine.curation.editing.view import View
-from eventmine.document import Argument, Attribute, Document, Layer, Normalization, Span
+from eventmine.curation.retraining.corrections import lesson
+from eventmine.document import Argument, Attribute, Document, Layer, Normalization, Section, Span
 from eventmine.errors import EventMineError
 from eventmine.schema import Role, Schema
 from eventmine.statements import derive
@@ -190,6 +191,21 @@ def test_finishing_on_statements_signs_off_no_event_that_was_not_shown():
     assert view.finished and [event.id for event in view.document.events] == ["E4", "E5"]
     assert view.reviewed == [0, 1] and ids(view, "skipped") == {"E6", "T17"}
     assert after(e.Reopen(), view=view).pending == ("E6",)
+
+
+def test_a_sentence_finished_as_statements_teaches_all_but_the_words_that_no_statement_showed():
+    spare = replace(PAPER["T5"], confidence=0.9)
+    paper = PAPER.with_annotations(spare if other.id == "T5" else other for other in PAPER.annotations)
+    start = replace(START, annotation_set=AnnotationSet.suggested(paper, "model"))
+    view = after(e.Finish("accept", statements_only=True), view=start)
+
+    taught = lesson(view.paper, view.annotation_set, SCHEMA).coverage
+    assert [TEXT[start:end] for start, end in taught.complete[1:]] == [" deacetylates p53, and sotorasib ", " KRAS."]
+    assert [span.id for span in taught.context] == ["T5"]
+
+    methods = replace(start, paper=replace(start.paper, sections=(Section("Methods", "methods", *LINES[2]),)))
+    folded = after(e.Finish("accept", folded=(0,), statements_only=True), view=methods)
+    assert lesson(folded.paper, folded.annotation_set, SCHEMA).coverage.complete == ((0, LINES[2][0]),)
 
 
 @pytest.mark.parametrize("seed", range(12))
