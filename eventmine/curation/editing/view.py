@@ -11,7 +11,7 @@ from eventmine.curation.editing.conflicts import require_choices
 from eventmine.curation.editing.deriving import statements_by_sentence
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.edits import statement_key
-from eventmine.document import Annotation, Argument, Document, Event, Layer, Normalization, Range, Span
+from eventmine.document import Annotation, Argument, Document, Event, Link, Normalization, Range, Span
 from eventmine.entities.identifiers import identify, needs_look_up
 from eventmine.entities.own_names import NameList
 from eventmine.phrasing import type_name
@@ -121,13 +121,17 @@ class View:
         require_choices(self.annotation_set, ids, self.label)
 
     def sentence_range(self, id: str) -> Range:
-        return self.paper.sentences[self.sentence_of(id)] if self.paper.sentences else (0, len(self.paper.text))
+        return self.sentence_at(self.annotation_set.anchor(id).start)
+
+    def sentence_at(self, offset: int) -> Range:
+        return self.paper.sentences[self._sentence_index(offset)] if self.paper.sentences else (0, len(self.paper.text))
 
     def sentence_of(self, id: str) -> int:
         """The index of the sentence that an annotation stands in."""
-        return max(
-            bisect_right(self.paper.sentences, (self.annotation_set.anchor(id).start, len(self.paper.text))) - 1, 0
-        )
+        return self._sentence_index(self.annotation_set.anchor(id).start)
+
+    def _sentence_index(self, offset: int) -> int:
+        return max(bisect_right(self.paper.sentences, (offset, len(self.paper.text))) - 1, 0)
 
     def like(self, id: str) -> list[Span]:
         """The other entities with this one's words and type."""
@@ -192,7 +196,8 @@ class View:
         possible: set[str] = set()
         for id, number in numbers.items():
             other, state, *_ = entries[id]
-            fresh = state is State.NEAR_MISS and not (isinstance(other, Event) and number in known)
+            is_repeat = isinstance(other, Event | Link) and number in known
+            fresh = state is State.NEAR_MISS and not is_repeat and other.type not in self.schema.retired
             if state in STANDING or ((fresh or state is State.UNUSED) and possible.issuperset(other.references)):
                 possible.add(id)
         offered = self.annotation_set.dependencies(

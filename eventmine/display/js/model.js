@@ -40,8 +40,7 @@
  * @property {(Identified & {span: string})[]} [ends] a statement's subject and object
  * @property {boolean} [negated]
  * @property {boolean} [speculated]
- * @property {boolean} [hasSiblings] whether a statement's outer event makes others, of other entities
- * @property {string[]} [alters] what rejecting a statement keeps, with a Cause less
+ * @property {boolean} [sharesEvents] whether rejecting a statement must give others new events
  * @property {boolean} [outdated] whether it rests on a link that has been corrected
  * @property {boolean} [waiting] whether an edit of it is held up
  */

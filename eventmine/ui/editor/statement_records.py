@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.editing.effects import acceptance, removal
-from eventmine.curation.editing.statements.deciding import accepted_with, rejection, siblings
+from eventmine.curation.editing.statements.deciding import accepted_with, namesakes, rejection
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import statement_key
 from eventmine.display.picture import Json
@@ -32,7 +32,6 @@ def _record(view: View, statement: Statement) -> Json:
         "references": [*statement.annotations, statement.subject.span, statement.object.span],
         "phrase": str(statement),
         "ends": [_end(statement.subject), _end(statement.object)],
-        "hasSiblings": bool(siblings(view, statement)),
         "negated": statement.negated,
         "speculated": statement.speculated,
     }
@@ -46,9 +45,12 @@ def _record(view: View, statement: Statement) -> Json:
 
     removed, cut = rejection(view, statement)
     effect = removal(annotation_set, removed)
-    # An event that loses its Cause is thereby accepted.
-    data["alters"] = sorted(acceptance(annotation_set, [id for id, _ in cut]))
-    data["removes"] = sorted(effect.rejected | effect.unused)
+    resting = (other for id in effect.rejected for other in view.statements_on.get(id, ()))
+    alike = namesakes(view, statement)
+    if cut or any(other not in alike for other in resting):
+        data["sharesEvents"] = True
+    else:
+        data["removes"] = sorted(effect.rejected | effect.unused)
     return data
 
 

@@ -7,135 +7,119 @@ from functools import partial
 from typing import NamedTuple
 
 from eventmine.curation import edits
-from eventmine.curation.editing.annotation_set import IMPORTED, KEPT, State
+from eventmine.curation.editing.annotation_set import State
 from eventmine.curation.editing.arguments import misfits
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.rules import edited
-from eventmine.curation.editing.statements.deciding import accepted_with, after, outermost, reject, siblings
-from eventmine.curation.editing.statements.triggers import find_trigger
+from eventmine.curation.editing.statements.claims import Claim, Layout, event_types, layouts, object_role, subject_role
+from eventmine.curation.editing.statements.deciding import accepted_with, after, outermost
 from eventmine.curation.editing.view import View
-from eventmine.document import NEGATION, SPECULATION, Argument, Attribute, Event, Range, Span
+from eventmine.document import NEGATION, SPECULATION, Argument, Attribute, Event, Range
 from eventmine.errors import EventMineError
-from eventmine.phrasing import SITE, THEME
+from eventmine.phrasing import SITE
 from eventmine.schema import base_role
 from eventmine.statements import Statement
-from eventmine.statements.meanings import BINDS, IS_PROCESS, SIGNS
+from eventmine.statements.meanings import BINDS
 
 
-class Claim(NamedTuple):
-    """What a statement is to say. `subject` and `object` are the ids of entities."""
+class Details(NamedTuple):
+    """What a statement says beyond its claim. Unless `exact_sites`, its sites are added where there is a place."""
 
-    subject: str
-    effect: str
-    object: str
-    aspect: str
+    negated: bool = False
+    speculated: bool = False
+    sites: tuple[Range, ...] = ()
+    exact_sites: bool = False
 
-    def is_made_by(self, statement: Statement) -> bool:
-        ends = (statement.subject.span, statement.object.span)
-        if self.effect == BINDS:
-            return statement.effect == BINDS and set(ends) == {self.subject, self.object}
-        return (*ends, statement.effect, statement.aspect) == (self.subject, self.object, self.effect, self.aspect)
+    @classmethod
+    def of(cls, view: View, statement: Statement) -> "Details":
+        return cls(statement.negated, statement.speculated, site_places(view, statement))
 
 
-class Layout(NamedTuple):
-    """An event with the subject, and perhaps one inside it with the object. Each is a type and a trigger."""
-
-    outer: tuple[str, Range]
-    inner: tuple[str, Range] | None
-
-
+# A way gives the view in which events make a claim, and the ids of the outermost of those events.
+Way = Callable[[], tuple[View, list[str]]]
 Made = tuple[View, Statement]
 
 
-def add_statement(view: View, edit: edits.AddStatement) -> Made:
-    claim = Claim(edit.subject, edit.effect, edit.object, edit.aspect)
-    for statement in view.statements:
-        if claim.is_made_by(statement):
-            return _accepted(view, statement)
-    ways = (partial(_build, view, claim, layout) for layout in _layouts(view, claim, ()))
-    return _first_that_says(claim, ways)
+def in_place(view: View, old: Statement, claim: Claim) -> Iterator[Way]:
+    """The ways that keep a statement's events, and so what the text has, such as the "loss of" before a subject."""
+    roots = outermost(view, old)
+    if claim.is_made_by(old):
+        yield lambda: (view, roots)
+    elif len(roots) == 1 and claim.object == old.object.span:
+        for edit in _retypings(view, old, claim):
+            yield partial(lambda edit: (after(view, edit), roots), edit)
 
 
-def change_statement(view: View, old: Statement, edit: edits.ChangeStatement) -> Made:
-    ends = (old.object.span, old.subject.span) if edit.swap else (old.subject.span, old.object.span)
-    claim = Claim(ends[0], edit.effect or old.effect, ends[1], edit.aspect or old.aspect)
-    statement = old
-    if not claim.is_made_by(old):
-        retyped = () if edit.swap or siblings(view, old) else _retypings(view, old, claim)
-        rest, layouts = reject_alone(view, old), _layouts(view, claim, _triggers(view, old))
-        rebuilt = (partial(_restate, view, rest, old, claim, layout) for layout in layouts)
-        view, statement = _first_that_says(claim, (*retyped, *rebuilt), instead_of=old)
-
-    for type, wanted in ((NEGATION, edit.negated), (SPECULATION, edit.speculated)):
-        if wanted is not None:
-            view, statement = _first_that_says(claim, [partial(_marked, view, statement, type, wanted)])
-    if edit.sites is not None:
-        view, statement = _first_that_says(claim, [partial(_with_sites, view, statement, edit.sites)])
-    return _accepted(view, statement)
+def anew(view: View, claim: Claim, details: Details | None, triggers: Iterable[Range] = ()) -> Iterator[Way]:
+    """The ways that add events, on these triggers if they fit. With `details`, none is shared that has others."""
+    for layout in layouts(view, claim, triggers):
+        yield partial(_build, view, claim, details, layout)
 
 
-def reject_alone(view: View, statement: Statement) -> View:
-    """Reject a statement, and give events of their own to the others that its outer event made."""
-    rest = reject(view, statement)
-    for sibling in siblings(view, statement):
-        claim = Claim(sibling.subject.span, sibling.effect, sibling.object.span, sibling.aspect)
-        if any(map(claim.is_made_by, rest.statements)):
-            continue
-        layouts = _layouts(rest, claim, _triggers(view, sibling))
-        ways = (partial(_restate, view, rest, sibling, claim, layout) for layout in layouts)
-        with suppress(EventMineError):  # the schema may have no direct way to say it
-            restated, _ = _first_that_says(claim, ways)
-            rest = _unjudged(rest, restated) if view.is_pending(sibling) else restated
-    return rest
-
-
-def _unjudged(before: View, after: View) -> View:
-    """What became kept between two views is a suggestion instead."""
-    draft = Draft(after.annotation_set)
-    for id, entry in after.annotation_set.entries.items():
-        if entry.state in KEPT and before.states.get(id) not in KEPT:
-            draft.put(entry.annotation, State.SUGGESTED, entry.source or IMPORTED)
-    return replace(after, annotation_set=draft.annotation_set)
-
-
-def _triggers(view: View, statement: Statement) -> list[Range]:
-    return [view.annotation_set.anchor(id).fragments[0] for id in statement.annotations]
-
-
-def can_be_said(view: View, claim: Claim) -> bool:
-    """Whether the schema has types for it. Whether they come to that in this sentence shows only on trying."""
-    subject, object = (view.annotation_set.annotations[id].type for id in (claim.subject, claim.object))
-    for outer, inner in _type_pairs(view, claim):
-        is_specific = inner or view.meanings[outer].aspect or claim.aspect in ("activity", "amount")
-        fits = view.schema.allows(outer, _subject_role(view, claim, outer), subject)
-        if is_specific and fits and view.schema.allows(inner or outer, _object_role(view, inner or outer), object):
-            return True
-    return False
-
-
-def _subject_role(view: View, claim: Claim, type: str) -> str:
-    return _object_role(view, type) if claim.effect == BINDS else view.meanings[type].subject or "Cause"
-
-
-def _object_role(view: View, type: str) -> str:
-    return view.meanings[type].object or THEME
-
-
-def _first_that_says(claim: Claim, ways: Iterable[Callable[[], View]], instead_of: Statement | None = None) -> Made:
-    failure = None
+def attempts(claim: Claim, details: Details | None, ways: Iterable[Way]) -> Iterator[Made]:
+    """What comes of each way that says the claim, accepted. If none does, it raises."""
+    failure, has_succeeded = None, False
     for way in ways:
         try:
-            view = way()
+            made = _completed(*way(), claim, details)
         except EventMineError as error:
             failure = failure or error
             continue
-        nearby = view.statements
-        found = next(filter(claim.is_made_by, nearby), None) or _made_by_namesakes(view, claim, nearby)
-        if found and instead_of not in nearby and not view.faults.keys() & set(found.annotations):
-            return _accepted(view, found)
+        has_succeeded = True
+        yield made
+    if not has_succeeded:
+        raise failure or _no_way(claim)
+
+
+def accepted(view: View, statement: Statement) -> Made:
+    draft = Draft(view.annotation_set)
+    draft.accept(accepted_with(view, statement))
+    return replace(view, annotation_set=draft.annotation_set), statement
+
+
+def triggers_of(view: View, statement: Statement) -> list[Range]:
+    return [view.annotation_set.anchor(id).fragments[0] for id in statement.annotations]
+
+
+def site_places(view: View, statement: Statement) -> tuple[Range, ...]:
+    return tuple(_sites(view, _on_object(view, statement)))
+
+
+def has_place_for_sites(view: View, statement: Statement) -> bool:
+    events = _on_object(view, statement)
+    return statement.effect != BINDS and any(SITE in view.schema.events.get(event.type, {}) for event in events)
+
+
+def _no_way(claim: Claim) -> EventMineError:
     saying = claim.effect if claim.effect == BINDS else f"{claim.effect} {claim.aspect}"
     advice = "Add an event type for it in the event view, such as Activation."
-    raise failure or EventMineError(f"The schema has no way to say “{saying}” of these words. {advice}")
+    return EventMineError(f"The schema has no way to say “{saying}” of these words. {advice}")
+
+
+def _completed(view: View, roots: list[str], claim: Claim, details: Details | None) -> Made:
+    statement = _made(view, roots, claim)
+    if details:
+        own = view.annotation_set.dependencies(roots).intersection(statement.annotations)
+        view = _marked(view, roots, own, NEGATION, details.negated)
+        view = _marked(view, roots, own, SPECULATION, details.speculated)
+        statement = _made(view, roots, claim)
+
+        if details.exact_sites:
+            view = _with_sites(view, statement, details.sites)
+        else:
+            with suppress(EventMineError):  # an amount has no site
+                view = _with_sites(view, statement, tuple({*site_places(view, statement), *details.sites}))
+        statement = _made(view, list(statement.annotations), claim)
+    return accepted(view, statement)
+
+
+def _made(view: View, ids: list[str], claim: Claim) -> Statement:
+    """The statement by which one of these events makes the claim."""
+    statements = [statement for id in ids for statement in view.statements_on.get(id, ())]
+    found = next(filter(claim.is_made_by, statements), None) or _made_by_namesakes(view, claim, statements)
+    if found is None or view.faults.keys() & set(found.annotations):
+        raise _no_way(claim)
+    return found
 
 
 def _made_by_namesakes(view: View, claim: Claim, statements: list[Statement]) -> Statement | None:
@@ -149,16 +133,7 @@ def _made_by_namesakes(view: View, claim: Claim, statements: list[Statement]) ->
     return None
 
 
-def _accepted(view: View, statement: Statement) -> Made:
-    draft = Draft(view.annotation_set)
-    draft.accept(accepted_with(view, statement))
-    return replace(view, annotation_set=draft.annotation_set), statement
-
-
-def _retypings(view: View, old: Statement, claim: Claim) -> Iterator[Callable[[], View]]:
-    """Giving one event another type keeps the rest as the text has it, such as the "loss of" before a subject."""
-    if len(outermost(view, old)) > 1:
-        return
+def _retypings(view: View, old: Statement, claim: Claim) -> Iterator[edits.ChangeType]:
     for id in old.annotations:
         event = view.annotation_set.annotations[id]
         is_own = id == old.annotations[0] or view.statements_on[id] == [old]
@@ -167,130 +142,78 @@ def _retypings(view: View, old: Statement, claim: Claim) -> Iterator[Callable[[]
         present = view.meanings[event.type]
         # A word that only gives a sign keeps doing so, and one that names a change goes on naming one.
         aspect = claim.aspect if present.aspect else ""
-        for type in _types(view):
+        for type in event_types(view):
             meaning = view.meanings[type]
             fits = type != event.type and meaning.aspect == aspect and meaning.effect != BINDS
             if fits and not misfits(event, type, view.schema, view.annotation_set.annotations):
-                yield partial(after, view, edits.ChangeType(id, type))
+                yield edits.ChangeType(id, type)
 
 
-def _types(view: View) -> list[str]:
-    """The event types on offer that say something of an object, in the order of the table of meanings."""
-    usable = (type for type, meaning in view.meanings.items() if meaning.effect in SIGNS.keys() - {IS_PROCESS})
-    return [type for type in usable if type in view.schema.offered.events]
-
-
-def _layouts(view: View, claim: Claim, preferred: Iterable[Range]) -> list[Layout]:
-    """The ways to say it, first those whose events all have a fitting word in the sentence."""
-    draft, meanings, preferred = Draft(view.annotation_set), view.meanings, list(preferred)
-    ends = draft.get(claim.subject, Span), draft.get(claim.object, Span)
-    if claim.effect not in SIGNS or claim.effect == IS_PROCESS:
-        raise EventMineError("A statement's effect is increases, decreases, regulates or binds.")
-
-    ranked: list[tuple[int, int, int, Layout]] = []
-    for outer, inner in _type_pairs(view, claim):
-        inside = inner and find_trigger(view, inner, meanings[inner], ends, preferred, None)
-        outside = find_trigger(view, outer, meanings[outer], ends, preferred, inside.place if inside else None)
-        triggers = [outside, *([inside] if inside else [])]
-        fitting = sum(trigger.fits for trigger in triggers)
-        layout = Layout((outer, outside.place), (inner, inside.place) if inner and inside else None)
-        ranked.append((len(triggers) - 2 * fitting, len(triggers), len(ranked), layout))
-    return [layout for *_, layout in sorted(ranked)]
-
-
-def _type_pairs(view: View, claim: Claim) -> Iterator[tuple[str, str | None]]:
-    """The outer and inner types whose signs multiply to the claim's, and which could give its aspect."""
-    types, meanings = _types(view), view.meanings
-    for outer in types:
-        meaning = meanings[outer]
-        if BINDS in (claim.effect, meaning.effect):
-            if claim.effect == meaning.effect:
-                yield outer, None
-            continue
-        if _subject_role(view, claim, outer) not in view.schema.events[outer]:
-            continue
-        if meaning.effect == claim.effect and meaning.aspect in (claim.aspect, ""):
-            yield outer, None
-        for inner in () if meaning.aspect else types:
-            sign = SIGNS[meaning.effect] * SIGNS[meanings[inner].effect]
-            aspects = (meanings[inner].aspect, "secretion" if meanings[inner].aspect == "localization" else None)
-            if claim.aspect in aspects and sign == SIGNS[claim.effect]:
-                yield outer, inner
-
-
-def _build(view: View, claim: Claim, layout: Layout) -> View:
+def _build(view: View, claim: Claim, details: Details | None, layout: Layout) -> tuple[View, list[str]]:
     target = claim.object
     if layout.inner:
-        view, target = _with_event(view, *layout.inner, (Argument(_object_role(view, layout.inner[0]), target),))
+        type, trigger = layout.inner
+        view, target = _with_event(view, type, trigger, (Argument(object_role(view, type), target),), details)
 
     type, trigger = layout.outer
-    subject = Argument(_subject_role(view, claim, type), claim.subject)
-    return _with_event(view, type, trigger, (subject, Argument(_object_role(view, type), target)))[0]
+    arguments = Argument(subject_role(view, claim, type), claim.subject), Argument(object_role(view, type), target)
+    view, root = _with_event(view, type, trigger, arguments, details)
+    return view, [root]
 
 
-def _with_event(view: View, type: str, trigger: Range, arguments: tuple[Argument, ...]) -> tuple[View, str]:
+def _with_event(
+    view: View, type: str, trigger: Range, arguments: tuple[Argument, ...], details: Details | None
+) -> tuple[View, str]:
     """An event that the document has already, or else a new one."""
     for event in view.document.events:
-        is_same = event.type == type and view.annotation_set.anchor(event.id).fragments == (trigger,)
-        if is_same and {argument for argument in event.arguments if base_role(argument.role) != SITE} == set(arguments):
+        if event.type != type or view.annotation_set.anchor(event.id).fragments != (trigger,):
+            continue
+        core = {argument for argument in event.arguments if base_role(argument.role) != SITE}
+        is_free = details is None or not view.statements_on.get(event.id)
+        if core == set(arguments) and (is_free or (details and _sites(view, [event]).keys() == set(details.sites))):
             return view, event.id
+
     result = edited(view, edits.AddEvent(type, (trigger,), arguments))
     return replace(view, annotation_set=result.annotation_set), result.ids[0]
 
 
-def _restate(view: View, rest: View, old: Statement, claim: Claim, layout: Layout) -> View:
-    """Add to `rest` new events for a statement of `view`, with its marks and, on the same object, its sites."""
-    sites = [span.fragments[0] for _, _, span in site_arguments(view, old)] if claim.object == old.object.span else []
-    view, new = _first_that_says(claim, [partial(_build, rest, claim, layout)])
-    for type, wanted in ((NEGATION, old.negated), (SPECULATION, old.speculated)):
-        if wanted:
-            view = _marked(view, new, type, wanted)
-    with suppress(EventMineError):  # an amount has no site
-        view = _with_sites(view, new, tuple(sites))
-    return view
-
-
-def _marked(view: View, statement: Statement, type: str, wanted: bool) -> View:
-    marked = [
-        mark.target
-        for mark in view.document.all(Attribute)
-        if mark.type == type and mark.target in statement.annotations
-    ]
-    if wanted and marked:
-        return view
-    targets = outermost(view, statement) if wanted else marked
+def _marked(view: View, roots: list[str], own: set[str], type: str, wanted: bool) -> View:
+    """`own` are the statement's events in and under `roots`. A mark on any of them holds for the whole."""
+    marked = {mark.target for mark in view.document.all(Attribute) if mark.type == type and mark.target in own}
+    unmarked_roots = [root for root in roots if marked.isdisjoint(view.annotation_set.dependencies([root]))]
+    targets = unmarked_roots if wanted else sorted(marked)
     return after(view, *(edits.ToggleAttribute(id, type, on=wanted) for id in targets))
 
 
-def site_arguments(view: View, statement: Statement) -> Iterator[tuple[str, Argument, Span]]:
-    """Each Site of the events on the statement's object: its event's id, the argument and the span."""
-    for event in _on_object(view, statement):
+def _sites(view: View, events: list[Event]) -> dict[Range, tuple[str, Argument]]:
+    """For the place of each Site of these events, its event's id and the argument."""
+    found = {}
+    for event in events:
         for argument in event.arguments:
             if base_role(argument.role) == SITE:
-                yield event.id, argument, view.annotation_set.anchor(argument.target)
+                found[view.annotation_set.anchor(argument.target).fragments[0]] = event.id, argument
+    return found
 
 
 def _on_object(view: View, statement: Statement) -> list[Event]:
     annotations = view.annotation_set.annotations
     events = (event for id in statement.annotations if isinstance(event := annotations[id], Event))
-    return [event for event in events if (_object_role(view, event.type), statement.object.span) in event.arguments]
+    return [event for event in events if (object_role(view, event.type), statement.object.span) in event.arguments]
 
 
 def _with_sites(view: View, statement: Statement, sites: tuple[Range, ...]) -> View:
     """An event has one Site, so the sites of one statement are on copies of its events."""
-    present = {span.fragments[0]: (id, argument) for id, argument, span in site_arguments(view, statement)}
-    events = _on_object(view, statement)
-    if present.keys() == set(sites):
+    if set(site_places(view, statement)) == set(sites):
         return view
-    role = view.schema.events.get(events[0].type, {}).get(SITE) if events and statement.effect != BINDS else None
-    if role is None:
+    if not has_place_for_sites(view, statement):
         raise EventMineError("Only a modification has a site. Change what is affected first.")
 
     # One event is kept, without a site, as the pattern for all.
-    first = events[0]
-    view = after(view, *(edits.Remove(event.id) for event in events[1:]))
-    view = after(view, *(edits.RemoveArgument(id, *argument) for id, argument in present.values() if id == first.id))
-    for number, site in enumerate(sites):
+    first, *others = (event for event in _on_object(view, statement) if SITE in view.schema.events[event.type])
+    role = view.schema.events[first.type][SITE]
+    view = after(view, *(edits.Remove(event.id) for event in others))
+    view = after(view, *(edits.RemoveArgument(id, *argument) for id, argument in _sites(view, [first]).values()))
+    for number, site in enumerate(sorted(sites)):
         result = edited(view, edits.AddSpan(min(role.targets & view.schema.secondary or role.targets), (site,)))
         view = replace(view, annotation_set=result.annotation_set)
         view, id = _copied(view, statement, first.id) if number else (view, first.id)

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from eventmine.curation import edits
 from eventmine.curation.editing.choices import OfferedEdit
-from eventmine.curation.editing.statements.building import Claim, can_be_said, site_arguments
+from eventmine.curation.editing.statements.building import has_place_for_sites, site_places
+from eventmine.curation.editing.statements.claims import Claim, can_be_said, is_loop
 from eventmine.curation.editing.view import View
 from eventmine.document import Range, Span
 from eventmine.statements import Statement
@@ -32,7 +33,9 @@ def other_effects(view: View, statement: Statement) -> Iterator[OfferedEdit]:
 def other_sites(view: View, statement: Statement) -> Iterator[OfferedEdit]:
     """The residues that the sentence names, in place of the present ones or beside them."""
     key = edits.statement_key(statement)
-    present = tuple(span.fragments[0] for _, _, span in site_arguments(view, statement))
+    if not has_place_for_sites(view, statement):
+        return
+    present = site_places(view, statement)
     residues = _residues(view, statement)
     for place, name in residues:
         if (name,) != statement.sites:
@@ -52,7 +55,7 @@ def _claims(view: View, subject: str, object: str) -> Iterator[tuple[str, Claim]
     claims.insert(6, Claim(subject, BINDS, object, "binding"))
 
     for claim in claims:
-        if can_be_said(view, claim):
+        if can_be_said(view, claim) and not is_loop(view, claim):
             yield (BINDS if claim.effect == BINDS else f"{claim.effect} {claim.aspect}"), claim
 
 

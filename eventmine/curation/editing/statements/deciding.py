@@ -40,17 +40,20 @@ def outermost(view: View, statement: Statement) -> list[str]:
     return [id for id in statement.annotations if id not in inner]
 
 
-def siblings(view: View, statement: Statement) -> list[Statement]:
-    """What its outer event says of other entities, as when its Cause is itself "trametinib inhibits MEK"."""
-    root, ends = statement.annotations[0], (statement.subject.span, statement.object.span)
-    others = (other for other in view.statements_on[root] if other.annotations[0] == root)
-    return [other for other in others if (other.subject.span, other.object.span) != ends]
+def namesakes(view: View, statement: Statement) -> list[Statement]:
+    """It and what the same events say under the other names of its mentions, such as those of "Smad2/3"."""
+
+    def saying(other: Statement) -> tuple[object, ...]:
+        return other.subject.span, other.effect, other.object.span, other.aspect, other.negated, other.speculated
+
+    return [other for other in view.statements_on[statement.annotations[0]] if saying(other) == saying(statement)]
 
 
 def rejection(view: View, statement: Statement) -> Rejection:
     """An inner event goes too, unless something else rests on it or a curator has kept it by itself."""
     annotation_set, own = view.annotation_set, set(statement.annotations)
-    needed = {id for id in own if any(other != statement for other in view.statements_on[id])}
+    alike = namesakes(view, statement)
+    needed = {id for id in own if any(other not in alike for other in view.statements_on[id])}
 
     def outer_users(id: str) -> set[str]:
         users = annotation_set.users.get(id, ())

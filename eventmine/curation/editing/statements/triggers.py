@@ -1,7 +1,7 @@
 """Finds the word on which to hang an event that a curator has made by stating what it says."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from eventmine.curation.editing.annotation_set import STANDING
@@ -38,12 +38,12 @@ def find_trigger(
     type: str,
     meaning: TypeMeaning,
     ends: tuple[Span, Span],
-    preferred: Collection[Range],
+    preferred: Sequence[Range],
     avoided: Range | None,
 ) -> Trigger:
-    """The likeliest word of the object's sentence. `preferred` are the triggers of a statement that is changed."""
+    """The likeliest word of the object's sentence, or of that of `preferred`: the triggers of a changed statement."""
     annotation_set, text = view.annotation_set, view.paper.text
-    start, end = view.sentence_range(ends[1].id)
+    start, end = view.sentence_at(preferred[0][0] if preferred else ends[1].start)
     here = [
         span for span in annotation_set.annotations.values() if isinstance(span, Span) and start <= span.start < end
     ]
@@ -66,7 +66,10 @@ def find_trigger(
         distance = abs(place[0] - ends[1].start)
         return place != avoided, fits(place), place in preferred, is_between, place in triggers, is_verb, -distance
 
-    best = max([*preferred, *triggers, *free] or words or [ends[1].fragments[0]], key=merit)
+    candidates = [*preferred, *triggers, *free]
+    if meaning.aspect == "localization":
+        candidates = [place for place in candidates if not re.search(_STEMS["secretion"], text[slice(*place)].lower())]
+    best = max(candidates or words or [ends[1].fragments[0]], key=merit)
     return Trigger(best, fits(best))
 
 

@@ -278,8 +278,7 @@ export class Review {
     const keys = [annotation.key, ...(annotation.removes ?? [])].filter((key) => this.model.get(key));
     if (this.showsStatements) {
       const users = new Set(keys.flatMap((key) => this.model.users.get(key)));
-      const isSibling = (user) => annotation.hasSiblings && user.id === annotation.id;
-      return [...users].filter((user) => user.kind === "statement" && user !== annotation && !isSibling(user));
+      return [...users].filter((user) => user.kind === "statement" && user !== annotation);
     }
     const others = keys.slice(1).map((key) => this.model.get(key));
     return others.filter((other) => other.arguments).sort((a, b) => this.model.depth(a) - this.model.depth(b));

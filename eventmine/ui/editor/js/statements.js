@@ -61,7 +61,7 @@ export class Statements {
     const { review } = this;
     const edit = { kind: "RejectStatement", key: statement.key };
     // Other statements of its events, or on them, get new events, which only the server can make.
-    if (statement.hasSiblings || statement.alters.length) {
+    if (statement.sharesEvents) {
       return this.saving.edit(edit, { select: false, preview: { waits: statement.key } });
     }
 
@@ -97,7 +97,7 @@ export class Statements {
   }
 
   chooseSite() {
-    const empty = "This sentence names no other residue. Mark one in the event view.";
+    const empty = "Only a modification has a site, and its sentence must name the residue.";
     return this.offer("Site", { id: this.review.key, about: "sites" }, empty);
   }
 
