@@ -1,6 +1,7 @@
 """Takes the sample papers from pasted text to a SIGNOR table in Chromium, and counts a curator's keys and clicks.
 
-The curator accepts each statement that is in WANTED, corrects sites, rejects the others and adds what is missing.
+The curator accepts each statement that is in WANTED, or a sentence that has only such, corrects sites, rejects the
+others and adds what is missing.
 WANTED is model-labelled. Names are compared without case, so a gene's species is left as the model gave it.
 """
 
@@ -106,6 +107,14 @@ class Walk:
         self.desk.saved()
 
     def paste(self, paper: Path) -> None:
+        """Onto the document before."""
+        self.page.evaluate("(text) => navigator.clipboard.writeText(text)", paper.read_text("utf-8"))
+        self.press("importing", "Control+v")
+        self.press("importing", "Enter")
+        self.desk.notice.get_by_text("Imported").wait_for()
+        self.page.wait_for_timeout(1000)  # a curator reads the sentence first
+
+    def import_first(self, paper: Path) -> None:
         page = self.page
         self.click("importing", page.get_by_role("link", name="Import").first)
         self.click("importing", page.get_by_role("tab", name="Paste text"))
@@ -121,12 +130,15 @@ class Walk:
 
     def review(self, wanted: list[list[str]]) -> None:
         selected = self.page.locator(".rv-statement.rv-selected.rv-suggested")
-        self.press("deciding", "j")
         while selected.count():
             phrase = selected.locator("span").inner_text()
             sentence = int(self.page.locator(".rv-current").get_attribute("data-sentence") or 0) + 1
             match = next((row[3] for row in wanted if int(row[0]) == sentence and core(row[3]) == core(phrase)), None)
-            if match and plain(match) != plain(phrase):
+            shown = self.page.locator(".rv-current .rv-statement.rv-suggested > span").all_inner_texts()
+            right_here = {plain(row[3]) for row in wanted if int(row[0]) == sentence}
+            if len(shown) > 1 and right_here.issuperset(map(plain, shown)):
+                self.press("deciding", "Shift+A")
+            elif match and plain(match) != plain(phrase):
                 self.press("correcting", "o")
                 self.pick("correcting", match.partition(" at ")[2] or "No site")
                 self.press("correcting", "j")
@@ -177,12 +189,12 @@ class Walk:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, App(folder) as app, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        page = browser.new_page(viewport={"width": 1366, "height": 768}, permissions=["clipboard-write"])
         page.set_default_timeout(60_000)
         page.goto(app.url)
         walk = Walk(page, Workspace(Path(folder)))
         for paper, wanted in zip(PAPERS, WANTED, strict=True):
-            walk.paste(paper)
+            (walk.import_first if paper == PAPERS[0] else walk.paste)(paper)
             walk.review([line.strip().split("|") for line in wanted.splitlines()])
             print(paper.stem, dict(walk.counts), flush=True)
         print(f"{walk.export()} rows", dict(walk.counts))

@@ -36,22 +36,24 @@ def vis_network_path() -> Path:
     return max(Path(spec.origin).parent.glob("templates/lib/vis-*/vis-network.min.js"))
 
 
-def event_network(nodes: Iterable[Mapping[str, Any]], edges: Iterable[Mapping[str, Any]]) -> "Network":
-    """One document's events. Each node carries the `summary` and the `sentence` that a click on it shows."""
-    network = new_network()
+def event_network(nodes: Iterable[Mapping[str, Any]], edges: Iterable[Mapping[str, Any]]) -> Json:
+    """One document's events, as vis-network takes them. pyvis would scan all the nodes for each one that is added.
+
+    Each node carries the `summary` and the `sentence` that a click on it shows.
+    """
+    drawn: Json = {"nodes": [], "edges": []}
     for node in nodes:
-        network.add_node(node["id"], summary=_summary(node), sentence=node["sentence"], **_look(node))
+        drawn["nodes"].append({"id": node["id"], "summary": _summary(node), "sentence": node["sentence"]} | _look(node))
 
     for edge in edges:
-        arrows = "" if edge["kind"] == "equivalence" else "to"
-        dashes = edge["kind"] != "argument"
-        network.add_edge(edge["source"], edge["target"], label=edge["label"], arrows=arrows, dashes=dashes)
-    return network
+        look = {"arrows": "" if edge["kind"] == "equivalence" else "to", "dashes": edge["kind"] != "argument"}
+        drawn["edges"].append({"from": edge["source"], "to": edge["target"], "label": edge["label"]} | look)
+    return drawn
 
 
-def network_page(networks: Sequence[tuple[str, "Network"]]) -> str:
+def network_page(networks: Sequence[tuple[str, Json]]) -> str:
     """One standalone page with a list of named networks. pyvis's own template would load scripts from other hosts."""
-    data = [{"name": name, **network_data(network)} for name, network in networks]
+    data = [{"name": name, **network} for name, network in networks]
     library = vis_network_path().read_text("utf-8").partition("//# sourceMappingURL")[0]
     head, middle, tail = (FOLDER / "network.html").read_text("utf-8").split("/* filled in */")
     return head + library + middle + script_json(data) + tail

@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit.web.server.server_util import get_url
 
+from eventmine.curation.retraining import automatic
 from eventmine.errors import EventMineError
 from eventmine.remote.loopback import host_name, is_loopback
 from eventmine.ui.access import Team, team
@@ -47,7 +48,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     # A full collection would walk every loaded library, and stall an edit for as long as the edit itself takes.
     gc.freeze()
-    yield
+    with automatic.watching(workspace()):
+        yield
 
 
 class Gate:

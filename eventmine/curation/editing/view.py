@@ -11,7 +11,7 @@ from eventmine.curation.editing.conflicts import require_choices
 from eventmine.curation.editing.deriving import statements_by_sentence
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.edits import statement_key
-from eventmine.document import Annotation, Argument, Document, Event, Link, Normalization, Range, Span
+from eventmine.document import Annotation, Argument, Document, Event, Layer, Link, Normalization, Range, Span
 from eventmine.entities.identifiers import identify, needs_look_up
 from eventmine.entities.own_names import NameList
 from eventmine.phrasing import type_name

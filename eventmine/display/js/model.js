@@ -49,6 +49,8 @@ const BADGES = new Set(["attribute", "normalization", "note"]);
 // A sentence's statements follow all else in it, in the order of the text.
 const LAST = 1e6;
 const NAMES = { Exp: "Mention" };
+// A relation's ends, with a direction and without.
+const END_NAMES = { Arg1: ["From", "Between"], Arg2: ["To", "and"] };
 
 /** @param {string} role */
 export const baseRole = (role) => role.replace(/(?<=\D)\d+$/, "");
@@ -175,7 +177,8 @@ export class Model {
    * @param {Annotation} event
    * @param {string} role
    */
-  roleName({ siteThemes = {} }, role) {
+  roleName({ kind, symmetric, siteThemes = {} }, role) {
+    if (kind === "link" && Object.hasOwn(END_NAMES, role)) return END_NAMES[role][symmetric ? 1 : 0];
     const owner = Object.hasOwn(siteThemes, role) ? ` of ${this.quote(this.get(siteThemes[role]))}` : "";
     return baseRole(role) + owner;
   }

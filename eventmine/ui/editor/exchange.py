@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 from sqlalchemy.exc import DatabaseError
 
+from eventmine import formats
 from eventmine.curation import papers, reviews
 from eventmine.curation.editing import choices
 from eventmine.curation.editing.annotation_set import STANDING, StaleEdit
@@ -15,10 +16,12 @@ from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.statements.choices import new_statements, other_effects, other_sites
 from eventmine.curation.editing.view import View
 from eventmine.curation.edits import Finish, edit_to_json, parse_edit
+from eventmine.curation.importing import add_documents
 from eventmine.curation.project import read_guidelines, read_project
 from eventmine.curation.retraining.refreshing import refresh
 from eventmine.curation.reviews import Submission
 from eventmine.curation.store.openings import mark_opened
+from eventmine.curation.team.agreement import settle_next
 from eventmine.curation.team.queue import next_document
 from eventmine.curation.workspace import Workspace
 from eventmine.display.picture import Json, blocks
@@ -77,6 +80,11 @@ class PdfRequest(PageRequest):
     page: int | None = None
 
 
+class ImportRequest(PageRequest):
+    text: str
+    blind: bool
+
+
 class HistoryRequest(PageRequest):
     limit: int
 
@@ -117,6 +125,13 @@ def make_edit(workspace: Workspace, request: EditRequest) -> Json:
         return answer | {"snapshot": read_snapshot(workspace, request)} if request.has else answer
     except EventMineError:  # the document was deleted or renamed
         return answer
+
+
+def import_text(workspace: Workspace, request: ImportRequest) -> Json:
+    document = formats.pasted(request.text, None)
+    imported = add_documents(workspace, [document], request.curator, blind=request.blind)
+    [name] = (*imported.added, *imported.updated, *imported.unchanged)
+    return {"name": name, "isNew": bool(imported.added), "notes": imported.notes}
 
 
 def list_choices(workspace: Workspace, request: ChoicesRequest) -> list[Json]:
@@ -180,7 +195,8 @@ def _apply(workspace: Workspace, request: EditRequest) -> Json:
     outcome = reviews.apply(workspace, name, curator, edit, request.revision, request.submission)
     answer = {"message": outcome.message, "ids": outcome.ids, "changed": outcome.changed}
     if isinstance(edit, Finish):
-        answer["next"] = next_document(workspace, curator, after=name)
+        following = settle_next if outcome.view.settling else next_document
+        answer["next"] = following(workspace, curator, after=name)
     return answer
 
 

@@ -43,7 +43,7 @@ def editor_routes(workspace: Callable[[], Workspace]) -> list[BaseRoute]:
         async def endpoint(request: Request) -> Response:
             body = await _body(request)
             if body is None:
-                return PlainTextResponse("That edit is too long to be saved.", 413)
+                return PlainTextResponse("That is too long to be saved from this page.", 413)
             return await run_in_threadpool(_respond, workspace(), request, body, kind, answer)
 
         return Route(path, endpoint, methods=["POST"])
@@ -54,6 +54,7 @@ def editor_routes(workspace: Callable[[], Workspace]) -> list[BaseRoute]:
     routes = [
         route("/snapshot", exchange.SnapshotRequest, exchange.read_snapshot),
         route("/edit", exchange.EditRequest, exchange.make_edit),
+        route("/import", exchange.ImportRequest, exchange.import_text),
         route("/choices", exchange.ChoicesRequest, exchange.list_choices),
         route("/identifiers", exchange.IdentifierRequest, exchange.list_identifiers),
         route("/history", exchange.HistoryRequest, exchange.list_history),

@@ -39,7 +39,7 @@ def test_statements_are_decided_corrected_and_added_from_the_keyboard(desk, work
     page = desk.page
     selected = page.locator(".rv-statement.rv-selected > span")
     expect(page.locator(".rv-progress")).to_have_text("2 statements left")
-    desk.press("j", "f")
+    desk.press("f")
     expect(selected).to_have_text("PTEN increases AKT1 phosphorylation at Ser473")
     desk.press("o", "thr", "Enter")
     expect(selected).to_have_text("PTEN increases AKT1 phosphorylation at Thr308")

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from eventmine.curation import edits
-from eventmine.curation.editing.annotation_set import State
+from eventmine.curation.editing.annotation_set import State, reach
 from eventmine.curation.editing.arguments import misfits
 from eventmine.curation.editing.draft import Draft
 from eventmine.curation.editing.rules import edited
@@ -196,9 +196,17 @@ def _sites(view: View, events: list[Event]) -> dict[Range, tuple[str, Argument]]
 
 
 def _on_object(view: View, statement: Statement) -> list[Event]:
-    annotations = view.annotation_set.annotations
-    events = (event for id in statement.annotations if isinstance(event := annotations[id], Event))
-    return [event for event in events if (object_role(view, event.type), statement.object.span) in event.arguments]
+    """The events that change the object itself. One behind the subject may be about the same entity."""
+
+    def objects(id: str) -> list[str]:
+        event = view.annotation_set.annotations[id]
+        if id not in statement.annotations or not isinstance(event, Event):
+            return []
+        return [target for role, target in event.arguments if base_role(role) == object_role(view, event.type)]
+
+    changing = reach(outermost(view, statement), objects)
+    events = (view.annotation_set.annotations[id] for id in statement.annotations if id in changing)
+    return [event for event in events if isinstance(event, Event) and statement.object.span in objects(event.id)]
 
 
 def _with_sites(view: View, statement: Statement, sites: tuple[Range, ...]) -> View:

@@ -54,7 +54,7 @@ def change_statement(view: View, old: Statement, edit: edits.ChangeStatement) ->
 def reject_statements(view: View, statements: list[Statement]) -> View:
     rest = view
     for statement in statements:
-        rest = _rejected(rest, statement)
+        rest = _without(rest, statement)
     return _restored(view, rest, other_statements(view, statements))
 
 
@@ -103,9 +103,8 @@ def _least_disturbing(before: View, others: list[Statement], results: Iterable[M
     others = _but_for(view, others, statement)
     view = reject_statements(view, _unasked(view, others, statement))
     view = _restored(before, view, others)
-    for found in view.statements:
-        if gist(found) == gist(statement):
-            return view, found
+    if found := _find(view, statement):
+        return view, found
     raise EventMineError("That cannot be said beside this sentence's other statements. Change it in the event view.")
 
 
@@ -147,9 +146,7 @@ def _restored(before: View, view: View, others: list[Statement]) -> View:
 
 
 def _restated(before: View, view: View, old: Statement) -> View:
-    for remnant in view.statements:
-        if gist(remnant) == gist(old):
-            view = _rejected(view, remnant)
+    view = _without(view, old)
     standing = view.statements
 
     def is_faithful(result: View, new: Statement) -> bool:
@@ -160,8 +157,16 @@ def _restated(before: View, view: View, old: Statement) -> View:
     return _unjudged(view, restated) if before.is_pending(old) else restated
 
 
-def _rejected(view: View, statement: Statement) -> View:
-    return _unjudged(view, reject(view, statement))
+def _without(view: View, statement: Statement) -> View:
+    """An inner event that stays for another's sake may say the same by itself, and then loses its subject too."""
+    while remnant := _find(view, statement):
+        view = _unjudged(view, reject(view, remnant))
+    return view
+
+
+def _find(view: View, statement: Statement) -> Statement | None:
+    wanted = gist(statement)
+    return next((found for found in view.statements if gist(found) == wanted), None)
 
 
 def _unjudged(before: View, after: View) -> View:

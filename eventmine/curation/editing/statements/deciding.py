@@ -76,9 +76,6 @@ def rejection(view: View, statement: Statement) -> Rejection:
 
 
 def reject(view: View, statement: Statement) -> View:
-    standing = [id for id in statement.annotations if id in view.document]
-    if len(standing) < len(statement.annotations):  # it went with another statement
-        return view
     removed, cut = rejection(view, statement)
     draft = Draft(view.annotation_set)
     draft.remove(removed)

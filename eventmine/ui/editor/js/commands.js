@@ -192,8 +192,9 @@ for (const { rows, needsSelection } of GROUPS) {
  */
 export function perform(editor, name, event) {
   const { action, needsSelection } = COMMANDS.get(name);
-  const { review, text } = editor;
+  const { review, text, navigation } = editor;
   const { selected, words } = review;
+  if (DECIDING.has(name) && navigation.hasJustMoved && navigation.startsOnFirst) return;
   if (review.snapshot.readOnly && !LOOKING.has(name)) return review.refuse(review.snapshot.readOnly);
   if (needsSelection && !selected) return review.refuse("Select an annotation first.");
 

@@ -198,7 +198,10 @@ export class Decisions {
 
     const unread = review.snapshot.unread.length ? ", with its Methods unread" : "";
     if (!result.next) {
-      return review.tell({ message: `Finished${unread}. No other document is waiting for you.`, lasting: true });
+      const rest = review.snapshot.settling
+        ? "No other document is left for you to settle."
+        : "No other document is waiting for you. Paste a text here to go on with it.";
+      return review.tell({ message: `Finished${unread}. ${rest}`, lasting: true });
     }
     if (!(await navigation.visit(result.next))) return;
     navigation.finished = { name, receipt: result.receipt };

@@ -19,6 +19,7 @@ import { Menu } from "./menu.js";
 import { Navigation } from "./navigation.js";
 import { Notice } from "./notice.js";
 import { Outline } from "./outline.js";
+import { listenToPasting } from "./pasting.js";
 import { PdfPage } from "./pdf.js";
 import { Pointer } from "./pointer.js";
 import { Review } from "./review.js";
@@ -81,6 +82,7 @@ export class Editor {
     this.text.start(await loadRulers(this.root));
     new Pointer(this);
     listenToKeys(this);
+    listenToPasting(this);
     this.review.listen((news) => {
       if (news === "schema") useColours(this.review.paper.colours);
       if (news === "opening" || news === "schema") this.menu.close();

@@ -8,6 +8,7 @@ const MOUSE = [
   ["Drag from a label", "Add an argument, a coreference link or an Equiv."],
   ["Click an arc", "Change or remove it."],
   ["Drag a selected span's end", "Move it."],
+  ["Paste a text", "Import it, and open it."],
   ["Click a sentence's number", "Accept the rest of it, or reopen it."],
 ];
 
@@ -25,7 +26,7 @@ export class Help {
     const mouse = html(
       "section",
       { class: "rv-mouse" },
-      html("h2", {}, "With the mouse"),
+      html("h2", {}, "With the mouse, and the clipboard"),
       MOUSE.map(([how, what]) => line(html("b", {}, how), what)),
     );
     const attributes = { class: "rv-help", "aria-label": "Keys", onclick: () => this.element.close() };

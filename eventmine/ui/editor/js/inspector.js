@@ -44,7 +44,7 @@ export class Inspector {
   }
 
   /** @param {Snapshot} snapshot */
-  welcome({ settling }) {
+  welcome({ settling, finished }) {
     const { paper, showsStatements, noun } = this.review;
     const joinsEntities = showsStatements || paper.hasRelations;
     const joining = joinsEntities
@@ -63,6 +63,7 @@ export class Inspector {
       return [marking, html("p", {}, keys)];
     }
 
+    const differences = "The curators differ on the suggestions here. Select one to see who kept it.";
     const legend = ["suggested", "accepted", "added", "near", "given"].map((status) =>
       html(
         "span",
@@ -71,8 +72,9 @@ export class Inspector {
       ),
     );
     return [
-      settling && html("p", {}, "The curators differ on the suggestions here. Select one to see who kept it."),
-      html("p", {}, key("J"), ` goes to the next ${noun}. `, key("A"), " accepts it and ", key("X"), " rejects it."),
+      settling && html("p", {}, finished ? "This is the settled version." : differences),
+      !finished &&
+        html("p", {}, key("J"), ` goes to the next ${noun}. `, key("A"), " accepts it and ", key("X"), " rejects it."),
       marking,
       html("div", { class: "rv-legend" }, legend),
     ];

@@ -34,6 +34,12 @@ export class Navigation {
     return performance.now() - this.arrivedAt < STRAY_MS;
   }
 
+  /** Whether a document opens with its first suggestion selected. The event view would be dimmed by that. */
+  get startsOnFirst() {
+    const { showsStatements, snapshot } = this.editor.review;
+    return showsStatements || snapshot.settling;
+  }
+
   /**
    * Opens what the address names.
    * @param {string} fallback for an address that names no document
@@ -78,7 +84,7 @@ export class Navigation {
    * @param {string} name
    */
   async open(name) {
-    const { saving, text } = this.editor;
+    const { review, saving, text } = this.editor;
     const request = ++this.requests;
     const wanted = () => request === this.requests;
     const place = recall(saving.account, name);
@@ -90,6 +96,7 @@ export class Navigation {
         this.showProblem(null);
         text.goTo(place, { cursor: true });
         text.focus();
+        if (this.startsOnFirst && review.left && !(place?.sentence > 0)) review.stepSuggestions(1);
         return true;
       } catch (error) {
         if (!wanted()) break;
@@ -106,7 +113,7 @@ export class Navigation {
    * @param {string} name
    */
   async visit(name) {
-    history.pushState({}, "", `?${new URLSearchParams({ doc: name })}`);
+    if (name !== this.editor.review.snapshot.name) history.pushState({}, "", `?${new URLSearchParams({ doc: name })}`);
     this.address = JSON.stringify([name, null, this.editor.saving.curator]);
     const opened = await this.open(name);
     this.arrivedAt = performance.now();

@@ -23,7 +23,7 @@ import { ask, Refusal } from "./server.js";
  */
 
 const QUICK_MS = 5000;
-const EXTRACTION_MS = 600_000;
+export const EXTRACTION_MS = 600_000;
 
 export class Saving {
   /** @type {WeakMap<Posted, Preview>} */
