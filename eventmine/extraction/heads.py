@@ -43,9 +43,9 @@ class Heads:
         heads = self._set
         if heads not in text.vectors:
             vectors = np.zeros((len(text.words), heads.width), np.float32)
-            for sentence in text.active:
-                words, marks = shown(text, sentence)
-                read = self.encoder.read(as_proteins(words, marks) if heads.adapter else words, marks)
+            sentences = [shown(text, sentence) for sentence in text.active]
+            for_body = ((as_proteins(words, marks) if heads.adapter else words, marks) for words, marks in sentences)
+            for sentence, (words, _), read in zip(text.active, sentences, self.encoder.read_all(for_body), strict=True):
                 if heads.adapter:
                     inputs = {"vectors": read[None], "words": word_numbers(words, heads.vocabulary)[None]}
                     read = heads.adapter.run(None, inputs)[0][0]

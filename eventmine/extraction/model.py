@@ -187,7 +187,7 @@ def load(name: str | Path = "pathway", threads: int | None = None) -> Model:
     name
         The name of a bundled model, `pathway`, `ge`, `epi` or `id`, or a model's folder.
     threads
-        The most threads that the encoder may use. By default, one for each core.
+        The most threads that the encoder may use. By default, one for each core, and 8 on a large server.
 
     Raises
     ------
