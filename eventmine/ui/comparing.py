@@ -1,7 +1,7 @@
 """The agreement page's figures and differences."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from html import escape
 from math import ceil
@@ -114,12 +114,12 @@ def show_disputed(visit: Visit) -> None:
     elif differences := agreement.differences(workspace, name):
         advice = "Settling opens the document with what all agree on accepted, and each difference to decide."
         st.caption(visit.unless_lead(_SETTLE) or advice)
-        _show_differences(name, differences)
+        _show_differences(name, differences, workspace.schema().colours)
     else:
         st.info("Each difference has been decided. The document is settled once it is finished.")
 
 
-def _show_differences(name: str, differences: Sequence[Difference]) -> None:
+def _show_differences(name: str, differences: Sequence[Difference], colours: Mapping[str, str]) -> None:
     """Each as a phrase, with who kept it, above its sentence."""
     pages = ceil(len(differences) / _DIFFERENCES_PER_PAGE)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -134,4 +134,4 @@ def _show_differences(name: str, differences: Sequence[Difference]) -> None:
             sides += [tag(f"not by {', '.join(not_by)}", "disputed")] if not_by else []
             with st.container(gap="xsmall"):
                 st.html(f"<b>{escape(difference.heading)}</b> &ensp;{' '.join(sides)}")
-                viewer.show(document, f"difference-{id}", difference.place, [id])
+                viewer.show(document, f"difference-{id}", difference.place, [id], colours)
