@@ -5,29 +5,24 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
 from eventmine.document import Document, Layer, without_dangling
 from eventmine.entities.identifiers import identify
 from eventmine.entities.own_names import NameList, read_names
 from eventmine.errors import EventMineError
 from eventmine.extraction import corrected_tagger, decoding, sites, writing
 from eventmine.extraction.batch import Batch
-from eventmine.extraction.decoding import NEAR_MISS, EventHypothesis
+from eventmine.extraction.decoding import NEAR_MISS
 from eventmine.extraction.detectors.candidates import Detection, Structure
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.events import EventCandidates
 from eventmine.extraction.detectors.table import DETECTORS
-from eventmine.extraction.detectors.triggers import TriggerCandidates, word_tokens
+from eventmine.extraction.detectors.triggers import TriggerCandidates
 from eventmine.extraction.explanations import Explainer
 from eventmine.extraction.parts import in_parts
 from eventmine.extraction.preparation import as_raw_text, prepare
-from eventmine.extraction.scorer import ABSENT, Scorer
+from eventmine.extraction.scorer import Scorer
 from eventmine.formats import validate
-from eventmine.learning.hashing import Indices, Mask
 from eventmine.progress import Progress, silent
-
-_WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
 
 
 @dataclass(frozen=True, repr=False)
@@ -130,11 +125,7 @@ class Model(Scorer):
     def find(self, batch: Batch) -> writing.Findings:
         """Run the detectors, each on what those before it found, and decode the events."""
 
-        @cache
-        def hypotheses() -> list[EventHypothesis]:
-            decoded = decoding.hypotheses(*detection[EventCandidates])
-            self.calibration.apply(decoded)
-            return decoded
+        hypotheses = cache(lambda: self.decoded(detection))
 
         def shown() -> list[Structure]:
             likely = (hypothesis for hypothesis in hypotheses() if hypothesis.confidence >= NEAR_MISS)
@@ -164,19 +155,6 @@ class Model(Scorer):
         # `shown` refers back to the detection, which would keep the features until the next garbage collection.
         detection.scored.clear()
         return findings
-
-    def trigger_candidates(self, batch: Batch) -> Indices:
-        tokens = word_tokens(batch)
-        return tokens[self._admits(batch, tokens)]
-
-    def _admits(self, batch: Batch, tokens: Indices) -> Mask:
-        if self.encoder:
-            logits = self.encoder.logits(TriggerCandidates(batch, self.schema, tokens))
-            return np.nan_to_num(logits, nan=ABSENT).max(axis=1, initial=ABSENT) > _WORTH_SCORING
-        if not self.config.trigger_filtering:
-            return np.ones(len(tokens), bool)
-        admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
-        return admitted | self.base._admits(batch, tokens) if self.base else admitted
 
 
 def load(name: str | Path = "pathway", threads: int | None = None) -> Model:

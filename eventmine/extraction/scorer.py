@@ -5,11 +5,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eventmine.extraction.detectors.candidates import Candidates
+from eventmine.extraction import decoding
+from eventmine.extraction.batch import Batch
+from eventmine.extraction.connections import connections
+from eventmine.extraction.decoding import EventHypothesis
+from eventmine.extraction.detectors.arguments import ArgumentCandidates
+from eventmine.extraction.detectors.candidates import Candidates, Detection
+from eventmine.extraction.detectors.events import EventCandidates
+from eventmine.extraction.detectors.relations import RelationCandidates
+from eventmine.extraction.detectors.triggers import TriggerCandidates, word_tokens
+from eventmine.extraction.retyping import with_known_types
 from eventmine.extraction.stored import StoredModel
-from eventmine.learning.hashing import Floats
+from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import sigmoid
 
+_WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
 ABSENT = -8.0  # the log-odds of a label that a model lacks
 
 
@@ -29,6 +39,34 @@ class Scorer(StoredModel):
     stack: tuple["Scorer", ...] = ()
     base: "Scorer | None" = None
 
+    def trigger_candidates(self, batch: Batch) -> Indices:
+        tokens = word_tokens(batch)
+        return tokens[self._admits(batch, tokens)]
+
+    def _admits(self, batch: Batch, tokens: Indices) -> Mask:
+        if self.encoder:
+            logits = self.encoder.logits(TriggerCandidates(batch, self.schema, tokens))
+            return np.nan_to_num(logits, nan=ABSENT).max(axis=1, initial=ABSENT) > _WORTH_SCORING
+        if not self.config.trigger_filtering:
+            return np.ones(len(tokens), bool)
+        admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
+        return admitted | self.base._admits(batch, tokens) if self.base else admitted
+
+    def decoded(self, detection: Detection) -> list[EventHypothesis]:
+        """The events that the detectors' scores make plausible, with their confidences."""
+        hypotheses = decoding.hypotheses(*detection[EventCandidates])
+        self.calibration.apply(hypotheses)
+        return hypotheses
+
+    def events_in(self, batch: Batch) -> list[EventHypothesis]:
+        """The plausible events in another model's batch, whatever its entities' types are called."""
+        batch = with_known_types(batch, self.schema)
+        detection = Detection(batch, self.schema, self.trigger_candidates(batch), tuple)
+        for detector in (TriggerCandidates, ArgumentCandidates, EventCandidates):
+            candidates = detector.propose(detection)
+            detection.add(candidates, self.probabilities(candidates))
+        return self.decoded(detection)
+
     def labels(self, stage: str) -> tuple[str, ...]:
         return self.detectors[stage].labels if stage in self.detectors else ()
 
@@ -42,7 +80,8 @@ class Scorer(StoredModel):
         if linear is None:
             return np.zeros((len(candidates), 0))
         dense, offsets = self.evidence(candidates, linear.labels)
-        logits = dense @ linear.dense + linear.bias + np.nan_to_num(offsets)
+        # A model that was saved before the last columns existed has no weights for them.
+        logits = dense[:, : len(linear.dense)] @ linear.dense + linear.bias + linear.start(offsets)
         for share in candidates.shares(linear).values():
             logits += share
         if self.encoder:
@@ -54,7 +93,7 @@ class Scorer(StoredModel):
         """The dense features, and the base model's log-odds for these labels."""
         columns = [candidates.confidences]
         offsets: Floats = np.full((len(candidates), len(labels)), np.nan)
-        for source in (*self.stack, *([self.base] if self.base else [])):
+        for source in self._sources:
             logits = source.logits(candidates)
             columns.append(sigmoid(logits / 2) * source._allows(candidates))
             if source.encoder:
@@ -62,14 +101,21 @@ class Scorer(StoredModel):
             columns.append(source._pooled(candidates))
             if source is self.base:
                 offsets = aligned(logits, source.labels(candidates.stage), labels)
+
+        if isinstance(candidates, RelationCandidates) and self._sources:
+            events = self._sources[-1].events_in(candidates.batch) if len(candidates) else ()
+            columns += [connections(candidates.items, events), candidates.named(labels)]
         return np.column_stack(columns), offsets
+
+    @property
+    def _sources(self) -> tuple["Scorer", ...]:
+        return (*self.stack, self.base) if self.base else self.stack
 
     def _pooled(self, candidates: Candidates) -> Floats:
         """Features from the word vectors of this model's encoder, or else of the first that it builds on."""
         if encoder := self.encoder:
             return candidates.pooled(lambda: encoder.vectors(candidates.batch))
-        below = (*self.stack, *([self.base] if self.base else []))
-        return below[0]._pooled(candidates) if below else np.zeros((len(candidates), 0))
+        return self._sources[0]._pooled(candidates) if self._sources else np.zeros((len(candidates), 0))
 
     def _allows(self, candidates: Candidates) -> Floats:
         """A score means nothing for a label that the candidate cannot have."""

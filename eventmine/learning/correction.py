@@ -23,19 +23,23 @@ Each label is learned alone. For an instance with the features x and the base's 
    and the new labels another.
 4. `trust` is the caller's, and is 1 for a new label.
 
+Where the base's labels may stand for others, b is first shared out among the curator's (see `relabelling`). All the
+labels then count as new, so that one is learned alike whether or not the base has its name.
+
 With the base's corpus there is a second SVM (see `instance_weighting`), and step 3 finds a slope for each of the two.
 The numbers are all in `settings`.
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from eventmine.learning import relabelling
 from eventmine.learning.conventions import convention_weights
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.instance_weighting import TargetCorpus
-from eventmine.learning.linear import Linear
+from eventmine.learning.linear import Linear, relabelled
 from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem, Truth
 from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
 from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded_with_folds, fit_logistic, hinges, no_worse
@@ -56,6 +60,8 @@ class ReviewedInstances:
     folds: Indices  # of each instance
     held_out: int  # so many folds, from the first, are each predicted from the others
     trust: float  # the share of the SVM's change to apply to a label that the base has
+    relabel: bool = False  # whether the base's labels may stand for others
+    searched_in_full: bool = False  # whether the presumed instances may set the dense weights too
 
 
 def fit(
@@ -66,6 +72,12 @@ def fit(
     progress: Progress = silent,
 ) -> tuple[Linear, Floats]:
     """The correction, and the instances' corrected log-odds, each from the folds that it is not in."""
+    shares = None
+    if review.relabel and review.complete.any():
+        shares = relabelling.shares(review.base_logits, problem.truth, review.complete, settings.same_name_prior)
+        all_new = np.ones_like(review.new_labels)
+        review = replace(review, base_logits=relabelled(review.base_logits, shares), new_labels=all_new)
+
     corrector = _Corrector(problem, review, corpus, settings)
     labels = range(len(problem.labels))
 
@@ -89,8 +101,10 @@ def fit(
             solution = solutions[label]
             logits[:, label] = solution.start + solution.margins @ slopes + intercept
             weights[:, label] = solution.conventions + solution.weights @ slopes
-            weights[-1, label] += intercept + (_NEW_LABEL if is_new else 0)  # the last feature is the constant
-    return problem.linear(corrector.columns, weights), logits
+            weights[-1, label] += intercept  # the last feature is the constant
+
+    weights[-1] += _NEW_LABEL * np.isnan(review.base_logits).any(axis=0)
+    return replace(problem.linear(corrector.columns, weights), shares=shares), logits
 
 
 @dataclass(frozen=True)
@@ -111,7 +125,8 @@ class _Corrector:
         self.columns = problem.columns()
         self.design = problem.design(self.columns)
         # A dense feature moves every score at once, which only whole sentences give reason to.
-        self.design.dense[~review.complete] = 0
+        searched = (review.presumed != UNREVIEWED).any(axis=1) & review.searched_in_full
+        self.design.dense[~(review.complete | searched)] = 0
 
         self._is_presumed = (problem.truth == UNREVIEWED) & (review.presumed != UNREVIEWED)
         self._truth = np.where(self._is_presumed, review.presumed, problem.truth)
@@ -126,7 +141,7 @@ class _Corrector:
         """Steps 1 and 2."""
         review = self._review
         is_new = review.new_labels[label]
-        start = np.full(len(review.folds), _NEW_LABEL) if is_new else review.base_logits[:, label]
+        start = np.nan_to_num(review.base_logits[:, label], nan=_NEW_LABEL)
 
         conventions = np.zeros(self.design.width, np.float32)
         if review.trust < 1 and not is_new:  # with full trust, the SVM learns a convention in full anyway

@@ -10,6 +10,7 @@ from eventmine.learning.hashing import COLUMNS, Floats
 
 # Hashed weights are whole multiples of this, in log-odds. Rounding prunes the many that are nearly zero.
 STEP = 1 / 16
+_LEAST, _MOST = 0.02, 0.999  # of a relabelled probability
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -21,14 +22,27 @@ def logit(probabilities: Floats | float) -> Floats:
     return np.log(clipped / (1 - clipped))
 
 
+def relabelled(base_logits: Floats, shares: Floats) -> Floats:
+    """A base model's log-odds, which are NaN for a label that it lacks, after its probabilities are shared out."""
+    return logit(np.minimum(np.nan_to_num(sigmoid(base_logits)) @ shares + _LEAST, _MOST))
+
+
 @dataclass(frozen=True, eq=False)
 class Linear:
-    """Weights that give log-odds, with one column for each label."""
+    """Weights that give log-odds, with one column for each label.
+
+    Those that correct a base model may also have `shares`, by which its scores are `relabelled` first.
+    """
 
     labels: tuple[str, ...]
     hashed: csr_matrix
     dense: Floats
     bias: Floats
+    shares: Floats | None = None
+
+    def start(self, base_logits: Floats) -> Floats:
+        """The log-odds that the weights add to."""
+        return np.nan_to_num(base_logits) if self.shares is None else relabelled(base_logits, self.shares)
 
     def save(self, path: Path) -> None:
         """Small integers compress well, so the file holds the gaps between features, and weights in steps."""
@@ -41,6 +55,7 @@ class Linear:
             steps=np.round(by_label.data / STEP).astype(np.int16),
             dense=self.dense,
             bias=self.bias,
+            **({} if self.shares is None else {"shares": self.shares}),
         )
 
     @classmethod
@@ -51,4 +66,4 @@ class Linear:
             features = np.cumsum(arrays["gaps"])
             by_label = csc_matrix((weights, features, arrays["pointers"]), (COLUMNS, len(labels)))
             by_label.check_format()  # a damaged file must not index past the matrix
-            return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"])
+            return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"], arrays.get("shares"))

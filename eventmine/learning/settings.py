@@ -9,6 +9,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class CorrectionSettings:
+    # In sharing the base's scores out, so many examples of a label standing for itself are presumed.
+    same_name_prior: float = 2.0
+
     # The SVM on top of the base model's scores.
     cost: float = 1.5  # its C
     positive_weight: float = 2.0
@@ -23,10 +26,13 @@ class CorrectionSettings:
     least_trust: float = 0.2
     triggers_for_half_trust: int = 2000
 
-    # The corrections are from a new field if new types are in more than this share and number of their
-    # triggers, or of their arguments.
-    new_field_share: float = 0.2
+    # The corrections are from a new field if more than this share and number of their triggers, or of their
+    # arguments and relations, have new types, or if so many of the base's triggers have types that are never kept.
+    new_field_share: float = 0.15
     new_field_count: int = 5
+    # So they are if the F between the base's triggers and theirs is under this, with so many triggers to tell by.
+    new_field_agreement: float = 0.6
+    new_field_triggers: int = 40
 
     # A feature marks a convention if the curator overruled the base on it this often, in this many folds,
     # and in this share of its instances.

@@ -1,5 +1,6 @@
 """The relation detector: which typed, directed links hold between two entities or events of a sentence."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
@@ -32,6 +33,8 @@ RELATED = "any relation"
 _RELATED_SHARE = 0.4  # of a type's log-odds
 _DECIDED = 6.99  # log-odds
 _VECTOR_SCALE = 0.7
+_NAME_SCALE = 0.6
+_BESIDE, _IN_SENTENCE = 0.7, 0.3  # what a word of a name counts for, against one on the path
 _STEM = 6  # letters
 _MOST_TARGETS = 48  # the nearest, for each source
 _MOST_COPIES = 1000  # of one pair, whose ends may each stand for several events or a long list
@@ -55,6 +58,16 @@ def relation_ends(batch: Batch, schema: Schema, number: int, link: Link) -> tupl
         return None
     source, target = (batch.node_of(number, fillers[role]) for role in roles)
     return (source, target) if source and target else None
+
+
+def _name_stems(label: str) -> list[str]:
+    """Of the words in a name such as `PRODUCT-OF` or `bindsTo`, but for the short ones."""
+    words = re.findall("[A-Z]{4,}|[A-Za-z][a-z]{3,}", label) if label != RELATED else ()
+    return [word[:_STEM].lower() for word in words]
+
+
+def _incidence(rows: Indices, tokens: Indices, shape: tuple[int, int]) -> csr_matrix:
+    return csr_matrix((np.ones(len(rows), np.float32), (rows, tokens)), shape=shape)
 
 
 class RelationCandidates(Detector):
@@ -134,6 +147,23 @@ class RelationCandidates(Detector):
         rows, tokens = np.array(found, np.int64).reshape(-1, 2).T
         return rows, tokens
 
+    @property
+    def _in_sentence(self) -> tuple[Indices, Indices]:
+        """The same for all the tokens of each pair's sentence."""
+        first = self.batch.first[self.tokens]
+        rows, offsets = ragged(self.batch.stop[self.tokens] - first)
+        return rows, first[rows] + offsets
+
+    @property
+    def _beside(self) -> tuple[Indices, Indices]:
+        """The same for the tokens that are one dependency away from either end."""
+        edges = self.batch.readings[0].graph.edges
+        found = []
+        for row, (start, end) in enumerate(zip(self.tokens.tolist(), self._ends.tolist(), strict=True)):
+            found += [(row, token) for token in (*edges[start], *edges[end])]
+        rows, tokens = np.array(found, np.int64).reshape(-1, 2).T
+        return rows, tokens
+
     def _layout(self) -> csr_matrix:
         starts, ends = self.tokens, self._ends
         order = features.as_codes(np.sign(ends - starts))
@@ -150,9 +180,8 @@ class RelationCandidates(Detector):
 
     def _sentence(self, stems: Codes) -> csr_matrix:
         """Every word of the sentence, alone and with its side of the pair."""
-        first, starts, ends = self.batch.first[self.tokens], self.tokens, self._ends
-        rows, offsets = ragged(self.batch.stop[starts] - first)
-        tokens = first[rows] + offsets
+        starts, ends = self.tokens, self._ends
+        rows, tokens = self._in_sentence
         sides = np.sign(tokens - starts[rows]) + np.sign(tokens - ends[rows]) + 8 * (starts < ends)[rows]
 
         bag = Bag(len(self))
@@ -203,13 +232,27 @@ class RelationCandidates(Detector):
         words = features.unit(vectors())
 
         def total(rows: Indices, tokens: Indices) -> Floats:
-            return csr_matrix((np.ones(len(rows), np.float32), (rows, tokens)), shape=(len(self), len(words))) @ words
+            return _incidence(rows, tokens, (len(self), len(words))) @ words
 
         sources, targets = words[self.tokens], words[self._ends]
         rows, offsets = ragged(abs(self._ends - self.tokens) + 1)
         between = total(rows, np.minimum(self.tokens, self._ends)[rows] + offsets)
         parts = [sources, targets, sources * targets, total(*self._on_path), between]
         return np.hstack([features.unit(part) for part in parts]) * _VECTOR_SCALE
+
+    def named(self, labels: Sequence[str]) -> Floats:
+        """For each label, how near each pair is to a word of its name, as "inhibited" is one of INHIBITOR.
+
+        A rare type has few examples to learn from, but is often said in its own words.
+        """
+        words = [lemma.replace("-", "")[:_STEM].lower() for lemma in self.batch.lemmas]
+        is_named = np.column_stack([np.isin(words, _name_stems(label)) for label in labels])
+
+        def has(rows: Indices, tokens: Indices) -> Mask:
+            return _incidence(rows, tokens, (len(self), len(words))) @ is_named > 0
+
+        near = np.maximum(has(*self._on_path), _BESIDE * has(*self._beside))
+        return _NAME_SCALE * (near + _IN_SENTENCE * has(*self._in_sentence))
 
     def _found(self, probabilities: Floats) -> Iterator[tuple[int, str, float]]:
         """Each pair's likeliest type, and any other that is likelier than not, with their confidences."""
@@ -245,7 +288,8 @@ class RelationCandidates(Detector):
                 roles, reasons = sorted(self.schema.relations[type]), (self._reason(row),)
                 ends = [self.batch.ids_of(node) if node.rank >= 0 else events[node] for node in self.items[row]]
                 for ids in islice(product(*ends), _MOST_COPIES):
-                    arguments = tuple(map(Argument, roles, ids))
+                    fillers = dict(zip(roles, ids, strict=True))
+                    arguments = tuple(Argument(role, fillers[role]) for role in self.schema.relations[type])
                     if (type, frozenset(arguments)) not in given:
                         id = written.fresh_id("R")
                         yield Link(id, type, arguments, confidence=round(confidence, 3), reasons=reasons)

@@ -6,7 +6,8 @@ What is decided here is how far to trust the corrections:
 
 - In the base's own field they mostly show the habits of a few papers, for which other text would pay. So they count
   for a share, which grows with their number.
-- In a new field they count in full, every word may be a trigger, and the confidences are fitted again.
+- In a new field they count in full, the base's types of trigger are shared out among the field's, every word may be a
+  trigger, and the confidences are fitted again.
 
 The numbers are all in `learning.settings`.
 """
@@ -21,7 +22,6 @@ from eventmine.document import Document, in_batches
 from eventmine.entities.choices import chosen_names
 from eventmine.errors import EventMineError
 from eventmine.extraction.corrected_tagger import has_tagger, tagger_evidence
-from eventmine.extraction.detectors.arguments import ArgumentCandidates
 from eventmine.extraction.detectors.candidates import Candidates
 from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates
@@ -32,8 +32,9 @@ from eventmine.extraction.memory import Memory, ReviewedText
 from eventmine.extraction.model import Model
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
+from eventmine.extraction.training.fields import is_new_field
 from eventmine.extraction.training.from_corpus import require_events
-from eventmine.extraction.training.presumption import Presumption
+from eventmine.extraction.training.presumption import MARKED, Presumption, presumed_absent
 from eventmine.learning import correction
 from eventmine.learning.correction import ReviewedInstances
 from eventmine.learning.hashing import Floats, Indices
@@ -98,7 +99,7 @@ def adapt(
     batches = list(in_batches(sorted(corrections, key=lambda document: (document.name, document.text))))
     golds = parsed(batches, schema, base.config, cache, progress)
 
-    new_field = _is_new_field(base, golds, settings)
+    new_field = is_new_field(base, golds, settings)
     model = _without_weights(base, schema, golds, new_field)
     trust = 1.0 if new_field else _trust(golds, settings)
 
@@ -118,21 +119,6 @@ def adapt(
     return replace(model, detectors=learner.detectors, memory=memory, names=names, texts=texts)
 
 
-def _is_new_field(base: Model, golds: Sequence[EventGold], settings: CorrectionSettings) -> bool:
-    """Whether many of the corrections' triggers, or of their arguments, involve a type that the base lacks."""
-    known = {*base.labels(TriggerCandidates.stage), *base.schema.entities}
-    triggers_are_new, arguments_are_new = [], []
-    for gold in golds:
-        triggers_are_new += [trigger.type not in known for trigger in gold.triggers]
-        arguments = gold.facts[ArgumentCandidates.stage].true
-        arguments_are_new += [not {trigger.type, target.type} <= known for trigger, target in arguments]
-
-    def many(are_new: list[bool]) -> bool:
-        return sum(are_new) > max(settings.new_field_share * len(are_new), settings.new_field_count)
-
-    return many(triggers_are_new) or many(arguments_are_new)
-
-
 def _trust(golds: Sequence[EventGold], settings: CorrectionSettings) -> float:
     """In the base's own field, the corrections count for more as they grow to the size of a corpus."""
     triggers = sum(len(gold.triggers) for gold in golds)
@@ -142,7 +128,8 @@ def _trust(golds: Sequence[EventGold], settings: CorrectionSettings) -> float:
 def _without_weights(base: Model, schema: Schema, golds: Sequence[EventGold], new_field: bool) -> Model:
     """The new model as far as it decides which candidates there are."""
     # A few documents hold too few of a new field's trigger words to filter by.
-    config = replace(base.config, trigger_filtering=False) if new_field else base.config
+    has_events = any(gold.triggers for gold in golds)
+    config = replace(base.config, trigger_filtering=False) if new_field and has_events else base.config
     own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
     dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
     return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora)
@@ -187,25 +174,31 @@ class _Learner:
         The corrections give no evidence on a label outside `annotated`, if that is given.
         """
         report = stage.progress(self._progress)
+        new_labels = ~np.isin(stage.sets[0].labels, self._base_labels(stage.name))
         dense, base_logits, complete, presumed = [], [], [], []
         for candidates, gold, presumption in zip(stage.sets, stage.golds, self._presumptions, strict=True):
             features, logits = self._evidence(candidates)
             dense.append(features)
             base_logits.append(logits)
             complete.append(gold.complete[candidates.tokens])
-            presumed.append(presumption.truth(candidates))
+            if stage.name in MARKED:
+                presumed.append(presumed_absent(candidates, gold, new_labels))
+            else:
+                presumed.append(presumption.truth(candidates))
             self.reviewed.append(ReviewedText(candidates.batch, stage.name, gold.facts[stage.name], gold.complete))
 
         problem = stage.problem(dense, [annotated or self._model.schema] * len(stage.sets))
         review = ReviewedInstances(
             base_logits=np.vstack(base_logits),
-            new_labels=~np.isin(stage.sets[0].labels, self._base_labels(stage.name)),
+            new_labels=new_labels,
             complete=np.concatenate(complete),
             presumed=np.vstack(presumed),
             folds=_folds(stage, self._settings.folds),
             # No later stage learns from the tagger's scores, and one fold is enough for its scaling.
             held_out=1 if stage.name == EntityCandidates.stage else self._settings.folds,
             trust=self._trust,
+            relabel=stage.name == TriggerCandidates.stage and self._trust == 1,
+            searched_in_full=stage.name in MARKED,
         )
         corpus = self._corpus_by_stage.get(stage.name)
         self.detectors[stage.name], corrected = correction.fit(problem, review, corpus, self._settings, report)

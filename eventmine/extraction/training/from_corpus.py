@@ -62,7 +62,7 @@ def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progr
         if stage.name == RelationCandidates.stage:
             # No later detector can discard a relation, so its positives need not be favoured as much.
             options = replace(options, cost=2 * config.cost, positive_weight=0.4 * config.positive_weight)
-        dense = [blank.evidence(each, ())[0] for each in stage.sets]
+        dense = [blank.evidence(each, each.labels)[0] for each in stage.sets]
         problem = stage.problem(dense, [each.schema for each in lessons])
         folds, source = stage.spread([each.fold for each in lessons]), stage.spread([each.source for each in lessons])
         detectors[stage.name], out_of_fold, fitted = one_versus_rest.fit(problem, folds, source, options, report)

@@ -7,16 +7,25 @@ was neither suggested nor added is presumed wrong. A curator's own decision alwa
 
 from collections import defaultdict
 from collections.abc import Hashable
+from itertools import compress
 
 import numpy as np
 
+from eventmine.document import Attribute, Link, Span
 from eventmine.extraction.detectors.arguments import ArgumentCandidates
+from eventmine.extraction.detectors.attributes import AttributeCandidates
 from eventmine.extraction.detectors.candidates import Candidates, Structure
+from eventmine.extraction.detectors.entities import EntityCandidates
 from eventmine.extraction.detectors.events import EVENT, EventCandidates
+from eventmine.extraction.detectors.relations import RelationCandidates
 from eventmine.extraction.detectors.triggers import TriggerCandidates
-from eventmine.extraction.gold import EventGold
+from eventmine.extraction.gold import EventGold, Gold
 from eventmine.extraction.model import Model
+from eventmine.learning.hashing import Mask
 from eventmine.learning.problem import NO, UNREVIEWED, YES, Truth
+
+# The stages that find one annotation each, and no part of an event.
+MARKED = {EntityCandidates.stage: Span, RelationCandidates.stage: Link, AttributeCandidates.stage: Attribute}
 
 
 class Presumption:
@@ -40,6 +49,28 @@ class Presumption:
                 labels = suggested.get(candidates.items[row], ())
                 truth[row] = [YES if label in labels else NO for label in candidates.labels]
         return truth
+
+
+def presumed_absent(candidates: Candidates, gold: Gold, new_labels: Mask) -> Truth:
+    """For entities, relations and attributes of types that the base lacks, which it cannot have suggested.
+
+    A curator who marked one in a sentence has searched it for such, unless suggestions of the kind still wait there.
+    """
+    text, true = candidates.batch, gold.facts[candidates.stage].true
+    new = set(compress(candidates.labels, new_labels))
+    is_marked = np.array([not new.isdisjoint(true.get(item, ())) for item in candidates.items], bool)
+
+    waiting: list[int] = []
+    for number, document in enumerate(text.documents):
+        for annotation in document.coverage.context if document.coverage else ():
+            if isinstance(annotation, MARKED[candidates.stage]):
+                anchor = document.anchor(annotation.id)
+                waiting += text.overlapping(number, anchor.start, anchor.end)
+
+    sentences = text.sentence_of[candidates.tokens]
+    searched = np.isin(sentences, sentences[is_marked]) & ~np.isin(sentences, text.sentence_of[waiting])
+    searched &= ~gold.complete[candidates.tokens]
+    return np.where(searched[:, None] & new_labels, NO, UNREVIEWED).astype(np.int8)
 
 
 def _suggestions(base: Model, gold: EventGold) -> set[Structure]:
