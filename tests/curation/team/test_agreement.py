@@ -208,3 +208,14 @@ def test_settling_goes_on_to_the_next_disputed_document_that_is_not_under_ones_o
     assert reviews.view(workspace, "a", "Cleo").settling
     Curator(workspace, "Cleo", "a")(ACCEPT)
     assert agreement.settle_next(workspace, "Cleo", after="b") is None
+
+
+def test_blind_documents_can_be_measured_alone(workspace, ana, ben):
+    add_paper(workspace, replace(PAPER, name="gold"), blind=True)
+    for curator in (ana, ben):
+        curator(ACCEPT)
+    Curator(workspace, "Ana", "gold")(subunit("T4", "T5"), e.Finish())
+    Curator(workspace, "Ben", "gold")(e.Finish())
+    everything, blind = measure_agreement(workspace), measure_agreement(workspace, blind_only=True)
+    assert (everything.documents, everything.blind, everything.pooled.total("events").f) == (2, 1, 100)
+    assert (blind.documents, blind.pooled.total("events").f, blind.pooled.total("relations").f) == (1, None, 0)
