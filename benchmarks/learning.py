@@ -14,11 +14,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate
 from pathlib import Path
 from statistics import mean
 
@@ -27,8 +26,8 @@ from benchmarks.paper import BOTH, Runs, header, row
 from eventmine.curation.editing.annotation_set import reach
 from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store.location import DEFAULT_MODEL
+from eventmine.curation.team.priority import CANDIDATES, WaitingText, most_instructive
 from eventmine.document import Coverage, Document, Event, Layer, without_dangling
-from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
 from eventmine.extraction.training.adaptation import BaseCorpus, adapt
@@ -37,17 +36,35 @@ from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
 from eventmine.scoring import Score, evaluate, matches
 
 REVIEWED = 40
-PARTS = ("curve", "rivals", "adding", "drift", "conventions", "holding", "queue", "ablation", "time")
+_COLLECTION = 300  # the most documents that the queue chooses from
+PARTS = ("curve", "names", "rivals", "adding", "drift", "conventions", "holding", "ablation", "time")
 ABLATIONS = {
     "nothing": DEFAULT_SETTINGS,
     "without the positives' extra weight": CorrectionSettings(positive_weight=1),
     "with three folds": CorrectionSettings(folds=3),
-    "without treating a new field apart": CorrectionSettings(new_field_share=1),
+    "without treating a new field apart": CorrectionSettings(new_field_share=1, new_field_agreement=0),
 }
 
 
 def shuffled(documents: Sequence[Document], seed: int = 0) -> list[Document]:
     return random.Random(seed).sample(list(documents), len(documents))
+
+
+def renamed(document: Document) -> Document:
+    """With names for its types of event that no model has."""
+    types = {event.type: f"Own_{event.type}" for event in document.events}
+    return document.with_annotations(
+        replace(annotation, type=types.get(annotation.type, annotation.type)) for annotation in document.annotations
+    )
+
+
+def queued(documents: Sequence[Document], doubts: Mapping[str, float]) -> list[Document]:
+    """The first documents that the app's queue would give, from a collection in this order."""
+    waiting, given = list(documents), []
+    for _ in range(REVIEWED):
+        candidates = [WaitingText(document.text, doubts[document.name]) for document in waiting[:CANDIDATES]]
+        given.append(waiting.pop(most_instructive(candidates, [document.text for document in given])))
+    return given
 
 
 def rejecting(suggested: Document, wrong: Collection[Event]) -> Document:
@@ -89,7 +106,7 @@ class Simulation(Runs):
     def __init__(self, options: argparse.Namespace) -> None:
         super().__init__(options.data, options.work)
         self.base_name, self.fields, self.draws = options.base, options.fields, range(options.draws)
-        self.corpus_name = options.base_corpus
+        self.corpus_name, self.sizes = options.base_corpus, options.sizes
         base = self.model("ge11", "+PR+FE", BOTH) if options.base == "linear" else eventmine.load(options.base)
         # Every part but the timing gives the entities.
         self.base = replace(base, config=replace(base.config, tag_entities=False))
@@ -113,22 +130,38 @@ class Simulation(Runs):
         return list((model or self.base).pipe(documents, cache=self.cache))
 
     def score(self, gold: Sequence[Document], model: Model) -> Score:
-        return evaluate(gold, self.suggested(gold, model)).total
+        """Of the core events, or of the relations where there are no events."""
+        task = "core" if any(document.events for document in gold) else "relations"
+        return evaluate(gold, self.suggested(gold, model), task).total
 
     def f(self, corpus: str, model: Model) -> float:
         return self.score(self.read(corpus, "devel"), model).f
 
-    def seen(self, corpus: str) -> str:
-        """The share of a training set's texts that the base has learned from."""
-        return f"{mean(fingerprint(document.text) in self.base.texts for document in self.read(corpus, 'train')):.0%}"
+    def orders(self, corpus: str) -> dict[str, list[list[Document]]]:
+        """For each draw, the training set at random and as the queue gives it."""
+        gold = self.read(corpus, "train")[:_COLLECTION]
+        doubts = {document.name: uncertainty(document) for document in self.suggested(gold)}
+        return {
+            "random": [self.reviewed(corpus, seed) for seed in self.draws],
+            "the queue": [queued(shuffled(gold, seed), doubts) for seed in self.draws],
+        }
 
     def part_curve(self) -> None:
-        sizes = (5, 10, 20, REVIEWED)
-        header("Core F on devel, by reviewed documents", "Corpus", "Training texts seen", "0", *map(str, sizes))
+        header("F on devel, by reviewed documents", "Corpus", "Order", "0", *map(str, self.sizes), "Characters in 20")
         for name in self.fields:
-            draws = [self.reviewed(name, seed) for seed in self.draws]
-            curve = [mean(self.f(name, self.retrained(draw[:size])) for draw in draws) for size in sizes]
-            row(name, self.seen(name), self.f(name, self.base), *curve)
+            before = self.f(name, self.base)
+            for order, draws in self.orders(name).items():
+                curve = [mean(self.f(name, self.retrained(draw[:size])) for draw in draws) for size in self.sizes]
+                length = mean(sum(len(document.text) for document in draw[:20]) for draw in draws)
+                row(name, order, before, *curve, round(length))
+
+    def part_names(self) -> None:
+        header("F on devel after 20 documents", "Corpus", "With its own names", "With names that the base lacks")
+        for name in self.fields:
+            draws = [self.reviewed(name, seed)[:20] for seed in self.draws]
+            gold = list(map(renamed, self.read(name, "devel")))
+            others = (self.score(gold, self.retrained(list(map(renamed, draw)))).f for draw in draws)
+            row(name, mean(self.f(name, self.retrained(draw)) for draw in draws), mean(others))
 
     def part_rivals(self) -> None:
         ways = ("Retrained", f"Retrained with {self.corpus_name}/train", "Trained on the corrections alone")
@@ -183,20 +216,6 @@ class Simulation(Runs):
                 shares.append(f"{mean(held):.0%}")
             row(name, len(held), *shares)
 
-    def part_queue(self) -> None:
-        header("Core F on devel, by reviewed sentences", "Corpus", "Sentences", "Most uncertain first", "Random")
-        for name in self.fields:
-            gold = self.read(name, "train")
-            suggested = {document.name: document for document in self.suggested(gold)}
-            queue = sorted(gold, key=lambda document: -uncertainty(suggested[document.name]))
-            for budget in (200, 500):
-                figures = []
-                for order in (queue, *(shuffled(gold, seed) for seed in self.draws)):
-                    spent = accumulate(len(suggested[document.name].sentences) for document in order)
-                    affordable = sum(sentences <= budget for sentences in spent)
-                    figures.append(self.f(name, self.retrained(order[:affordable])))
-                row(name, budget, figures[0], mean(figures[1:]))
-
     def part_ablation(self) -> None:
         header("Core F on 50 training documents, after 20 others", "Changed", *self.fields)
         splits = [shuffled(self.read(name, "train")) for name in self.fields]
@@ -242,6 +261,7 @@ def main() -> None:
     parser.add_argument("--fields", nargs="+", default=["cg13", "id11"], help="the corpora that the curator works on")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--draws", type=int, default=3, help="random choices of the reviewed documents")
+    parser.add_argument("--sizes", nargs="+", type=int, default=[5, 10, 20, REVIEWED], help="the curve's points")
     parser.add_argument("--data", type=Path, default=Path("../shared"))
     parser.add_argument("--work", type=Path, default=Path("build/paper"))
     options = parser.parse_args()

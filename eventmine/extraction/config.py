@@ -18,6 +18,7 @@ class Config:
     parsers: tuple[str, ...] = ()  # spaCy pipelines to use beside the bundled one
     tag_entities: bool = True  # also learn to find entities in raw text
     entity_kinds: bool = False  # a Family or a given `Gene` is read as a Protein, and entities are identified
+    retyping: bool = True  # an encoder reads an entity of a type that it never learned as one that it did
     sites_by_order: bool = False  # where each of a trigger's Themes is followed by sites, it keeps only those
     cost: float = 0.15  # the SVMs' C
     positive_weight: float = 5.0  # where Equation 1 does not set it
@@ -25,9 +26,9 @@ class Config:
 
     @classmethod
     def from_manifest(cls, options: Mapping[str, Any]) -> "Config":
-        """Some saved models list `fewest_entities`, which never bore on training."""
+        """Some saved models list `fewest_entities`, which never bore on training, and lack `retyping`."""
         kept = {name: value for name, value in options.items() if name != "fewest_entities"}
-        return cls(**{**kept, "parsers": tuple(options["parsers"])})
+        return cls(**{"retyping": False, **kept, "parsers": tuple(options["parsers"])})
 
     @property
     def coreference(self) -> bool:

@@ -6,8 +6,9 @@ import numpy as np
 
 from eventmine.encoder.inference import Encoder, HeadSet
 from eventmine.encoder.inputs import as_proteins, show_entity, show_word, word_numbers
-from eventmine.extraction.batch import Text
+from eventmine.extraction.batch import Batch, Text
 from eventmine.extraction.detectors.candidates import Candidates
+from eventmine.extraction.retyping import with_known_types
 from eventmine.learning.hashing import Floats
 
 _ROWS = 2048  # candidates in one run of a head
@@ -43,7 +44,8 @@ class Heads:
         heads = self._set
         if heads not in text.vectors:
             vectors = np.zeros((len(text.words), heads.width), np.float32)
-            sentences = [shown(text, sentence) for sentence in text.active]
+            seen = self._as_seen(text)
+            sentences = [shown(seen, sentence) for sentence in text.active]
             for_body = ((as_proteins(words, marks) if heads.adapter else words, marks) for words, marks in sentences)
             for sentence, (words, _), read in zip(text.active, sentences, self.encoder.read_all(for_body), strict=True):
                 if heads.adapter:
@@ -52,6 +54,13 @@ class Heads:
                 vectors[sentence.start : sentence.stop] = read
             text.vectors[heads] = vectors
         return text.vectors[heads]
+
+    def _as_seen(self, text: Text) -> Text:
+        """The body reads events well only around the entity types that it learned, and an adapter around any."""
+        if isinstance(text, Batch) and text.config.retyping and not self._set.adapter:
+            known = {name.removeprefix("target ") for name in self._set.categories}
+            return with_known_types(text, known)
+        return text
 
     def _run(self, candidates: Candidates) -> tuple[Floats, Floats]:
         tokens, names = candidates.questions()

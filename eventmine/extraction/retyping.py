@@ -1,19 +1,19 @@
 """Shows a batch to a model that does not know its entities' types."""
 
+from collections.abc import Collection
 from copy import copy
 from dataclasses import replace
 
 from eventmine.entities.types import PROTEIN
 from eventmine.extraction.batch import Batch
 from eventmine.extraction.kinds import kind_of
-from eventmine.schema import Schema
 
 
-def with_known_types(batch: Batch, schema: Schema) -> Batch:
-    """Each entity has its own type if the schema has that, else its kind, and else counts as a protein."""
+def with_known_types(batch: Batch, types: Collection[str]) -> Batch:
+    """Each entity has its own type if that is one of these, else its kind, and else counts as a protein."""
     known = {}
     for type in {span.type for spans in batch.entities.values() for span in spans}:
-        known[type] = next((name for name in (type, kind_of(type)) if name in schema.entities), PROTEIN)
+        known[type] = next((name for name in (type, kind_of(type)) if name in types), PROTEIN)
     if all(type == name for type, name in known.items()):
         return batch
 

@@ -60,7 +60,7 @@ class Scorer(StoredModel):
 
     def events_in(self, batch: Batch) -> list[EventHypothesis]:
         """The plausible events in another model's batch, whatever its entities' types are called."""
-        batch = with_known_types(batch, self.schema)
+        batch = with_known_types(batch, self.schema.entities)
         detection = Detection(batch, self.schema, self.trigger_candidates(batch), tuple)
         for detector in (TriggerCandidates, ArgumentCandidates, EventCandidates):
             candidates = detector.propose(detection)

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.svm import LinearSVC
 
-from eventmine.learning import correction, one_versus_rest
+from eventmine.learning import correction, one_versus_rest, relabelling
 from eventmine.learning.correction import ReviewedInstances
 from eventmine.learning.hashing import COLUMNS, Bag, codes, joined, normalised
 from eventmine.learning.instance_weighting import TargetCorpus, instance_weights
@@ -148,3 +148,11 @@ def test_a_target_corpus_defends_the_features_that_it_relies_on():
     columns = np.array([bag_of([[word]]).indices[0] for word in ("shared", "own")])
     [(shared, own)] = target.fit("x", source, hinges(np.zeros(20, bool), 1.0), columns, [np.ones(20, bool)])
     assert own < -1 and own / 10 < shared <= 0
+
+
+def test_a_base_label_is_shared_out_as_it_was_seen_to_be_used():
+    # The base has "kept", "moved" and "rare". The curator calls every "moved" a "new", and never meets a "rare".
+    logits = np.array([[5.0, -9, -9, np.nan], [-9, 5, -9, np.nan]] * 20)
+    truth = np.array([[YES, NO, NO, NO], [NO, NO, NO, YES]] * 20)
+    found = relabelling.shares(logits, truth, np.ones(40, bool), prior=2)
+    assert found == pytest.approx(np.array([[1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0], [0, 0, 0, 0]]), abs=0.1)

@@ -21,6 +21,7 @@ import numpy as np
 from eventmine.document import Document, in_batches
 from eventmine.entities.choices import chosen_names
 from eventmine.errors import EventMineError
+from eventmine.extraction.config import Config
 from eventmine.extraction.corrected_tagger import has_tagger, tagger_evidence
 from eventmine.extraction.detectors.candidates import Candidates
 from eventmine.extraction.detectors.entities import EntityCandidates
@@ -96,11 +97,12 @@ def adapt(
     schema = base.schema | Schema.learn(corrections)
     if base.config.entity_kinds:
         schema = with_kinds(schema)
+    config = replace(base.config, retyping=True) if base.encoder else base.config  # a stack's weights depend on it
     batches = list(in_batches(sorted(corrections, key=lambda document: (document.name, document.text))))
-    golds = parsed(batches, schema, base.config, cache, progress)
+    golds = parsed(batches, schema, config, cache, progress)
 
     new_field = is_new_field(base, golds, settings)
-    model = _without_weights(base, schema, golds, new_field)
+    model = _without_weights(base, schema, config, golds, new_field)
     trust = 1.0 if new_field else _trust(golds, settings)
 
     with one_blas_thread():
@@ -125,11 +127,11 @@ def _trust(golds: Sequence[EventGold], settings: CorrectionSettings) -> float:
     return max(triggers / (triggers + settings.triggers_for_half_trust), settings.least_trust)
 
 
-def _without_weights(base: Model, schema: Schema, golds: Sequence[EventGold], new_field: bool) -> Model:
+def _without_weights(base: Model, schema: Schema, config: Config, golds: Sequence[EventGold], new_field: bool) -> Model:
     """The new model as far as it decides which candidates there are."""
     # A few documents hold too few of a new field's trigger words to filter by.
-    has_events = any(gold.triggers for gold in golds)
-    config = replace(base.config, trigger_filtering=False) if new_field and has_events else base.config
+    if new_field and any(gold.triggers for gold in golds):
+        config = replace(config, trigger_filtering=False)
     own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
     dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
     return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora)

@@ -26,7 +26,9 @@ from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
 DEFAULT_STACK = "ge"
-_FEED_NO_OTHER = (EntityCandidates.stage, RelationCandidates.stage, AttributeCandidates.stage)
+_FEED_NO_OTHER = (EntityCandidates.stage, RelationCandidates.stage)
+# An attribute has few examples, and its value often rests on one word among hundreds of features.
+_COST_FACTORS = {RelationCandidates.stage: 2, AttributeCandidates.stage: 10}
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,16 @@ def _lessons(corpus: Sequence[Document], schema: Schema, source: bool, config: C
     ]
 
 
+def _options(stage: str, config: Config) -> Options:
+    # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
+    held_out = config.folds if config.cross_validation and stage not in _FEED_NO_OTHER else 1
+    options = Options(config.cost, config.positive_weight, config.instance_weighting, held_out, config.seed)
+    if stage not in _COST_FACTORS:
+        return options
+    # No later detector can discard a relation or an attribute, so its positives need not be favoured as much.
+    return replace(options, cost=_COST_FACTORS[stage] * config.cost, positive_weight=0.4 * config.positive_weight)
+
+
 def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progress: Progress) -> Model:
     """Fill in a model that has only its schema, options and stack."""
     config, groups = blank.config, [lesson.documents for lesson in lessons]
@@ -56,12 +68,7 @@ def _trained(blank: Model, lessons: Sequence[_Lesson], cache: Path | None, progr
 
     def fit(stage: Stage) -> Floats:
         report = stage.progress(progress)
-        # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
-        held_out = config.folds if config.cross_validation and stage.name not in _FEED_NO_OTHER else 1
-        options = Options(config.cost, config.positive_weight, config.instance_weighting, held_out, config.seed)
-        if stage.name == RelationCandidates.stage:
-            # No later detector can discard a relation, so its positives need not be favoured as much.
-            options = replace(options, cost=2 * config.cost, positive_weight=0.4 * config.positive_weight)
+        options = _options(stage.name, config)
         dense = [blank.evidence(each, each.labels)[0] for each in stage.sets]
         problem = stage.problem(dense, [each.schema for each in lessons])
         folds, source = stage.spread([each.fold for each in lessons]), stage.spread([each.source for each in lessons])
