@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from eventmine.batch.tasks import Annotator, Task
+from eventmine.batch.tasks import Annotator, Extraction
 from eventmine.batch.workers import dedicate_process, default_workers
 from eventmine.document import Document, in_batches
 from eventmine.errors import EventMineError
@@ -23,7 +23,7 @@ def is_worth_sharing(documents: Sequence[Document]) -> bool:
     return sum(lengths) >= max(_WORTH_SHARING, 2 * max(lengths, default=0)) and default_workers() > 1
 
 
-def on_all_cores(task: Task, documents: Sequence[Document]) -> list[Document]:
+def on_all_cores(task: Extraction, documents: Sequence[Document]) -> list[Document]:
     """The task's results, in order. The workers stay for a while, with the model loaded, for the next call."""
     from joblib.externals.loky import BrokenProcessPool
 
@@ -48,11 +48,11 @@ def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the caller's
 
 
-def _annotate(task: Task, fingerprint: str, documents: list[Document]) -> list[Document]:
+def _annotate(task: Extraction, fingerprint: str, documents: list[Document]) -> list[Document]:
     return list(_load(task, fingerprint)(documents))
 
 
 @lru_cache(maxsize=1)
-def _load(task: Task, fingerprint: str) -> Annotator:
+def _load(task: Extraction, fingerprint: str) -> Annotator:
     """The fingerprint makes a worker load again once the model's files or the user's names have changed."""
     return task.load(threads=1)

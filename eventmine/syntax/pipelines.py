@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy import attrs
@@ -66,7 +67,8 @@ def _pipeline(name: str) -> Language:
         raise EventMineError(f"The spaCy pipeline {name!r} cannot be loaded: {error}") from error
 
     if folder == BUNDLED:  # every word is new in each memory zone, and spaCy would work out 20 attributes for it
-        nlp.vocab.lex_attr_getters = {name: nlp.vocab.lex_attr_getters[name] for name in _READ_OF_A_WORD}
+        vocabulary: Any = nlp.vocab
+        vocabulary.lex_attr_getters = {name: vocabulary.lex_attr_getters[name] for name in _READ_OF_A_WORD}
 
     # NumPy's matrix products give the same parses as spaCy's own in 60% of the time.
     ops = NumpyOps(use_blis=False)

@@ -83,7 +83,7 @@ def _in_sentence_with(text: str, places: FromClause) -> ColumnElement[bool]:
     return select(_holds(text)).where(same).scalar_subquery()
 
 
-def _few_sentences(connection: Connection, text: str) -> list[Sequence[int]] | None:
+def _few_sentences(connection: Connection, text: str) -> list[tuple[int, ...]] | None:
     """The places of all sentences with rare words. None for common words, which soon fill a page when read in order."""
     places = connection.execute(select(*_SENTENCE).where(_holds(text)).limit(_FEW_SENTENCES + 1)).all()
     return sorted(map(tuple, places)) if len(places) <= _FEW_SENTENCES else None
@@ -160,4 +160,4 @@ def _sentence_hits(connection: Connection, places: Sequence[Sequence[int]], text
     query = select(facts).where(among(facts.c.document_id, facts.c.sentence, places)).order_by(facts.c.place.desc())
     first = {(row.document_id, row.sentence): row.annotation for row in connection.execute(query)}
     quoted = quote(connection, places)
-    return [marked(quoted[tuple(place)], text=text)._replace(id=first.get(tuple(place))) for place in places]
+    return [marked(quoted[id, number], text=text)._replace(id=first.get((id, number))) for id, number in places]
