@@ -34,6 +34,7 @@ class _Run:
     base: Model
     old_name: str
     old: Model
+    old_lessons: Collection[str]  # the fingerprints of the corrections that it learned from
     base_corpus: BaseCorpus | None
     cache: Path
     project: Project
@@ -97,7 +98,8 @@ def _begin(
     base = load(resolve_model(workspace.folder, base_name))
     old = base if old_name == base_name else load(resolve_model(workspace.folder, old_name))
     corpus = BaseCorpus.prepare(base, list(read(base_corpus)), cache, progress) if base_corpus else None
-    return _Run(base_name, base, old_name, old, corpus, cache, project)
+    old_lessons = known[old_name].learned.values() if old_name in known else ()
+    return _Run(base_name, base, old_name, old, old_lessons, corpus, cache, project)
 
 
 def _encoding_once(model: Model) -> AbstractContextManager[None]:
@@ -107,8 +109,7 @@ def _encoding_once(model: Model) -> AbstractContextManager[None]:
 
 def _trial(run: _Run, lessons: Sequence[Document], progress: Progress) -> Comparison | None:
     """Train without some documents, and compare with the old model on them. None if too few can be held out."""
-    learned = {*run.base.texts, *run.old.texts, *(run.base_corpus.texts if run.base_corpus else ())}
-    held = hold_out(lessons, learned)
+    held = hold_out(lessons, _learned_texts(run, lessons))
     if not held:
         return None
 
@@ -120,6 +121,15 @@ def _trial(run: _Run, lessons: Sequence[Document], progress: Progress) -> Compar
     entity_types = _judged_entity_types(lessons)
     old, new = (_answers(run, model, held, entity_types) for model in (run.old, trial))
     return compare(held, run.old_name, old, new)
+
+
+def _learned_texts(run: _Run, lessons: Sequence[Document]) -> set[str]:
+    """The texts whose answers the old model has seen. The base has seen none in types that it lacks."""
+    known = {*run.base.schema.events, *run.base.schema.relations}
+    used = {structure.type for lesson in run.for_base(lessons) for structure in (*lesson.events, *lesson.links)}
+    if known.isdisjoint(used):
+        return set(run.old_lessons)
+    return {*run.old.texts, *(run.base_corpus.texts if run.base_corpus else ())}
 
 
 def _answers(run: _Run, model: Model, held: Sequence[Document], entity_types: Collection[str]) -> Answers:
