@@ -42,9 +42,9 @@ def _rates(periods: Sequence[Period]) -> list[dict[str, Any]]:
 
 def _first_uses(periods: Sequence[Period]) -> list[dict[str, Any]]:
     """Where each model's suggestions were first reviewed. Of very many, only some are named."""
-    starts: dict[str, int] = {}
+    starts: dict[str, float] = {}
     for period in sorted(periods, key=lambda period: period.first):
-        starts.setdefault(period.model, period.first - 1)
+        starts.setdefault(period.model, period.first - 0.5)
 
     rows, named_at = [], None
     room = periods[-1].last / _MOST_LABELS

@@ -104,7 +104,7 @@ def choose_interval(visit: Visit) -> None:
             width=130,
             **saving,
         )
-        st.markdown("finished documents", width="content")
+        st.markdown(":small[finished documents]", width="content")
 
     if not every:
         st.caption("Each version is judged like any other. Only documents that nobody has opened are then refreshed.")
