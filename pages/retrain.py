@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from eventmine.curation.queries.collection import Status, totals
 from eventmine.curation.retraining import jobs, versions
 from eventmine.curation.retraining.corrections import reviewed_amount
 from eventmine.extraction.manifest import BUNDLED
+from eventmine.phrasing import counted
 from eventmine.ui import acceptance_chart, retraining, version_history
 from eventmine.ui.frame import enter
 from eventmine.ui.retraining import LEADS_ONLY, as_lead
@@ -38,7 +40,9 @@ with learn, st.container(border=True, height="stretch"):
             on_click=as_lead,
             args=(visit, jobs.start, workspace, "retrain", visit.curator, base_corpus.folder),
         )
-        if not amount.documents:
+        if awaiting := totals(workspace)[Status.AWAITING]:
+            st.caption(f"Awaiting more reviews, and teaching nothing yet: {counted(awaiting, 'document')}.")
+        elif not amount.documents:
             st.page_link("pages/documents.py", label="Review a document first, so that there is something to learn")
     retraining.choose_interval(visit)
 

@@ -10,10 +10,11 @@ from eventmine.curation.editing.annotation_set import KEPT, AnnotationSet, State
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.editing.coverage import coverage
 from eventmine.curation.queries.index import current
+from eventmine.curation.queries.tallies import ENTITIES, RELATIONS, annotation_kind
 from eventmine.curation.store.records import BATCH, load_records, stream_records
 from eventmine.curation.store.tables import documents, summaries
 from eventmine.curation.workspace import Workspace, read_schema
-from eventmine.document import Annotation, Document, Layer, Span
+from eventmine.document import Annotation, Attribute, Document, Layer, Span
 from eventmine.schema import Schema
 
 _REVIEWED = (summaries.c.decisions > 0) & ~documents.c.deleted
@@ -59,14 +60,17 @@ def unreviewed(workspace: Workspace) -> Iterator[Document]:
 
 
 def lesson(paper: Document, annotation_set: AnnotationSet, schema: Schema) -> Document:
-    """What was kept. Entities that nobody has reviewed are context: they shape the parse and teach nothing."""
+    """What was kept. The entities, their attributes and the relations that nobody has reviewed are context.
+
+    Those entities shape the parse, and none of it teaches anything.
+    """
     suggested = annotation_set.having(State.SUGGESTED)
     unfit = annotation_set.dependents(annotation_set.faults(schema))
     left_out = unfit | annotation_set.dependents(annotation.id for annotation in suggested)
     kept = [annotation for annotation in annotation_set.having(*KEPT) if annotation.id not in left_out]
 
-    unreviewed_entities = [annotation.id for annotation in suggested if _is_entity(annotation)]
-    found = coverage(paper, annotation_set, {annotation.id for annotation in kept}, unreviewed_entities)
+    waiting = [annotation.id for annotation in suggested if _is_context(annotation, annotation_set)]
+    found = coverage(paper, annotation_set, {annotation.id for annotation in kept}, waiting)
 
     # A sentence with a half-built event is missing something, whatever the curator said of it before.
     gaps = [annotation_set.anchor(id).start for id in unfit]
@@ -81,6 +85,12 @@ def as_reviewed(annotation: Annotation, annotation_set: AnnotationSet) -> Annota
     if annotation.confidence is not None and annotation_set.entries[annotation.id].state in KEPT:
         annotation = replace(annotation, confidence=None, reasons=())
     return as_filed(annotation)
+
+
+def _is_context(suggestion: Annotation, annotation_set: AnnotationSet) -> bool:
+    if isinstance(suggestion, Attribute):
+        return _is_entity(annotation_set.annotations[suggestion.target])
+    return annotation_kind(suggestion) in (ENTITIES, RELATIONS)
 
 
 def _is_entity(annotation: Annotation) -> bool:
