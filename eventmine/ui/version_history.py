@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from eventmine.curation.retraining import versions
-from eventmine.curation.retraining.comparison import ChangedEvent, ComparedScore, Comparison
+from eventmine.curation.retraining.comparison import ChangedAnswer, ComparedScore, Comparison
 from eventmine.curation.retraining.jobs import AUTOMATIC
 from eventmine.curation.retraining.versions import Version
 from eventmine.phrasing import counted
@@ -108,7 +108,7 @@ def _comparison(name: str, comparison: Comparison) -> None:
             st.html("".join(_example(event, gained) for event in events) or '<p class="app-quiet">None.</p>')
 
 
-def _example(example: ChangedEvent, gained: bool) -> str:
+def _example(example: ChangedAnswer, gained: bool) -> str:
     """Green is for a right annotation that was gained, and orange for a change for the worse."""
     if gained:
         verdict = tag("right", "accepted") if example.correct else tag("wrong", "disputed")

@@ -7,13 +7,15 @@ from datetime import UTC, datetime
 import pytest
 from playwright.sync_api import expect
 
-from eventmine.curation.retraining import jobs, versions
-from eventmine.curation.retraining.comparison import ChangedEvent, Comparison
+from eventmine.curation.importing import add_documents
+from eventmine.curation.retraining import automatic, jobs, versions
+from eventmine.curation.retraining.comparison import ChangedAnswer, ComparedScore, Comparison
 from eventmine.curation.retraining.versions import Version
 from eventmine.curation.workspace import Workspace
+from eventmine.document import Document
 from eventmine.extraction.manifest import HOME, MANIFEST
 from tests.ui.running import settle
-from tests.ui.steps import visit
+from tests.ui.steps import eventually, finish, visit
 
 pytestmark = pytest.mark.browser
 
@@ -21,8 +23,10 @@ pytestmark = pytest.mark.browser
 @pytest.fixture(scope="module")
 def workspace(app):
     """A run has just made v1, which is worse than ge. A bundled model's manifest stands in for its files."""
-    lost = [ChangedEvent("paper", "expression of A", True), ChangedEvent("paper", "expression of B", False)]
-    comparison = Comparison(2, 24, "ge", 62.5, 50.0, {}, [], lost)
+    lost = [ChangedAnswer("paper", "expression of A", True), ChangedAnswer("paper", "expression of B", False)]
+    gained = [ChangedAnswer("paper", "<i>A</i> → binds → B", True)]
+    by_type = {"Binding": ComparedScore(4, 75.0, 25.0)}
+    comparison = Comparison(2, 24, "ge", 62.5, 50.0, by_type, gained, lost)
     verdict = f"v1 is worse, so ge stays active: {comparison.summary}."
     with Workspace(app.workspace) as workspace:
         versions.activate(workspace, "ge")
@@ -43,9 +47,15 @@ def active_model(page):
 def test_a_worse_version_shows_its_losses_and_can_be_made_active(app, page, workspace):
     visit(page, app, "retrain")
     expect(page.locator(".st-key-job")).to_contain_text("ge stays active")
+    cells = ["Binding", "4", "75.0", "25.0", "-50.0", "All events", "24", "62.5", "50.0", "-12.5"]
+    expect(page.locator(".app-table td")).to_have_text(cells)
+    expect(page.locator(".app-example").first).to_have_text("right <i>A</i> → binds → B paper")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("This version")
+
     page.get_by_role("tab", name="Lost").click()
-    expect(page.locator(".app-example .app-tag")).to_have_text(["now missed", "was wrong"])
-    expect(page.locator(".app-example .app-accepted")).to_have_count(0)
+    lost_tab = page.get_by_role("tabpanel", name="Lost")
+    expect(lost_tab.locator(".app-tag")).to_have_text(["now missed", "was wrong"])
+    expect(lost_tab.locator(".app-accepted")).to_have_count(0)
 
     page.get_by_role("button", name="Make active").click()
     expect(active_model(page)).to_have_text("Active modelv1")
@@ -69,6 +79,29 @@ def test_a_double_click_rolls_back_once_and_another_press_goes_further(app, page
 
     page.get_by_role("button", name="Roll back to ge").click()
     expect(active_model(page)).to_have_text("Active modelge")
+
+
+def test_the_app_retrains_by_itself_once_that_is_turned_on(app, page, workspace):
+    add_documents(workspace, [Document(name, f"TRAF2 binds to CD40 in sample {name}.") for name in "ab"], "ada")
+    visit(page, app, "retrain")
+    page.get_by_role("spinbutton").fill("2")
+    page.keyboard.press("Enter")
+    settle(page)
+    page.get_by_text("Retrain automatically every").click()
+    expect(page.get_by_text("after 2 more finished documents")).to_be_visible()
+    eventually(lambda: automatic.due(workspace) is None and not jobs.running(workspace))
+
+    for name in "ab":
+        finish(workspace, name, "ada")
+    expect(page.locator(".st-key-job")).to_contain_text("Automatic retraining")
+    expect(page.get_by_test_id("stVegaLiteChart").first).to_contain_text("Documents reviewed")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".st-key-job")).to_contain_text("Cancelled")
+
+    page.reload()
+    expect(page.get_by_role("spinbutton")).to_have_value("2")
+    page.get_by_text("Retrain automatically every").click()
+    eventually(lambda: automatic.interval(workspace) == 0)
 
 
 def test_stopping_the_app_says_how_to_cancel_the_job_that_goes_on(app, workspace, cli):

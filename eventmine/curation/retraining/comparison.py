@@ -23,7 +23,7 @@ _TASKS = {ENTITIES: "entities", EVENTS: "core", RELATIONS: "relations", ATTRIBUT
 Answers = Mapping[str, Sequence[Document]]
 
 
-class ChangedEvent(NamedTuple):
+class ChangedAnswer(NamedTuple):
     """An annotation that only one of the two models finds, and whether the curators have it too."""
 
     document: str
@@ -49,8 +49,8 @@ class Comparison:
     old_f: float
     new_f: float
     by_type: dict[str, ComparedScore]
-    gained: list[ChangedEvent]
-    lost: list[ChangedEvent]
+    gained: list[ChangedAnswer]
+    lost: list[ChangedAnswer]
     by_kind: dict[str, ComparedScore] = field(default_factory=dict)
     kinds: dict[str, str] = field(default_factory=dict)
 
@@ -93,7 +93,7 @@ class Comparison:
         data["by_kind"] = data.get("by_kind") or {EVENTS: (data["annotations"], data["old_f"], data["new_f"])}
 
         for side in ("gained", "lost"):
-            data[side] = list(map(ChangedEvent._make, data[side]))
+            data[side] = list(map(ChangedAnswer._make, data[side]))
         for table in ("by_type", "by_kind"):
             data[table] = {name: ComparedScore(*row) for name, row in data[table].items()}
         return cls(**data)
@@ -187,7 +187,7 @@ def _scored_part(document: Document, lesson: Document, kind: str) -> Document:
     return document.with_annotations(without_dangling(kept))
 
 
-def _only_in(one: Document, other: Document, gold: Document, kind: str) -> list[ChangedEvent]:
+def _only_in(one: Document, other: Document, gold: Document, kind: str) -> list[ChangedAnswer]:
     _, shared = matches(other, one, _TASKS[kind])
     _, correct = matches(gold, one, _TASKS[kind])
     phrases = Phrases(one)
@@ -195,7 +195,7 @@ def _only_in(one: Document, other: Document, gold: Document, kind: str) -> list[
     changed = []
     for annotation in one.annotations:
         if annotation_kind(annotation) == kind and annotation.id not in shared:
-            changed.append(ChangedEvent(one.name, _in_words(annotation, phrases), annotation.id in correct))
+            changed.append(ChangedAnswer(one.name, _in_words(annotation, phrases), annotation.id in correct))
     return changed
 
 

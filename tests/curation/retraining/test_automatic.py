@@ -66,7 +66,9 @@ def test_finished_documents_bring_a_version_that_reaches_only_the_unopened(works
     monkeypatch.setattr(refreshing, "load_model", open_one_and_load)
     assert run_due(workspace) == "Refreshed the suggestions in 1 unopened document with v1."
     assert sources(workspace, "unopened") == {"v1"} and not sources(workspace, "blind")
-    assert {source for name in ("opened", "edited", "opened meanwhile") for source in sources(workspace, name)} == {"ge"}
+    assert {source for name in ("opened", "edited", "opened meanwhile") for source in sources(workspace, name)} == {
+        "ge"
+    }
     assert automatic.due(workspace) is None
 
     # A rollback reaches them too, and a version without a score does not take it back.
@@ -167,7 +169,7 @@ def test_acceptance_is_told_in_the_order_of_the_reviews(workspace, cli):
     finish(workspace, *"cba")
     periods = [(period.first, period.last, period.by_kind["events"]) for period in over_time(workspace)]
     assert periods == [(1, 3, (0, 3)), (4, 6, (3, 0))]
-    assert cli("models").stdout.splitlines()[-1].split()[2:] == "ge 100% of 6 100% of 3 100% of 9".split()
+    assert cli("models").stdout.splitlines()[-1].split()[2:] == ["ge", "100%", "of", "6", "100%", "of", "3", "100%", "of", "9"]
 
 
 @pytest.mark.parametrize("every", [-1, 2.5, True, 10**9])
@@ -179,13 +181,18 @@ def test_an_interval_is_a_whole_number(local, every):
 def test_an_import_of_reviewed_work_starts_a_job_of_low_priority_that_outlives_it(local, cli, sample_docs):
     add(local, "unopened")
     assert "every 1 finished document" in cli("retrain", "--every", 1).stdout
-    assert "automatic retrain job" in cli("import", "--reviewed", next(sample_docs.rglob("*.a2")).with_suffix(".txt")).stderr
+    assert (
+        "automatic retrain job"
+        in cli("import", "--reviewed", next(sample_docs.rglob("*.a2")).with_suffix(".txt")).stderr
+    )
 
     priorities, deadline = set(), time.monotonic() + 900
     while (job := jobs.latest(local)).kind == "retrain" or job.state is JobState.RUNNING:
         assert job.state in (JobState.RUNNING, JobState.DONE) and time.monotonic() < deadline, job
         processes = psutil.process_iter(["cmdline", "nice"])
-        priorities |= {process.info["nice"] for process in processes if str(local.folder) in (process.info["cmdline"] or ())}
+        priorities |= {
+            process.info["nice"] for process in processes if str(local.folder) in (process.info["cmdline"] or ())
+        }
         time.sleep(0.5)
     assert sources(local, "unopened") == {"v1"}
     assert sys.platform == "win32" or max(priorities) >= max(10, os.nice(0))
