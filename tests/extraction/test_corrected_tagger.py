@@ -65,3 +65,12 @@ def test_a_project_s_own_names_for_genes_and_chemicals_take_the_place_of_the_tag
         corrections.append(document.with_annotations(replace(span, type=type) for span, type in types))
     found = entities(adapt(base, corrections), "Gefitinib bound EGFR and induced apoptosis.")
     assert found == {("Gefitinib", "Drug"), ("EGFR", "Enzyme"), ("apoptosis", "Biological_process")}
+
+
+def test_a_model_without_weights_for_word_vectors_only_adds_to_the_tagger(base, monkeypatch):
+    """As version 0.3 trained them."""
+    texts = [f"In [HeLa] cells, the level of [STAT3] rose {number}-fold." for number in range(15)]
+    with monkeypatch.context() as patch:
+        patch.setattr("eventmine.extraction.corrected_tagger._dense_features", lambda base, candidates, marks: marks)
+        model = adapt(base, [marked(text, "Reagent", text) for text in texts])
+    assert entities(model) == entities(base) | {("HeLa", "Reagent")}

@@ -146,7 +146,7 @@ def _answers(run: _Run, model: Model, held: Sequence[Document], entity_types: Co
 
 def _judged_entity_types(lessons: Sequence[Document]) -> set[str]:
     """A corpus of proteins does not say that a model's chemicals are wrong."""
-    types = set()
+    types: set[str] = set()
     for lesson in lessons:
         rejected = lesson.coverage.rejected if lesson.coverage else ()
         types.update(annotation.type for annotation in (*lesson.entities, *rejected))

@@ -19,7 +19,7 @@ WITH_EVENTS = RELATIONS_ONLY | Schema(
     relations={"Slows": {"Agent": _DRUG, "Process": Role(frozenset({"Clearance"}), 1)}},
 )
 
-DRUGS = ["ketoconazole", "ritonavir", "fluoxetine", "quinidine", "verapamil", "warfarin", "midazolam", "omeprazole", "cimetidine"]
+DRUGS = ["ketoconazole", "ritonavir", "fluoxetine", "quinidine", "verapamil", "warfarin", "midazolam", "omeprazole"]
 ENZYMES = ["CYP3A4", "CYP2D6", "CYP2C9", "CYP1A2", "UGT1A1"]
 NEW_TEXT = (
     "In rats, itraconazole strongly inhibited CYP2C19. We found that diazepam was displaced by phenytoin. "

@@ -169,7 +169,8 @@ def test_acceptance_is_told_in_the_order_of_the_reviews(workspace, cli):
     finish(workspace, *"cba")
     periods = [(period.first, period.last, period.by_kind["events"]) for period in over_time(workspace)]
     assert periods == [(1, 3, (0, 3)), (4, 6, (3, 0))]
-    assert cli("models").stdout.splitlines()[-1].split()[2:] == ["ge", "100%", "of", "6", "100%", "of", "3", "100%", "of", "9"]
+    last_row = " ".join(cli("models").stdout.splitlines()[-1].split())
+    assert last_row.startswith("4-6") and last_row.endswith("ge 100% of 6 100% of 3 100% of 9")
 
 
 @pytest.mark.parametrize("every", [-1, 2.5, True, 10**9])
