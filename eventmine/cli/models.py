@@ -110,6 +110,7 @@ def use(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Make a model the active one."""
+    from eventmine.curation.retraining import automatic
     from eventmine.curation.retraining.versions import activate
     from eventmine.curation.workspace import Workspace
 
@@ -117,3 +118,5 @@ def use(
         say(f"Workspace: {opened.place}")
         activate(opened, model)
         print(f"{opened.active_model} is now active.")
+        if job := automatic.start_if_due(opened):
+            say(job.started_note)

@@ -61,11 +61,10 @@ def acceptance(workspace: Workspace) -> dict[str, Acceptance]:
 
 def over_time(workspace: Workspace) -> list[Period]:
     """Earliest first. A period has several documents if its model has, so that its rates mean something."""
-    first_edit = select(func.min(steps.c.time)).select_from(steps.join(reviews))
-    first_edit = first_edit.where(reviews.c.document_id == tallies.c.document_id, steps.c.action == "edit")
-    query = select(tallies, first_edit.scalar_subquery().label("began"))
+    first_step = select(steps.c.time).where(steps.c.review_id == reviews.c.id).order_by(steps.c.revision).limit(1)
+    began = select(func.min(first_step.scalar_subquery())).where(reviews.c.document_id == tallies.c.document_id)
     with current(workspace) as connection:
-        rows = [row for row in connection.execute(query) if row.began]
+        rows = list(connection.execute(select(tallies, began.select_from(reviews).scalar_subquery().label("began"))))
     rows.sort(key=lambda row: (row.began, row.document_id))
 
     # Each model's rows, a list for each document.
