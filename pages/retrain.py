@@ -69,7 +69,7 @@ with model, st.container(border=True, height="stretch"):
         retraining.roll_back_button(visit, locked)
 
 with st.container(key="job"):
-    retraining.show_jobs(visit, job)
+    announced = retraining.show_jobs(visit, job)
 
 history = versions.versions(workspace)
 if history or amount.documents:
@@ -79,4 +79,4 @@ if history or amount.documents:
     with accuracy:
         version_history.show_accuracy(history)
 if history:
-    version_history.show(visit, history, locked)
+    version_history.show(visit, history, locked, announced)

@@ -8,8 +8,10 @@ import streamlit as st
 
 from eventmine.curation.retraining import automatic, jobs, versions
 from eventmine.curation.retraining.jobs import Job, JobState
+from eventmine.curation.retraining.refreshing import can_refresh
 from eventmine.curation.store.location import resolve_model
 from eventmine.curation.workspace import Workspace
+from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import read_manifest
 from eventmine.phrasing import counted
 from eventmine.remote.corpora import CORPORA, download
@@ -42,6 +44,9 @@ def as_lead(visit: Visit, action: Callable[..., object], *arguments: object) -> 
 
 
 def choose_base_corpus(visit: Visit) -> BaseCorpusChoice:
+    if not _shares_events_with_base(visit.workspace):
+        return BaseCorpusChoice(None, True)
+
     sources = ["Without", "Download", *(["From a folder"] if visit.local else [])]
     source = st.radio(
         "The base model's training corpus",
@@ -60,6 +65,18 @@ def choose_base_corpus(visit: Visit) -> BaseCorpusChoice:
         st.warning(f"There is nothing at {plain(folder)}")
         folder = None
     return BaseCorpusChoice(folder, folder is not None)
+
+
+def _shares_events_with_base(workspace: Workspace) -> bool:
+    """A base corpus teaches the base's events, which a project's own schema may not have."""
+    project = workspace.project()
+    if not project.own:
+        return True
+    try:
+        base = read_manifest(resolve_model(workspace.folder, versions.base_of(workspace, workspace.active_model)))
+    except EventMineError:  # the page must still open, so that another model can be chosen
+        return True
+    return not project.schema.events.keys().isdisjoint(project.model_types(base.schema).events)
 
 
 def _downloaded(visit: Visit) -> Path | None:
@@ -113,15 +130,21 @@ def choose_interval(visit: Visit) -> None:
     st.caption(f"The next run starts after {counted(left, 'more finished document')}." if left > 0 else "A run is due.")
 
 
-def show_jobs(visit: Visit, latest: Job | None) -> None:
-    """The running or latest job. An automatic refresh does not hide the verdict that led to it."""
-    workspace = visit.workspace
-    if latest and latest.automatic and latest.kind == "refresh" and (retraining := jobs.last(workspace, "retrain")):
-        _show_job(visit, retraining)
-    if latest:
-        _show_job(visit, latest)
+def show_jobs(visit: Visit, latest: Job | None) -> str | None:
+    """The running or latest job. Returns the version whose verdict that shows, if any."""
+    workspace, shown = visit.workspace, [latest]
+    if latest and latest.automatic and latest.kind == "refresh":  # it must not hide the verdict that led to it
+        shown.insert(0, jobs.last(workspace, "retrain"))
+
+    announced = None
+    for job in filter(None, shown):
+        _show_job(visit, job)
+        if job.kind == "retrain" and job.message:
+            announced = job.version
+
     if automatic.interval(workspace) and not (latest and latest.state is JobState.RUNNING):
         _await_job(workspace, latest)
+    return announced
 
 
 def _show_job(visit: Visit, job: Job) -> None:
@@ -147,7 +170,7 @@ def _show_verdict(visit: Visit, job: Job) -> None:
     active = job.version == visit.workspace.active_model
     lines = [plain(line) for line in job.message.splitlines()]
     if activated and active:
-        if not automatic.interval(visit.workspace):
+        if can_refresh(visit.workspace) and not automatic.interval(visit.workspace):
             lines.append("Refresh the unreviewed suggestions to use it on the documents that you have.")
         st.success("\n\n".join(lines), icon=":material/check_circle:")
     elif not activated and not active:

@@ -17,7 +17,8 @@ from eventmine.ui.text import plain
 from eventmine.ui.widgets import show_table, tag
 
 
-def show(visit: Visit, history: Sequence[Version], locked: bool) -> None:
+def show(visit: Visit, history: Sequence[Version], locked: bool, announced: str | None) -> None:
+    """`announced` is the version whose verdict the page has shown already."""
     st.header("Versions", anchor=False)
     workspace, active = visit.workspace, visit.workspace.active_model
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -36,9 +37,10 @@ def show(visit: Visit, history: Sequence[Version], locked: bool) -> None:
     st.caption(
         plain(_origin(version) + ("" if versions.has_files(workspace, name) else " Its files have been removed."))
     )
-    st.markdown(plain(_outcome(version)))
-    for note in version.notes:
-        st.caption(plain(note))
+    if version.name != announced:
+        st.markdown(plain(_outcome(version)))
+        for note in version.notes:
+            st.caption(plain(note))
     if version.comparison:
         _comparison(version.name, version.comparison)
 

@@ -13,7 +13,7 @@ from eventmine.curation.retraining.corrections import corrections, unreviewed
 from eventmine.curation.retraining.jobs import AUTOMATIC
 from eventmine.curation.retraining.plausibility import answers, objection
 from eventmine.curation.retraining.version_files import save_version
-from eventmine.curation.retraining.versions import Version, versions
+from eventmine.curation.retraining.versions import Version, base_of, versions
 from eventmine.curation.store.location import resolve_model
 from eventmine.curation.store.tables import now
 from eventmine.curation.workspace import Workspace
@@ -94,7 +94,7 @@ def _begin(
     progress: Progress,
 ) -> _Run:
     cache = workspace.folder / "cache"
-    base_name = known[old_name].base if old_name in known else old_name
+    base_name = base_of(workspace, old_name)
     base = load(resolve_model(workspace.folder, base_name))
     old = base if old_name == base_name else load(resolve_model(workspace.folder, old_name))
     corpus = BaseCorpus.prepare(base, list(read(base_corpus)), cache, progress) if base_corpus else None

@@ -74,6 +74,12 @@ def refresh(workspace: Workspace, name: str, curator: str, model: str | None = N
         return replace(_merge(review, admit_suggestions(connection, extracted), model), merged=changed)
 
 
+def can_refresh(workspace: Workspace) -> bool:
+    """Whether `refresh_all` would reach any document."""
+    with current(workspace) as connection:
+        return bool(connection.scalar(select(documents.c.id).join(summaries).where(TO_REVIEW, _EXTRACTED).limit(1)))
+
+
 def refresh_all(workspace: Workspace, curator: str, progress: Progress = silent) -> int:
     """Refresh every unfinished document whose suggestions are a model's. Returns how many there were."""
     name, ids = workspace.active_model, _in_queue_order(workspace, TO_REVIEW & _EXTRACTED)

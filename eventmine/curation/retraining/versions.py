@@ -66,6 +66,12 @@ def versions(workspace: Workspace) -> list[Version]:
     ]
 
 
+def base_of(workspace: Workspace, name: str) -> str:
+    """The model that a version started from. Any other model is its own base."""
+    with workspace.reading() as connection:
+        return connection.scalar(select(tables.versions.c.base).where(tables.versions.c.name == name)) or name
+
+
 def previous(workspace: Workspace) -> str | None:
     """The model that was active before this one, to which a rollback returns."""
     return workspace.setting(_PREVIOUS_MODEL) or None
