@@ -65,18 +65,12 @@ def tag(model: StoredModel, documents: list[Document], names: NameList) -> list[
     logits = np.nan_to_num(base_logits) + dense @ linear.dense + linear.bias
     for share in candidates.shares(linear).values():
         logits += share
-    if reads_words:
-        taught = _taught_labels(linear)
-        logits = np.where(taught, logits, np.nan_to_num(base_logits, nan=_NOT_TAGGED))
-        return _contest(model.base, candidates, sigmoid(model.memory.overrule(candidates, logits)), found, taught)
+    if not reads_words:
+        return _supplemented(candidates, sigmoid(model.memory.overrule(candidates, logits)), found)
 
-    probabilities = sigmoid(model.memory.overrule(candidates, logits))
-    thinned = []
-    for number, (document, spans) in enumerate(zip(tagged, found, strict=True)):
-        kept = _upheld(candidates, probabilities, number, spans, _LIKELY)
-        overruled = {span.id for span in spans} - {span.id for span in kept}
-        thinned.append(document.with_annotations(other for other in document.annotations if other.id not in overruled))
-    return EntityCandidates(Text(thinned, candidates.batch.tokens), model.schema).tagged(probabilities)
+    taught = _taught_labels(linear)
+    logits = np.where(taught, logits, np.nan_to_num(base_logits, nan=_NOT_TAGGED))
+    return _contest(model.base, candidates, sigmoid(model.memory.overrule(candidates, logits)), found, taught)
 
 
 def tagger_evidence(base: StoredModel, candidates: EntityCandidates) -> tuple[Floats, Floats]:
@@ -99,6 +93,16 @@ def _upheld(
         if not doubted:
             upheld.append(span)
     return upheld
+
+
+def _supplemented(
+    candidates: EntityCandidates, probabilities: Floats, found: Sequence[Sequence[Span]]
+) -> list[Document]:
+    """The documents with the tagger's entities that are upheld, and the detector's only in between."""
+    thinned = []
+    for number, document in enumerate(candidates.batch.documents):
+        thinned.append(with_entities(document, _upheld(candidates, probabilities, number, found[number], _LIKELY)))
+    return EntityCandidates(Text(thinned, candidates.batch.tokens), candidates.schema).tagged(probabilities)
 
 
 def _contest(
