@@ -3,13 +3,13 @@
 Python's own worker processes would each run the program's main script again, so these are loky's.
 """
 
-import signal
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
+from multiprocessing.connection import Connection, Pipe
 from typing import Any
 
 from eventmine.batch.tasks import Annotator, Extraction
-from eventmine.batch.workers import dedicate_process, default_workers
+from eventmine.batch.workers import default_workers, start_worker
 from eventmine.document import Document, in_batches
 from eventmine.errors import EventMineError
 
@@ -40,12 +40,14 @@ def on_all_cores(task: Extraction, documents: Sequence[Document]) -> list[Docume
 def _pool() -> Any:
     from joblib.externals.loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(default_workers(), timeout=_IDLE_SECONDS, initializer=_start_worker)
+    lifeline, _ = _lifeline()
+    return ProcessPoolExecutor(default_workers(), timeout=_IDLE_SECONDS, initializer=start_worker, initargs=(lifeline,))
 
 
-def _start_worker() -> None:
-    dedicate_process()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is the caller's
+@cache
+def _lifeline() -> tuple[Connection, Connection]:
+    """Both ends stay open for as long as this process lives."""
+    return Pipe(duplex=False)
 
 
 def _annotate(task: Extraction, fingerprint: str, documents: list[Document]) -> list[Document]:

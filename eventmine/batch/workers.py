@@ -14,6 +14,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
 from math import ceil
+from multiprocessing.connection import Connection, wait
 from typing import Protocol
 
 from eventmine.batch.job import BatchJob, Results, out_of_memory
@@ -82,15 +83,20 @@ def dedicate_process() -> None:
     atexit.register(gc.freeze)
 
 
-def _start_worker() -> None:
-    """Leave Ctrl+C to the parent, and end with it even if it is killed."""
+def start_worker(lifeline: Connection | None = None) -> None:
+    """Leave Ctrl+C to the parent, and end with it even if it is killed.
+
+    A worker that `multiprocessing` did not start needs a `lifeline`: a pipe whose other end only the parent holds.
+    """
     dedicate_process()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def follow_parent() -> None:
-        if parent := multiprocessing.parent_process():
+        if lifeline:
+            wait([lifeline])
+        elif parent := multiprocessing.parent_process():
             parent.join()
-            os._exit(1)
+        os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
 
@@ -157,4 +163,4 @@ class _Workers:
 
 
 def _pool(count: int) -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    return ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), start_worker)

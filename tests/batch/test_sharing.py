@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from textwrap import dedent
+
 import pytest
 
 import eventmine
@@ -27,3 +31,17 @@ def test_workers_give_what_one_process_gives_and_follow_the_list_of_names(tmp_pa
 def test_only_much_work_that_can_be_divided_is_shared(monkeypatch, lengths, expected):
     monkeypatch.setattr(sharing, "default_workers", lambda: 4)
     assert sharing.is_worth_sharing([Document("d", "x" * length) for length in lengths]) is expected
+
+
+def test_workers_end_when_their_parent_is_killed():
+    script = """
+        import os, time
+        from eventmine.batch import sharing
+        pid, busy = sharing._pool().submit(os.getpid), sharing._pool().submit(time.sleep, 90)
+        print(pid.result(), flush=True)
+        busy.result()
+    """
+    with subprocess.Popen([sys.executable, "-c", dedent(script)], stdout=subprocess.PIPE) as parent:
+        assert int(parent.stdout.readline()) != parent.pid
+        parent.kill()
+        assert parent.communicate(timeout=60)[0] == b""  # it ends only once no worker holds the output open
