@@ -13,7 +13,7 @@ from eventmine.ui.details import edit_details
 from eventmine.ui.frame import enter
 from eventmine.ui.list_actions import show_actions, show_last_action
 from eventmine.ui.listing import STATUS_NAMES, Ticks, show_rows
-from eventmine.ui.widgets import attempt, empty_state, heading, paged, require_documents
+from eventmine.ui.widgets import empty_state, heading, paged, require_documents
 
 visit = enter()
 workspace, state = visit.workspace, st.session_state
@@ -24,22 +24,8 @@ ORDERS: dict[Literal["name", "queue", "recent"], str] = {
 }
 
 
-def set_order() -> None:
-    visit.require_lead("change the queue's order")
-    workspace.set_setting(queue.UNCERTAIN_FIRST, state["uncertain-first"])
-
-
 def offer_next(totals: dict[Status, int]) -> None:
     if queue.has_next(workspace, visit.curator):
-        st.toggle(
-            "Uncertain first",
-            value=bool(workspace.setting(queue.UNCERTAIN_FIRST)),
-            help="Which document comes next, for everyone. A random order teaches the model more for each sentence.",
-            key="uncertain-first",
-            disabled=not visit.lead,
-            on_change=attempt,
-            args=(set_order,),
-        )
         if st.button("Review next", type="primary", icon=":material/arrow_forward:", icon_position="right"):
             upcoming = queue.next_document(workspace, visit.curator)
             st.switch_page("pages/review.py", query_params={"doc": upcoming} if upcoming else {})

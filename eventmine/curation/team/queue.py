@@ -1,23 +1,23 @@
 """Which document a curator reviews next: one that is theirs, or else one with a place that nobody has."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, Table, case, exists, func, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table, case, exists, func, select
 
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.queries.index import catch_up, current
 from eventmine.curation.store.curators import known_name
 from eventmine.curation.store.records import SHARED, storable
 from eventmine.curation.store.staffing import AssignmentKind, project_number
-from eventmine.curation.store.tables import assignments, documents, now, reservations, reviews, summaries
-from eventmine.curation.workspace import Workspace, read_setting
+from eventmine.curation.store.tables import assignments, contents, documents, now, reservations, reviews, summaries
+from eventmine.curation.team import priority
+from eventmine.curation.workspace import Workspace
 
-# Digests are as good as random, and stay put. Retraining gains more from such a mix than from the most uncertain.
+# Digests are as good as random, and stay put. The next document is the best of the first few in this order.
 ORDER = (documents.c.digest, documents.c.name)
-UNCERTAIN_FIRST = "uncertain first"  # the workspace's setting for the other order
 # How long a document that the queue gave a curator is kept for them before their first edit.
 RESERVATION = timedelta(hours=1)
 
@@ -31,12 +31,10 @@ def next_document(workspace: Workspace, curator: str, after: str | None = None) 
     with workspace.writing() as connection:  # so that two who ask at once are not given the same place
         curator = known_name(connection, curator)
         for choice in _Queue(connection, curator).choices():
-            first = choice.where(documents.c.name != storable(after or "")).order_by(*_order(connection)).limit(1)
-            # What others have finished comes first, so that documents get all their reviews early.
-            for query in (first.where(documents.c.id.in_(_AWAITING)), first):
-                if found := connection.execute(query).first():
-                    _reserve(connection, curator, found.id)
-                    return str(found.name)
+            waiting = choice.where(documents.c.name != storable(after or "")).order_by(*ORDER)
+            if found := _pick(connection, curator, waiting):
+                _reserve(connection, curator, found.id)
+                return str(found.name)
     return None
 
 
@@ -63,10 +61,34 @@ def _reserve(connection: Connection, curator: str, id: int) -> None:
     connection.execute(assignments.delete().where(*own, assignments.c.kind == AssignmentKind.WITHDRAWN.value))
 
 
-def _order(connection: Connection) -> tuple[ColumnElement[Any], ...]:
-    if read_setting(connection, UNCERTAIN_FIRST):
-        return summaries.c.uncertainty.desc(), documents.c.name
-    return ORDER
+def _pick(connection: Connection, curator: str, waiting: Select[Any]) -> Row[Any] | None:
+    """One that the curator has begun or was just given, or else the one that would teach the model most.
+
+    Those that others have finished come before new ones, so that documents get all their reviews early.
+    """
+    begun = select(reviews.c.document_id).where(reviews.c.curator == curator, reviews.c.active, ~reviews.c.finished)
+    given = select(reservations.c.document_id).where(reservations.c.curator == curator, _is_fresh())
+    if in_hand := connection.execute(waiting.where(documents.c.id.in_(begun.union(given))).limit(1)).first():
+        return in_hand
+
+    first_few = waiting.add_columns(summaries.c.uncertainty).limit(priority.CANDIDATES)
+    for query in (first_few.where(documents.c.id.in_(_AWAITING)), first_few):
+        if candidates := connection.execute(query).all():
+            return candidates[_most_instructive(connection, candidates)]
+    return None
+
+
+def _most_instructive(connection: Connection, candidates: Sequence[Row[Any]]) -> int:
+    latest = select(reviews.c.document_id).join(documents).where(reviews.c.active, ~documents.c.deleted)
+    reviewed = set(connection.scalars(latest.order_by(reviews.c.id.desc()).limit(priority.REVIEWED)))
+
+    # By id, so that no sort carries the texts.
+    query = select(contents.c.document_id, func.substr(contents.c.text, 1, priority.OPENING))
+    wanted = contents.c.document_id.in_(reviewed.union(row.id for row in candidates))
+    texts = dict(connection.execute(query.where(wanted)).all())
+
+    waiting = [priority.WaitingText(texts[row.id], row.uncertainty) for row in candidates]
+    return priority.most_instructive(waiting, [texts[id] for id in reviewed])
 
 
 def _is_fresh() -> ColumnElement[bool]:

@@ -35,13 +35,16 @@ def test_with_one_review_what_others_work_on_comes_last_and_what_they_finished_n
     assert not has_next(workspace, "Ana") and next_document(workspace, "Cleo") is None
 
 
-def test_the_order_is_a_fixed_mix_unless_uncertainty_is_asked_for(workspace):
+def test_a_begun_document_comes_first_and_then_the_one_that_would_teach_most(workspace):
     for number in range(12):
         annotations = guessed(*PAPER.annotations, confidence=0.5 + number / 25)
         add_paper(workspace, replace(PAPER, name=f"paper-{number:02}", annotations=annotations))
-    assert next_document(workspace, "Ana") != "paper-00"
-    workspace.set_setting(queue.UNCERTAIN_FIRST, True)
-    assert next_document(workspace, "Ana") == "paper-00"
+    Curator(workspace, "Ben", "paper-07")(e.Accept("E3"))
+    assert [next_document(workspace, curator) for curator in ("Ana", "Ben", "Cleo")] == [
+        "paper-00",
+        "paper-07",
+        "paper-01",
+    ]
 
 
 def test_with_two_reviews_ben_first_gets_what_ana_has_finished(workspace, add_papers):
