@@ -19,7 +19,6 @@ from eventmine.learning.hashing import Floats, code
 from eventmine.statements.meanings import SIGNS, TypeMeaning, bundled_meanings
 
 _COLUMNS = 512
-_SCALE = 0.5  # against the hashed features, which have length 1
 _UNKNOWN = TypeMeaning("regulates")
 
 
@@ -70,4 +69,4 @@ def connections(pairs: Sequence[tuple[Node, Node]], events: Iterable[EventHypoth
                 columns = [code(name) % _COLUMNS for name in _features(to_source, to_target)]
                 cells = np.ix_(rows[source, target], columns)
                 confidences[cells] = np.maximum(confidences[cells], event.confidence)
-    return _SCALE * np.sqrt(confidences)
+    return np.sqrt(confidences)

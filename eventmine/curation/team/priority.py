@@ -12,7 +12,7 @@ CANDIDATES, REVIEWED, OPENING = 100, 200, 5000
 
 _STEM = re.compile(r"\b([a-z]{4,6})[a-z]*\b")
 _WORTH_AGAIN = 0.3  # of a word, for each reviewed document that has it
-_ANYWAY = 1.0  # what a document teaches where the model is sure, against the usual uncertainty
+_ANYWAY = 4.0  # what a document teaches where the model is sure, against the usual uncertainty
 _OVERHEAD = 500  # the work of opening a document, in characters, so that a mere title does not win
 
 
