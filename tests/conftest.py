@@ -30,6 +30,10 @@ NEEDS = {
 }
 
 
+def pytest_addoption(parser):
+    parser.addoption("--firefox", action="store_true", help="run the tests in tests/ui/editor in firefox-esr")
+
+
 def pytest_runtest_setup(item):
     for marker, (what, present) in NEEDS.items():
         if item.get_closest_marker(marker) and not present():

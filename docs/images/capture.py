@@ -7,7 +7,7 @@ from eventmine.curation.importing import import_files
 from eventmine.curation.workspace import ACTIVE_MODEL, Workspace
 from eventmine.resources import resource
 from tests.ui.editor.desk import Desk
-from tests.ui.running import App, chromium
+from tests.ui.running import App, chromium, settle
 
 HERE = Path(__file__).parent
 SCREEN = {"viewport": {"width": 1360, "height": 860}, "device_scale_factor": 1.5}
@@ -21,8 +21,9 @@ with tempfile.TemporaryDirectory() as folder:
     with App(folder, env={"LOGNAME": CURATOR}) as app, chromium() as browser:
         desk = Desk(browser.new_page(**SCREEN))
         desk.open(app.link("review", doc="abstract-1-usp7-mdm2"))
-        desk.press("jaa")
+        desk.press("aa")
         desk.saved()
+        settle(desk.page)
         desk.page.wait_for_timeout(2000)  # for the graph
         desk.page.screenshot(path=HERE / "statements.png")
 
@@ -31,6 +32,7 @@ with tempfile.TemporaryDirectory() as folder:
         desk.saved()
         desk.page.locator(".rv-row", has_text="IL-4 → increases → phosphorylation").first.click()
         desk.press("y")
+        settle(desk.page)
         desk.page.wait_for_timeout(2000)  # for the graph
         desk.page.screenshot(path=HERE / "review.png")
 
@@ -39,5 +41,6 @@ with tempfile.TemporaryDirectory() as folder:
         desk.press("Shift+A", "Escape")
         desk.saved()
         desk.choose("dependent")
+        settle(desk.page)
         desk.page.wait_for_timeout(2000)
         desk.page.screenshot(path=HERE / "correct.png")

@@ -1,4 +1,4 @@
-"""The app in a process of its own, and Chromium. Neither can reach past loopback. The benchmarks use them too."""
+"""The app in a process of its own, and the browsers. None can reach past loopback. The benchmarks use them too."""
 
 import os
 import shutil
@@ -93,6 +93,38 @@ def chromium():
     ]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=arguments)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def firefox():
+    """Debian's own build, driven through WebDriver BiDi."""
+    switched_off = [
+        "app.normandy.enabled",
+        "app.update.enabled",
+        "browser.region.update.enabled",
+        "browser.safebrowsing.downloads.enabled",
+        "browser.safebrowsing.malware.enabled",
+        "browser.safebrowsing.phishing.enabled",
+        "datareporting.policy.dataSubmissionEnabled",
+        "dom.push.connection.enabled",
+        "extensions.update.enabled",
+        "media.gmp-manager.updateEnabled",
+        "network.captive-portal-service.enabled",
+        "network.connectivity-service.enabled",
+        "toolkit.telemetry.enabled",
+    ]
+    # Whatever else it would ask for has a host name, and it resolves none but localhost.
+    no_other_hosts = {"network.dns.disabled": True, "network.trr.mode": 5, "network.proxy.type": 0}
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=shutil.which("firefox-esr"),
+            firefox_user_prefs=dict.fromkeys(switched_off, False) | no_other_hosts,
+        )
         try:
             yield browser
         finally:

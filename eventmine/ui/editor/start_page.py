@@ -51,7 +51,8 @@ def editor_page(identity: Json) -> str:
         *(f'<link rel="modulepreload" href="{module}">' for module in dict.fromkeys(modules)),
         *(f'<link rel="stylesheet" href="{sheet}">' for sheet in scripts.editor_styles()),
     ]
-    return page.replace(script[0], "\n".join(head)).replace("<title>Streamlit<", "<title>Review · EventMine<")
+    page = page.replace(script[0], "").replace("<title>Streamlit<", "<title>Review · EventMine<")
+    return page.replace("</head>", "\n".join([*head, "</head>"]))
 
 
 def _theme(name: str) -> dict[str, str]:

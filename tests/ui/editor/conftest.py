@@ -10,7 +10,16 @@ from eventmine.formats import read
 from eventmine.schema import Schema
 from tests.ui.editor.desk import Desk
 from tests.ui.editor.paper import paper
-from tests.ui.running import App
+from tests.ui.running import App, firefox
+
+
+@pytest.fixture(scope="session")
+def browser(request):
+    if request.config.getoption("firefox"):
+        with firefox() as browser:
+            yield browser
+    else:
+        yield request.getfixturevalue("browser")
 
 
 @pytest.fixture(scope="session")

@@ -54,7 +54,9 @@ def test_edits_and_a_move_to_another_document_need_no_streamlit_and_outlive_its_
 
 
 @pytest.mark.parametrize(("system", "chosen"), [("dark", None), ("dark", "Light")])
-def test_the_page_looks_the_same_before_and_after_streamlit_starts(new_page, app, add, name, system, chosen):
+def test_the_page_looks_the_same_before_and_after_streamlit_starts(new_page, app, add, name, system, chosen, request):
+    if request.config.getoption("firefox"):
+        pytest.skip("Firefox cannot be given a system theme from outside")
     add(paper(name))
     page = new_page(color_scheme=system)
     if chosen:
@@ -69,6 +71,20 @@ def test_the_page_looks_the_same_before_and_after_streamlit_starts(new_page, app
     before = page.evaluate(_LOOK)
     release()
     assert page.evaluate(_LOOK) == before
+
+
+def test_words_are_measured_in_their_own_font_when_its_style_sheet_is_late(blank_desk, app, add, name):
+    add(paper(name))
+    page, held = blank_desk.page, []
+    page.route("**/static/css/index*", lambda route: held.append(route))
+    with page.expect_response("**/snapshot"):
+        page.goto(app.link("review", doc=name), wait_until="commit")
+    page.wait_for_timeout(500)
+    held[0].continue_()
+
+    page.locator(".rv-sentence").first.wait_for()
+    blank_desk.choose("degraded")
+    expect(page.locator(".rv-menu header")).to_contain_text("“degraded”")
 
 
 def test_the_app_prints_only_its_own_lines(app):

@@ -27,6 +27,8 @@ async function open(data, theme) {
   const editor = editorFor(data);
   // Edits that were left in the browser must be saved first.
   if (!editor.saving.outbox.waiting.length) editor.saving.early = early;
+  // Text is measured once, so the style sheets that name its font must be there.
+  if (document.readyState !== "complete") await new Promise((resolve) => addEventListener("load", resolve));
   await editor.show(data, document.body, (variable) => theme[variable]);
 }
 
