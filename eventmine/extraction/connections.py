@@ -56,17 +56,17 @@ def _features(to_source: _Descent, to_target: _Descent) -> list[str]:
 
 def connections(pairs: Sequence[tuple[Node, Node]], events: Iterable[EventHypothesis]) -> Floats:
     """A row for each pair. A feature's value grows with the confidence of the likeliest event that gives it."""
-    rows = defaultdict(list)
-    for row, (source, target) in enumerate(pairs):
-        rows[source.token, target.token].append(row)
+    rows: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
+    for row, (first, second) in enumerate(pairs):
+        rows[first.token, second.token].append(row)
 
     confidences = np.zeros((len(pairs), _COLUMNS), np.float32)
     for event in events:
         for (source, to_source), (target, to_target) in permutations(_descents(event), 2):
             # Two that are reached through the same inner event are connected by that one.
-            inner = to_source[0] == to_target[0] and len(to_source) + len(to_target) > 2
-            if (source, target) in rows and not inner:
+            if to_source[0] == to_target[0] and len(to_source) + len(to_target) > 2:
+                continue
+            for row in rows.get((source, target), ()):
                 columns = [code(name) % _COLUMNS for name in _features(to_source, to_target)]
-                cells = np.ix_(rows[source, target], columns)
-                confidences[cells] = np.maximum(confidences[cells], event.confidence)
+                confidences[row, columns] = np.maximum(confidences[row, columns], event.confidence)
     return np.sqrt(confidences)
