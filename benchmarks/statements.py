@@ -27,7 +27,7 @@ from eventmine.curation.store import tables
 from eventmine.curation.workspace import Workspace
 
 _IMPORTED = 500
-_COPIED = (tables.contents, tables.summaries, tables.sentences, tables.facts, tables.evidence, tables.synonyms)
+_COPIED = ("documents", "contents", "used_names", "summaries", "sentences", "facts", "evidence", "synonyms")
 
 
 def copy_rows(connection: Connection, table: Table, copy: int) -> None:
@@ -52,8 +52,8 @@ def fill(workspace: Workspace, documents: int) -> None:
     add_documents(workspace, abstracts(_IMPORTED), "Ana")
     with workspace.writing() as connection:
         for copy in range(1, documents // _IMPORTED):
-            for table in (tables.documents, *_COPIED):
-                copy_rows(connection, table, copy)
+            for name in _COPIED:
+                copy_rows(connection, tables.metadata.tables[name], copy)
         keys = select(tables.evidence.c.statement).distinct()
         connection.execute(tables.stale_statements.insert().from_select(["key"], keys))
     merge_stale(workspace)
