@@ -56,7 +56,10 @@ def folder_uploads(chosen: Sequence[UploadedFile]) -> list[tuple[str, bytes]]:
 
 def pasted(visit: Visit, blind: bool, text: str, name: str, progress: Progress) -> None:
     documents = [formats.pasted(text, name.strip() or None)]
-    save_report(visit, add_documents(visit.workspace, documents, visit.curator, progress=progress, blind=blind))
+    imported = add_documents(
+        visit.workspace, documents, visit.curator, progress=progress, blind=blind, as_lead=visit.lead
+    )
+    save_report(visit, imported)
 
 
 def by_query(visit: Visit, blind: bool, query: str, most: int, full_text: bool, progress: Progress) -> None:
@@ -96,6 +99,7 @@ def by_ids(
         total=len(wanted),
         from_pubmed=True,
         blind=blind,
+        as_lead=visit.lead,
     )
     extent = f"Fetched {pubmed.describe(fetched)}." if fetched else ""
     save_report(visit, imported, remarks, f"{extent} {detail}")
@@ -103,4 +107,5 @@ def by_ids(
 
 def samples(visit: Visit, blind: bool, progress: Progress) -> None:
     remarks: list[InputError] = []
-    save_report(visit, add_samples(visit.workspace, visit.curator, remarks.append, progress, blind), remarks)
+    imported = add_samples(visit.workspace, visit.curator, remarks.append, progress, blind, visit.lead)
+    save_report(visit, imported, remarks)

@@ -12,7 +12,7 @@ _ADDED = "samples added"
 
 
 def add_samples(
-    workspace: Workspace, curator: str, on_error: OnError, progress: Progress, blind: bool = False
+    workspace: Workspace, curator: str, on_error: OnError, progress: Progress, blind: bool = False, as_lead: bool = True
 ) -> Imported:
     """Import their texts, with their proteins where those are given, and let the active model find the events."""
     paths = [*resource("sample_papers").glob("*.txt"), *resource("sample_docs").glob("*.txt")]
@@ -20,7 +20,7 @@ def add_samples(
     if workspace.project().own:  # which need not have their proteins
         samples = [(path.name, path.read_bytes()) for path in paths]
     imported = import_files(
-        workspace, samples, curator, answers=False, on_error=on_error, progress=progress, blind=blind
+        workspace, samples, curator, answers=False, on_error=on_error, progress=progress, blind=blind, as_lead=as_lead
     )
     workspace.set_setting(_ADDED, True)
     return imported

@@ -12,6 +12,7 @@ from eventmine.document import Document
 from eventmine.errors import InputError
 from eventmine.formats.files.listing import Input, OnError, stop
 from eventmine.formats.files.notices import Withdrawal
+from eventmine.formats.finding import ReadDocument
 from eventmine.formats.reading import read_with_origins
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
@@ -34,8 +35,7 @@ def import_files(
 ) -> Imported:
     """Import files, folders, archives or `(name, bytes)` uploads, with any `annotation.conf` among them.
 
-    With `answers` false, only their entities are read. Unless `as_lead`, no `annotation.conf` changes the schema
-    and no PubMed update file deletes a document. The other options are those of `add_documents`.
+    With `answers` false, only their entities are read. The other options are those of `add_documents`.
     """
     withdrawn: list[str] = []
 
@@ -51,7 +51,7 @@ def import_files(
     policy = Policy(curator, reviewed, replace, blind, add_types, as_lead)
     importer = Importer(workspace, policy, schema, report, progress)
     arrivals = (
-        Arrival(read.document, read.may_be_finished, read.revises, read.original)
+        Arrival(read.document, read.may_be_finished, read.revises, read.original, _is_standoff(read))
         for read in read_with_origins(found, report, answers)
     )
     importer.add(arrivals, len(found))
@@ -72,6 +72,7 @@ def add_documents(
     from_pubmed: bool = False,
     blind: bool = False,
     add_types: bool = False,
+    as_lead: bool = True,
 ) -> Imported:
     """Their annotations become suggestions, or with `reviewed` the curator's finished work.
 
@@ -81,10 +82,15 @@ def add_documents(
 
     `blind` documents start with no more than their given entities, and never get a model's suggestions.
     A project's own schema refuses a document with types that it lacks, unless `add_types` lets it take them in.
+    Unless `as_lead`, no `schema` is taken in, and no document is deleted, restored or given other suggestions.
     """
     total = total or (len(documents) if isinstance(documents, Sequence) else 0)
-    policy = Policy(curator, reviewed, replace, blind, add_types)
+    policy = Policy(curator, reviewed, replace, blind, add_types, as_lead)
     importer = Importer(workspace, policy, schema, on_error or stop, progress)
     arrivals = (Arrival(document, formats.brings_answers(document), from_pubmed) for document in documents)
     importer.add(arrivals, total)
     return importer.finish()
+
+
+def _is_standoff(read: ReadDocument) -> bool:
+    return read.reader is None and not read.from_brat

@@ -17,7 +17,6 @@ from eventmine.curation.importing.plan import (
     Plan,
     Policy,
     follows_pubmed,
-    given_entities,
     plan,
     received,
 )
@@ -48,10 +47,13 @@ from eventmine.schema import Schema
 _BATCH_CHARACTERS = 200_000
 _NAMES_IN_A_NOTE = 10
 _NEW_CONTENT = (Action.ADD, Action.UPDATE)
-_CURATED = (
-    "not imported, as its annotations would replace a curated document of that name; "
-    "ask to replace it (--replace), which keeps the old one among the deleted"
-)
+_REFUSALS = {
+    Action.REFUSE: (
+        "not imported, as its annotations would replace a curated document of that name; "
+        "ask to replace it (--replace), which keeps the old one among the deleted"
+    ),
+    Action.LEAVE_TO_LEAD: "not imported, as it would restore or change a document, which only a lead can do",
+}
 
 
 class _Prepared(NamedTuple):
@@ -215,8 +217,8 @@ class Importer:
             self._on_error(error)
 
     def _refusal(self, arrival: Arrival, action: Action, project: Project, is_prepared: bool) -> str | None:
-        if action is Action.REFUSE:
-            return _CURATED
+        if action in _REFUSALS:
+            return _REFUSALS[action]
         if action in (*_NEW_CONTENT, Action.REVIEW) and (refusal := self._admission.refusal(project, arrival.document)):
             return refusal
         if action in _NEW_CONTENT and not is_prepared:
@@ -243,10 +245,8 @@ class Importer:
         content: rows.Content = {}
         suggestions = None
         if prepared and planned.action in _NEW_CONTENT:
-            suggestions, source = arrival.document, IMPORTED
-            if self._policy.hides_answers(arrival):
-                suggestions = given_entities(suggestions)
-            elif prepared.answer and self._extracts(arrival):
+            suggestions, source = self._start(arrival).document, IMPORTED
+            if prepared.answer and self._extracts(arrival):
                 suggestions = _with_given(admit_suggestions(connection, prepared.answer), arrival.document)
                 source = self._model
             content = rows.with_suggestions(prepared.content, suggestions, source)
@@ -255,6 +255,10 @@ class Importer:
             return self._insert(connection, arrival, planned, content, names), suggestions
         self._amend(connection, arrival, planned, content, names)
         return planned.target.row.id, suggestions
+
+    def _start(self, arrival: Arrival) -> Arrival:
+        """What of it other curators start from."""
+        return arrival.without_work() if self._policy.hides_work(arrival) else arrival
 
     def _insert(
         self, connection: Connection, arrival: Arrival, planned: Plan, content: rows.Content, names: Collection[str]
@@ -271,7 +275,7 @@ class Importer:
                 )
         (self._result.replaced if old and not old.row.deleted else self._result.added).append(name)
         self._count_content(name, arrival)
-        return rows.insert(connection, name, arrival, content, self._extracts(arrival))
+        return rows.insert(connection, name, self._start(arrival), content, self._extracts(arrival))
 
     def _amend(
         self, connection: Connection, arrival: Arrival, planned: Plan, content: rows.Content, names: Collection[str]

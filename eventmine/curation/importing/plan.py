@@ -23,12 +23,14 @@ class Arrival:
     """`revises` marks a record of PubMed's, whose latest wording counts. `original` is the PDF that it came from.
 
     `as_filed` is the document in its file's own names, where the project has since renamed some of them.
+    `entities_apart` says that its entities are no part of its answers, as those of an `.a1` are not.
     """
 
     document: Document
     may_be_finished: bool
     revises: bool = False
     original: bytes | None = field(default=None, repr=False)
+    entities_apart: bool = True
     blind: bool = False
     as_filed: Document | None = field(default=None, repr=False)
 
@@ -39,6 +41,13 @@ class Arrival:
         for detail in ("citation", "sections"):
             content.pop(detail, None)
         return hashlib.blake2b(dumps(content).encode(), digest_size=16).hexdigest()
+
+    def without_work(self) -> "Arrival":
+        """A curator's finished document, as it was before they began."""
+        document = given_entities(self.document)
+        if not self.entities_apart:
+            document = document.with_annotations(())
+        return replace(self, document=document, as_filed=None)
 
 
 class Policy(NamedTuple):
@@ -55,9 +64,10 @@ class Policy(NamedTuple):
     def finishes(self, arrival: Arrival) -> bool:
         return self.reviewed and arrival.may_be_finished
 
-    def hides_answers(self, arrival: Arrival) -> bool:
-        """Whether the next curator must not start from them, even if they are another's finished work."""
-        return arrival.blind or (self.independent and self.finishes(arrival))
+    def hides_work(self, arrival: Arrival, record: Record | None = None) -> bool:
+        """Whether it is finished work that the next curator must not start from. `record` has its text already."""
+        has_others = record is not None and (record.reviews_needed > 1 or bool(record.named - {self.curator}))
+        return self.finishes(arrival) and (arrival.blind or self.independent or has_others)
 
 
 class Action(Enum):
@@ -66,7 +76,8 @@ class Action(Enum):
     UPDATE = auto()  # the text is there, and its suggestions can give way with nothing lost
     REVIEW = auto()  # the text is there, and gains this curator's review
     IGNORE = auto()  # an earlier wording of a PubMed record
-    REFUSE = auto()
+    REFUSE = auto()  # it would replace somebody's work
+    LEAVE_TO_LEAD = auto()  # it would restore a document, or change what its curators start from
 
 
 class Plan(NamedTuple):
@@ -97,6 +108,17 @@ def given_entities(document: Document) -> Document:
 
 
 def plan(arrival: Arrival, namesakes: Sequence[Record], policy: Policy) -> Plan:
+    planned = _plan_for_lead(arrival, namesakes, policy)
+    if policy.as_lead or planned.target is None:
+        return planned
+    if planned.action is Action.UPDATE and policy.finishes(arrival):
+        return Plan(Action.REVIEW, planned.target)
+    if planned.action is Action.UPDATE or planned.target.row.deleted:
+        return Plan(Action.LEAVE_TO_LEAD)
+    return planned
+
+
+def _plan_for_lead(arrival: Arrival, namesakes: Sequence[Record], policy: Policy) -> Plan:
     document = arrival.document
     holder = next((record for record in namesakes if record.row.name == document.name), None)
     same_text = [record for record in namesakes if record.row.text == document.text]
@@ -143,8 +165,7 @@ def _can_give_way(record: Record, arrival: Arrival) -> bool:
 
 
 def _plan_on_same_text(arrival: Arrival, record: Record, policy: Policy) -> Plan:
-    only_a_review = policy.finishes(arrival) and policy.hides_answers(arrival)
-    if not only_a_review and _can_give_way(record, arrival):
+    if not policy.hides_work(arrival, record) and _can_give_way(record, arrival):
         return Plan(Action.UPDATE, record)
     own = record.reviews.get(policy.curator)
     if policy.finishes(arrival) and not (own and (own.active or own.joined)):

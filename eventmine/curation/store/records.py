@@ -61,6 +61,13 @@ class Record:
 
     @cached_property
     def suggestions(self) -> AnnotationSet:
+        """What a new review starts from.
+
+        Where one review will do, that may be a curator's imported work. It is withheld while others are awaited.
+        """
+        is_a_review = any(review.digest == self.row.digest for review in self.reviews.values())
+        if is_a_review and self.is_held_back and not self.row.blind:
+            return AnnotationSet()
         return load_annotation_set(self.row.suggestions)
 
     @cached_property

@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 
+from eventmine import formats
 from eventmine.curation import edits as e
 from eventmine.curation.editing.annotation_set import State
-from eventmine.curation.importing import add_documents, importer
+from eventmine.curation.exporting import settled_document
+from eventmine.curation.importing import add_documents, import_files, importer
 from eventmine.curation.retraining import refreshing
 from eventmine.curation.store.records import load_record
-from eventmine.curation.team.assignments import set_reviews_needed
+from eventmine.curation.team.assignments import assign, set_own_number, set_reviews_needed
 from eventmine.document import Document
 from eventmine.errors import EventMineError
 from tests.curation.examples import ENTITIES, PAPER, PREDICTED, TEXT, Curator, add_paper
@@ -70,6 +72,37 @@ def test_nor_is_it_where_documents_need_two_reviews(workspace):
     add_paper(workspace, PAPER, "Ana", reviewed=True)
     assert len(Curator(workspace, "Ana").view.document.events) == 3
     assert Curator(workspace, "Ben").view.document.annotations == ENTITIES
+
+
+@pytest.mark.parametrize(("format", "given"), [("standoff", 7), ("brat", 0)])
+def test_its_entities_are_that_curators_too_unless_an_a1_gave_them(workspace, tmp_path, format, given):
+    set_reviews_needed(workspace, 2)
+    formats.write([PAPER], tmp_path / "ana", format)
+    import_files(workspace, [tmp_path / "ana"], "Ana", reviewed=True)
+    assert len(Curator(workspace, "Ana").view.document.entities) == 7
+    assert len(Curator(workspace, "Ben").view.document.entities) == given
+    assert import_files(workspace, [tmp_path / "ana"], "Ana", reviewed=True).unchanged == ["paper"]
+
+
+def test_nor_is_it_once_the_number_is_raised(workspace):
+    add_paper(workspace, PAPER, "Ana", reviewed=True)
+    set_reviews_needed(workspace, 2)
+    assert not states(workspace) and not settled_document(workspace, "paper").annotations
+
+    set_reviews_needed(workspace, 1)
+    assert len(Curator(workspace, "Ben").view.document.events) == 3
+
+
+def test_nor_where_only_this_document_waits_for_another_curator(workspace):
+    for name in ("numbered", "assigned"):
+        add_paper(workspace, replace(PAPER, name=name, annotations=ENTITIES))
+    set_own_number(workspace, ["numbered"], 2)
+    assign(workspace, ["assigned"], ["Ben"])
+
+    for name in ("numbered", "assigned"):
+        add_paper(workspace, replace(PAPER, name=name), "Ana", reviewed=True)
+        assert Curator(workspace, "Ana", name).view.finished
+        assert Curator(workspace, "Ben", name).view.document.annotations == ENTITIES
 
 
 def test_a_document_with_a_models_suggestions_turns_blind_unless_someone_has_edited_it(workspace):
