@@ -1,5 +1,6 @@
 """The Export page's form for publishing a corpus, with the data card that results."""
 
+import re
 from typing import Any
 
 import streamlit as st
@@ -67,4 +68,4 @@ def _offer(archive: bytes, published: Published) -> None:
     )
     with st.container(border=True, key="data-card"):
         # A picture in the guidelines shows as a link, so that the page asks nothing of another host.
-        st.markdown(published.card.markdown().replace("![", "["))
+        st.markdown(re.sub(r"!+\[", "[", published.card.markdown()))

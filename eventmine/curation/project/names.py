@@ -69,7 +69,7 @@ def require_renamable(kind: str, name: str) -> None:
 
 def _checked(name: str, others: Iterable[str]) -> str:
     name = stored_name(name)
-    if len(name) > _LONGEST or not re.fullmatch(r"[^\W\d][\w-]*", name):
+    if len(name) > _LONGEST or not re.fullmatch(r"[^\W\d_][\w-]*", name):
         raise EventMineError(
             f"A name starts with a letter, and has at most {_LONGEST} letters, digits, hyphens and underscores."
         )

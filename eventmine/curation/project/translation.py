@@ -14,6 +14,7 @@ from eventmine.curation.project.fitting import fitted, has_type
 from eventmine.curation.project.renaming import Renaming, taken_back_together
 from eventmine.document import Document
 from eventmine.entities.types import standard_type
+from eventmine.formats.annotations.brat_names import storable
 from eventmine.schema import Schema
 from eventmine.statements.meanings import IS_ENTITY, Meanings, TypeMeaning, bundled_meanings
 
@@ -61,14 +62,14 @@ class Project:
         return reduce(lambda schema, renaming: renaming.in_schema(schema), self.renamings, model)
 
     def from_file(self, document: Document) -> Document:
-        """A file may have today's names or earlier ones."""
-        if not (self.renamings or self.withdrawn):
+        """A file may have today's names or earlier ones, and brat's spelling of them."""
+        if not (self.renamings or self._aliases):
             return document
         return _changed(document, partial(map, self._current))
 
     def file_types(self, schema: Schema) -> Schema:
         """An `annotation.conf` may have earlier names too."""
-        for renaming in (*self.withdrawn, *self.renamings):
+        for renaming in (*self._aliases, *self.renamings):
             if not renaming.knows(self.schema, renaming.old):
                 schema = renaming.in_schema(schema)
         return schema
@@ -115,6 +116,15 @@ class Project:
         return meanings | {type: written[type] for type in (written.keys() - former) & self._new_types}
 
     @cached_property
+    def _aliases(self) -> list[Renaming]:
+        """They lead from names that no model has: brat's, which have only ASCII letters, and the withdrawn ones."""
+        schema = self.schema
+        spellings = [Renaming("type", storable(type), type) for type in sorted(schema.types)]
+        for type, roles in (*schema.events.items(), *schema.relations.items()):
+            spellings += (Renaming("role", storable(role), role, type) for role in roles)
+        return [*(spelling for spelling in spellings if not spelling.knows(schema, spelling.old)), *self.withdrawn]
+
+    @cached_property
     def _new_types(self) -> set[str]:
         return {renaming.new for renaming in self.renamings if renaming.kind == "type" and not renaming.merges}
 
@@ -136,7 +146,7 @@ class Project:
     def _current(self, annotation: Annotation) -> Annotation:
         if self._has_names_of(annotation):
             return annotation
-        for renaming in self.withdrawn:
+        for renaming in self._aliases:
             annotation = renaming(annotation)
         if not self._has_names_of(annotation):
             annotation = self.renamed(annotation)

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
+from eventmine.curation.project import Guidelines
 from eventmine.curation.team.agreement_scores import TeamAgreement
 
 _ADDRESS = re.compile(r"(?<![\w.+'%-])[\w.+'%-]+@[\w-]+(?:\.[\w-]+)+")
@@ -18,6 +20,8 @@ def renamed(agreement: TeamAgreement, names: Mapping[str, str]) -> TeamAgreement
     return replace(agreement, pairs=pairs)
 
 
-def without_addresses(text: str) -> tuple[str, int]:
-    """The text, and how many e-mail addresses were taken out of it."""
-    return _ADDRESS.subn("(address removed)", text)
+def without_addresses(guidelines: Guidelines) -> tuple[Guidelines, int]:
+    """The guidelines, and how many e-mail addresses were taken out of them."""
+    cleaned = partial(_ADDRESS.sub, "(address removed)")
+    types = {type: cleaned(text) for type, text in guidelines.types.items()}
+    return Guidelines(cleaned(guidelines.project), types), len(_ADDRESS.findall(guidelines.markdown()))

@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
-from markdown_it import MarkdownIt
-
+from eventmine.curation.project import Guidelines
 from eventmine.curation.publishing.census import Census
+from eventmine.curation.publishing.nesting import nested
 from eventmine.curation.publishing.origins import Beginning
 from eventmine.curation.publishing.splits import SPLITS, SplitPlan
 from eventmine.curation.team import agreement_report
@@ -28,7 +27,7 @@ _BEGINNINGS = {
     Beginning.IMPORTED: "Came with the files",
 }
 # An underscore inside a word is no emphasis, and types are easier to read without a backslash.
-_MARKUP = re.compile(r"[\\`*\[\]<>|~#&]|(?<![^\W_])_|_(?![^\W_])")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~#&$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class DataCard:
     census: Census
     curators: list[str]
     agreement: TeamAgreement
-    guidelines: str
+    guidelines: Guidelines
 
     def markdown(self) -> str:
         parts = self._opening(), self._contents(), self._making(), self._agreement(), self._guidelines()
@@ -70,7 +69,7 @@ class DataCard:
             "models": self._models,
             "beginnings": {kind: self._beginnings(kind) for kind in self._kinds},
             "agreement": agreement_report.to_json(self.agreement),
-            "guidelines": self.guidelines,
+            "guidelines": self.guidelines.markdown(),
         }
 
     @property
@@ -147,7 +146,9 @@ class DataCard:
 
     def _guidelines(self) -> Iterator[str]:
         yield "## Guidelines"
-        yield _demoted(self.guidelines).strip() or "The project has no written guidelines."
+        types = {type: nested(text, 4) for type, text in self.guidelines.types.items()}
+        whole = Guidelines(nested(self.guidelines.project, 3), types).markdown()
+        yield whole or "The project has no written guidelines."
 
 
 def _with_shares(counts: dict[str, int]) -> list[str]:
@@ -163,17 +164,3 @@ def _table(table: TextTable) -> str:
 
 def _escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
-
-
-def _demoted(markdown: str) -> str:
-    """With its headings below those of the card."""
-    lines, tokens = markdown.replace("\r\n", "\n").split("\n"), MarkdownIt().parse(markdown)
-    headings = []
-    for opening, inline in pairwise(tokens):
-        if opening.type == "heading_open" and opening.level == 0 and opening.map:
-            headings.append((int(opening.tag[1]), inline.content, slice(*opening.map)))
-
-    highest = min((level for level, _, _ in headings), default=0)
-    for level, words, place in reversed(headings):
-        lines[place] = [f"{'#' * min(level - highest + 3, 6)} {' '.join(words.split())}"]
-    return "\n".join(lines)

@@ -14,7 +14,7 @@ from eventmine import formats
 from eventmine.curation.editing.annotation_set import KEPT
 from eventmine.curation.editing.consensus import Status
 from eventmine.curation.exporting import as_document, left_out_note
-from eventmine.curation.project import read_guidelines, read_project
+from eventmine.curation.project import read_project
 from eventmine.curation.publishing import anonymity
 from eventmine.curation.publishing.card import DataCard
 from eventmine.curation.publishing.census import Census
@@ -250,8 +250,7 @@ def _card(workspace: Workspace, edition: _Edition, plan: SplitPlan) -> tuple[Dat
     options, curators = edition.options, edition.census.curators
     # Of all documents: leaving out those that are still disputed would flatter the figures.
     agreement = measure_agreement(workspace, progress=edition.progress)
-    with workspace.reading() as connection:
-        guidelines, addresses = read_guidelines(connection).markdown(), 0
+    guidelines, addresses = workspace.guidelines(), 0
 
     if not options.curator_names:
         others = {curator for pair in agreement.pairs for curator in pair.curators}.difference(curators)

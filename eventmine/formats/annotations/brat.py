@@ -21,7 +21,7 @@ from eventmine.document import (
 )
 from eventmine.formats.annotations import brat_conf
 from eventmine.formats.annotations.adoption import number_roles, with_standoff_ids
-from eventmine.formats.annotations.brat_names import LINE_END, storable, storable_value
+from eventmine.formats.annotations.brat_names import LINE_END, storable, storable_schema, storable_value
 from eventmine.formats.annotations.standoff import format_lines
 from eventmine.schema import Schema, base_role
 
@@ -111,7 +111,7 @@ def configuration(documents: Iterable[Document], schema: Schema | None) -> dict[
                 for each in document.annotations
             )
 
-    schema = schema.allowing(flattened()) if schema else Schema.learn(flattened())
+    schema = storable_schema(schema).allowing(flattened()) if schema else Schema.learn(flattened())
     return {
         brat_conf.NAME: brat_conf.annotation_conf(schema, equivalences),
         brat_conf.VISUAL_NAME: brat_conf.visual_conf(schema),

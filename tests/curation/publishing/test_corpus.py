@@ -7,11 +7,13 @@ import pytest
 
 from eventmine import formats
 from eventmine.curation import edits as e
+from eventmine.curation import schema_changes
 from eventmine.curation.importing import add_documents, import_files
 from eventmine.curation.papers import edit_details
 from eventmine.curation.project.guidelines import Guidelines, write_guidelines
 from eventmine.curation.publishing import CORPUS_FORMATS, latest_options, publish, publish_zip
 from eventmine.curation.team.agreement import start_settling
+from eventmine.curation.team.agreement_scores import measure_agreement
 from eventmine.curation.workspace import Workspace
 from eventmine.document import Section
 from eventmine.errors import EventMineError
@@ -168,3 +170,29 @@ def test_brat_accepts_public_corpora_as_we_publish_them(tmp_path, shared, corpus
         import_files(workspace, texts, "Ana", reviewed=True)
         publish(workspace, tmp_path / "out")
     assert objections(tmp_path / "out" / "train") == []
+
+
+def test_names_that_brat_cannot_spell_are_listed_once_and_come_back(tmp_path):
+    with Workspace(tmp_path / "workspace") as workspace:
+        schema_changes.start(workspace, drugs.SCHEMA)
+        add_documents(workspace, [drugs.study(0)], "Ana", reviewed=True)
+        schema_changes.rename(workspace, "Drug", "Médicament")
+        schema_changes.rename(workspace, "Clearance", "Élimination")
+        schema_changes.rename(workspace, "Catalyst", "Catalysé_par", "Élimination")
+        schema_changes.rename(workspace, "Inhibits", "Hemmt_β")
+        publish(workspace, tmp_path / "corpus")
+
+        conf = (tmp_path / "corpus/train/annotation.conf").read_text()
+        assert (
+            conf.count("\nM_dicament\n") == conf.count("Hemmt__") == 1 and objections(tmp_path / "corpus/train") == []
+        )
+        assert import_files(workspace, [tmp_path / "corpus/train"], "Ben", reviewed=True).notes == []
+        assert measure_agreement(workspace).pooled.total("events").f == 100
+
+
+def test_guidelines_and_titles_stay_in_their_places_in_the_card(project):
+    _, published = publish_zip(project)
+    guidelines = Guidelines("# Rules\n```\n# no heading", {"Drug": "# Brands", "Enzyme": "Families too."})
+    card = replace(published.card, title="From $5 to $6", guidelines=guidelines).markdown()
+    assert card.startswith("# From \\$5 to \\$6\n")
+    assert "### Rules\n```\n# no heading\n```\n\n### `Drug`\n\n#### Brands\n\n### `Enzyme`" in card
