@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError
 
 from eventmine.errors import EventMineError
 
-_PATIENCE = 120  # seconds that a writer waits for its turn
+_PATIENCE = 1800  # seconds that a writer waits for its turn; a rename in a large workspace takes minutes
 
 
 class Database:
@@ -95,6 +95,8 @@ def _advice(error: DatabaseError) -> str:
         return "The disk is full or failing. Free some space and try again; earlier work is intact."
     if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
         return "The workspace is read-only. Make it writable, or copy it and give --workspace; earlier work is intact."
+    if code.startswith("SQLITE_BUSY"):
+        return "Another program has been writing to it for a long time. Try again later; earlier work is intact."
     if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
         return "The file is damaged. Restore a backup into a new workspace with `eventmine restore`."
     return "Earlier work is intact."

@@ -1,17 +1,19 @@
 """Each document's curators, read in bulk: who has finished it, who has begun, and to whom it is assigned."""
 
-from collections.abc import Collection, Hashable, Set
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, Connection, exists, select
+from sqlalchemy import ColumnElement, Connection, case, select, true
 
 from eventmine.curation.store.records import SHARED, batches, storable
 from eventmine.curation.store.staffing import AssignmentKind, count_places, project_number
 from eventmine.curation.store.tables import assignments, documents, reviews
 from eventmine.errors import EventMineError
 
-HAS_OWN_NUMBER = documents.c.reviews_needed.is_not(None)
 _BATCH = 5000
+_FINISHED, _JOINED, _BEGUN = "finished", "joined", "begun"
+_Part = tuple[str, str]  # a curator, with the state of their review or the kind of their assignment
 
 
 @dataclass(slots=True)
@@ -70,11 +72,6 @@ class Staff:
         """The places that anybody may take."""
         return max(self.places - len(self.sharers), 0)
 
-    @property
-    def situation(self) -> Hashable:
-        """Equal for documents whose properties are, which are few even among very many documents."""
-        return self.number, self.finished, self.begun, self.joined, frozenset(self.assigned.items())
-
 
 def read_staff(connection: Connection, names: Collection[str] | None = None) -> list[Staff]:
     """Of these documents, which must exist, or of all that are not deleted."""
@@ -91,29 +88,45 @@ def read_staff(connection: Connection, names: Collection[str] | None = None) -> 
     return found
 
 
-def read_busy_staff(connection: Connection) -> list[Staff]:
-    """Leaves out the documents with no review, assignment or number of their own, which are all alike."""
-    reviewed, assigned = (exists().where(table.c.document_id == documents.c.id) for table in (reviews, assignments))
-    return _read(connection, ~documents.c.deleted, HAS_OWN_NUMBER | assigned | reviewed)
+def read_alike_staff(connection: Connection) -> list[tuple[Staff, list[int]]]:
+    """Each different staff, with the ids of the documents that have it. They are few even among very many documents."""
+    usual, parts = project_number(connection), _read_parts(connection, true())
+    query = select(documents.c.id, documents.c.reviews_needed).where(~documents.c.deleted)
+    alike = defaultdict(list)
+    for id, own in connection.execute(query):
+        alike[own or usual, parts.get(id, ())].append(id)
+    return [(_staff(ids[0], "", number, shared), ids) for (number, shared), ids in alike.items()]
 
 
-def _read(connection: Connection, which: ColumnElement[bool], *only: ColumnElement[bool]) -> list[Staff]:
-    """`only` may leave out documents that have no curators."""
-    usual = project_number(connection)
-    query = select(documents.c.id, documents.c.name, documents.c.reviews_needed)
-    rows = connection.execute(query.where(which, *only)).all()
-    found = {id: Staff(id, name, own or usual) for id, name, own in rows}
+def _read(connection: Connection, which: ColumnElement[bool]) -> list[Staff]:
+    usual, parts = project_number(connection), _read_parts(connection, which)
+    rows = connection.execute(select(documents.c.id, documents.c.name, documents.c.reviews_needed).where(which))
+    return [_staff(id, name, own or usual, parts.get(id, ())) for id, name, own in rows.all()]
 
-    made = select(reviews.c.document_id, reviews.c.curator, reviews.c.active, reviews.c.finished, reviews.c.joined)
-    made = made.join(documents).where(which, reviews.c.curator != SHARED)
-    for id, curator, active, finished, joined in connection.execute(made).all():
-        if active and finished:
-            found[id].finished |= {curator}
-        elif joined:
-            found[id].joined |= {curator}
-        elif active:
-            found[id].begun |= {curator}
 
-    for id, curator, kind in connection.execute(select(assignments).join(documents).where(which)).all():
-        found[id].assigned[curator] = kind
-    return list(found.values())
+def _read_parts(connection: Connection, which: ColumnElement[bool]) -> dict[int, tuple[_Part, ...]]:
+    state = case(
+        (reviews.c.active & reviews.c.finished, _FINISHED), (reviews.c.joined, _JOINED), (reviews.c.active, _BEGUN)
+    )
+    made = select(reviews.c.document_id, reviews.c.curator, state).where(reviews.c.curator != SHARED)
+
+    parts: defaultdict[int, tuple[_Part, ...]] = defaultdict(tuple)
+    for query in (made, select(assignments)):
+        for id, curator, part in connection.execute(query.join(documents).where(which)):
+            if part:
+                parts[id] += ((curator, part),)
+    return parts
+
+
+def _staff(id: int, name: str, number: int, parts: Iterable[_Part]) -> Staff:
+    staff = Staff(id, name, number)
+    for curator, part in parts:
+        if part == _FINISHED:
+            staff.finished |= {curator}
+        elif part == _JOINED:
+            staff.joined |= {curator}
+        elif part == _BEGUN:
+            staff.begun |= {curator}
+        else:
+            staff.assigned[curator] = part
+    return staff

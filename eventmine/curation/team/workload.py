@@ -1,24 +1,21 @@
 """How far each curator has come, and how long it took."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from statistics import median
 
-from sqlalchemy import Connection, Float, case, cast, extract, func, literal, select, union_all
+from sqlalchemy import func, select
 
-from eventmine.curation.store.records import SHARED
-from eventmine.curation.store.roster import HAS_OWN_NUMBER, Staff, read_busy_staff
+from eventmine.curation.store.roster import read_alike_staff
 from eventmine.curation.store.staffing import project_number
-from eventmine.curation.store.tables import documents, openings, reviews, steps
+from eventmine.curation.store.tables import documents
+from eventmine.curation.team.timesheet import read_timesheet
 from eventmine.curation.workspace import Workspace
 from eventmine.phrasing import counted
 
-IDLE = timedelta(minutes=5)  # a longer pause between two of a curator's steps is not work
 COLUMNS = ("Curator", "Finished", "In progress", "Not begun", "Active time", "Per document", "Last edit")
 _NONE = "-"
-_BY_HAND = ("edit", "undo", "redo")
 
 
 @dataclass(frozen=True)
@@ -64,38 +61,32 @@ class TeamProgress:
 
 def team_progress(workspace: Workspace) -> TeamProgress:
     """Deleted documents count towards the time alone."""
-    count_documents = select(func.count(), func.count().filter(HAS_OWN_NUMBER)).where(~documents.c.deleted)
+    timesheet = read_timesheet(workspace)
+    with_own_number = select(func.count(documents.c.reviews_needed)).where(~documents.c.deleted)
     with workspace.reading() as connection:
-        staffs, number = read_busy_staff(connection), project_number(connection)
-        total, own_numbers = connection.execute(count_documents).one()
-        seconds, last_edits = _times(connection)
-
-    alike: defaultdict[Hashable, list[Staff]] = defaultdict(list)
-    for staff in staffs:
-        alike[staff.situation].append(staff)
+        alike, number = read_alike_staff(connection), project_number(connection)
+        own_numbers = connection.execute(with_own_number).scalar_one()
 
     finished: defaultdict[str, list[int]] = defaultdict(list)
     in_progress: Counter[str] = Counter()
     waiting: Counter[str] = Counter()
-    needed = unassigned = (total - len(staffs)) * number
-    made = 0
-    for group in alike.values():
-        staff, count = group[0], len(group)
+    needed = made = unassigned = 0
+    for staff, ids in alike:
         for curator in staff.finished:
-            finished[curator] += (member.id for member in group)
+            finished[curator] += ids
         for curator in staff.expected:
-            (in_progress if curator in staff.begun else waiting)[curator] += count
-        needed += count * staff.needed
-        made += count * min(len(staff.finished), staff.needed)
-        unassigned += count * staff.unassigned
+            (in_progress if curator in staff.begun else waiting)[curator] += len(ids)
+        needed += len(ids) * staff.needed
+        made += len(ids) * min(len(staff.finished), staff.needed)
+        unassigned += len(ids) * staff.unassigned
 
     curators = []
-    for curator in sorted({*finished, *in_progress, *waiting, *last_edits}, key=str.casefold):
-        spent = seconds[curator]
+    for curator in sorted({*finished, *in_progress, *waiting, *timesheet.last_edits}, key=str.casefold):
+        spent = timesheet.seconds.get(curator, {})
         timed = [spent[id] for id in finished[curator] if id in spent]
         counts = len(finished[curator]), in_progress[curator], waiting[curator]
         times = timedelta(seconds=sum(spent.values())), timedelta(seconds=median(timed)) if timed else None
-        curators.append(CuratorProgress(curator, *counts, *times, last_edits.get(curator)))
+        curators.append(CuratorProgress(curator, *counts, *times, timesheet.last_edits.get(curator)))
 
     return TeamProgress(number, own_numbers, needed, made, unassigned, curators)
 
@@ -109,29 +100,3 @@ def _clock(time: timedelta | None) -> str:
         return f"{seconds} s"
     hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours:,} h {minutes:02} min" if hours else f"{minutes} min"
-
-
-def _times(connection: Connection) -> tuple[defaultdict[str, dict[int, float]], dict[str, datetime]]:
-    """Each curator's seconds in each document that they edited, and the time of their last edit.
-
-    An edit takes the time since the curator's previous edit or first opening of any document, unless that was a pause.
-    """
-    # An import or a refresh of many documents is logged under the name of whoever started it.
-    by_hand = steps.c.action.in_(_BY_HAND) & ~steps.c.summary.startswith("Refreshed suggestions")
-    in_own_review = (steps.c.curator == reviews.c.curator) | (reviews.c.curator == SHARED)
-    edits = select(steps.c.curator, reviews.c.document_id, steps.c.time, literal(1).label("edit")).join(reviews)
-    opened = select(openings.c.curator, openings.c.document_id, openings.c.time, literal(0))
-    marks = union_all(edits.where(by_hand, in_own_review), opened).subquery()
-
-    second = cast(extract("epoch", marks.c.time), Float)
-    previous = func.lag(second).over(partition_by=marks.c.curator, order_by=(marks.c.time, marks.c.edit))
-    gaps = select(marks, (second - previous).label("gap")).subquery()
-    worked = func.sum(case((gaps.c.gap <= IDLE.total_seconds(), gaps.c.gap), else_=0))
-    query = select(gaps.c.curator, gaps.c.document_id, worked, func.max(gaps.c.time)).where(gaps.c.edit == 1)
-
-    seconds: defaultdict[str, dict[int, float]] = defaultdict(dict)
-    last_edits: dict[str, datetime] = {}
-    for curator, id, spent, last in connection.execute(query.group_by(gaps.c.curator, gaps.c.document_id)):
-        seconds[curator][id] = spent
-        last_edits[curator] = max(last, last_edits.get(curator, last))
-    return seconds, last_edits

@@ -3,7 +3,8 @@
 import streamlit as st
 
 from eventmine.curation.queries.collection import Status, totals
-from eventmine.curation.team.workload import COLUMNS, IDLE, TeamProgress
+from eventmine.curation.team.timesheet import IDLE
+from eventmine.curation.team.workload import COLUMNS, TeamProgress
 from eventmine.curation.workspace import Workspace
 from eventmine.ui.widgets import show_table
 

@@ -40,6 +40,7 @@ def test_time_runs_from_the_opening_and_leaves_out_pauses(workspace, add_papers,
             Curator(workspace, "Ana", name)(edit)
         else:
             openings.mark_opened(workspace.database, name, "ana" if second else "Ana").result()
+        team_progress(workspace)  # which the next call goes on from
 
     progress = team_progress(workspace)
     assert (progress.needed, progress.finished, progress.unassigned) == (10, 3, 3)
@@ -47,6 +48,10 @@ def test_time_runs_from_the_opening_and_leaves_out_pauses(workspace, add_papers,
     assert ana.cells()[:6] == ["Ana", "2", "1", "1", "3 min", "75 s"]
     assert (ana.active_time.total_seconds(), ana.last_edit) == (157, START + timedelta(seconds=4037))
     assert ben.cells() == ["Ben", "1", "0", "0", "0 s", "-", "-"] and cleo.waiting == 2
+
+    at_second(3990)  # an opening that is stored after the edits that followed it
+    openings.mark_opened(workspace.database, "d", "Ana").result()
+    assert team_progress(workspace).curators[0].active_time.total_seconds() == 167
 
 
 def test_a_document_is_opened_by_looking_or_by_editing_and_looking_waits_for_no_writer(workspace, add_papers):
