@@ -1,6 +1,5 @@
 """The Export page's form for publishing a corpus, with the data card that results."""
 
-import re
 from typing import Any
 
 import streamlit as st
@@ -9,6 +8,7 @@ from eventmine.curation.publishing import CORPUS_FORMATS, Published, PublishOpti
 from eventmine.curation.publishing.splits import parse_shares
 from eventmine.ui.export_form import show_finished_count
 from eventmine.ui.frame import Visit
+from eventmine.ui.markdown import markdown_html
 from eventmine.ui.tasks import task
 from eventmine.ui.text import plain
 from eventmine.ui.widgets import explained
@@ -67,5 +67,4 @@ def _offer(archive: bytes, published: Published) -> None:
         "Download the corpus", archive, "corpus.zip", type="primary", icon=":material/download:", on_click="ignore"
     )
     with st.container(border=True, key="data-card"):
-        # A picture in the guidelines shows as a link, so that the page asks nothing of another host.
-        st.markdown(re.sub(r"!+\[", "[", published.card.markdown()))
+        st.html(markdown_html(published.card.markdown()))

@@ -1,12 +1,10 @@
 """Writing the guidelines of the project, or of one type."""
 
-from html import escape
-
 import streamlit as st
 
 from eventmine.curation import schema_changes
-from eventmine.ui.editor.guidelines import Nodes, markdown_tree
 from eventmine.ui.frame import Visit
+from eventmine.ui.markdown import markdown_html
 from eventmine.ui.settings.acting import change, show_fault
 
 
@@ -33,17 +31,4 @@ def edit_guidelines(visit: Visit, type: str | None, label: str, height: int) -> 
         show_fault(key)
     if state[key]:
         preview.caption("Preview")
-        preview.html(f'<div class="app-guidelines">{_html(markdown_tree(state[key]))}</div>')
-
-
-def _html(nodes: Nodes) -> str:
-    """As the review page draws it. Streamlit's own Markdown differs, and loads images from other hosts."""
-    parts = []
-    for node in nodes:
-        if isinstance(node, str):
-            parts.append(escape(node))
-            continue
-        link = f' href="{escape(node["address"])}" target="_blank"' if "address" in node else ""
-        start = f' start="{node["start"]}"' if node.get("start") else ""
-        parts.append(f"<{node['tag']}{link}{start}>{_html(node['children'])}</{node['tag']}>")
-    return "".join(parts)
+        preview.html(markdown_html(state[key]))
