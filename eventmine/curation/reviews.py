@@ -130,13 +130,15 @@ def apply(
 
 
 def history(workspace: Workspace, name: str, curator: str | None = None, limit: int = 100) -> list[Step]:
-    """Who changed what, newest first. With `curator`, others' independent reviews are left out."""
+    """Who changed what, newest first. With `curator`, only the reviews that they have worked on or joined."""
     query = select(steps.c.curator, steps.c.time, steps.c.action, steps.c.summary)
     query = query.select_from(steps.join(reviews).join(documents))
     query = query.where(documents.c.name == storable(name)).order_by(steps.c.id.desc()).limit(limit)
     with workspace.reading() as connection:
         if curator is not None:
-            query = query.where(reviews.c.curator.in_([known_name(connection, curator), SHARED]))
+            curator = known_name(connection, curator)
+            owners = [curator, load_record(connection, name).review_of(curator)]
+            query = query.where(reviews.c.curator.in_(owners))
         return [Step(row.curator, row.time, _message(row.action, row.summary)) for row in connection.execute(query)]
 
 

@@ -39,7 +39,8 @@ export function useColours(colours) {
   for (const [type, colour] of Object.entries(colours)) {
     probe.style.color = `oklch(from ${colour} l c h)`;
     const [, chroma, hue] = getComputedStyle(probe).color.split(" ").map(Number.parseFloat);
-    chosen.set(type, { hue: hue || 0, chroma: Math.min(1, chroma / FULL_CHROMA) || 0 });
+    const strength = Math.min(1, chroma / FULL_CHROMA) || 0;
+    chosen.set(type, { hue: hue || 0, chroma: Number(strength.toFixed(2)) });
   }
   probe.remove();
 }

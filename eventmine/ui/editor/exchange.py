@@ -129,9 +129,12 @@ def make_edit(workspace: Workspace, request: EditRequest) -> Json:
 
 def import_text(workspace: Workspace, request: ImportRequest) -> Json:
     document = formats.pasted(request.text, None)
-    imported = add_documents(workspace, [document], request.curator, blind=request.blind)
-    [name] = (*imported.added, *imported.updated, *imported.unchanged)
-    return {"name": name, "isNew": bool(imported.added), "notes": imported.notes}
+    as_lead = is_lead(request.curator)
+    imported = add_documents(workspace, [document], request.curator, blind=request.blind, as_lead=as_lead)
+    names = [*imported.added, *imported.updated, *imported.unchanged]
+    if not names:
+        raise EventMineError(" ".join([str(imported), *imported.notes]))
+    return {"name": names[0], "isNew": bool(imported.added), "notes": imported.notes}
 
 
 def list_choices(workspace: Workspace, request: ChoicesRequest) -> list[Json]:

@@ -36,6 +36,11 @@ _COLLISIONS = """() => [...document.querySelectorAll(".rv-sentence")].flatMap((s
     });
 })"""
 
+_DOUBLE_CLICK = """([clientX, clientY]) => {
+    const event = new MouseEvent("dblclick", { clientX, clientY, bubbles: true });
+    document.elementFromPoint(clientX, clientY).dispatchEvent(event);
+}"""
+
 
 def collisions(page):
     """Labels that cover one another or the text, or that are cut off, by the browser's own bounding boxes."""
@@ -94,6 +99,12 @@ class Desk:
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=3)
         self.page.mouse.up()
+
+    def double_click(self, x, y):
+        self.page.mouse.dblclick(x, y)
+        # Driven through BiDi, Firefox takes the two clicks for single ones, even on an empty page.
+        if self.page.context.browser.browser_type.name == "firefox":
+            self.page.evaluate(_DOUBLE_CLICK, [x, y])
 
     def choose(self, words, occurrence=0):
         left, right, y = self.find(words, occurrence)

@@ -37,7 +37,7 @@ def test_words_become_entities_and_triggers_and_a_drag_adds_arguments(desk, expo
     desk.saved()
 
     left, _, y = desk.find("induces")
-    desk.page.mouse.dblclick(left + 9, y)
+    desk.double_click(left + 9, y)
     desk.pick("Positive regulation")
     event = desk.selected.get_attribute("data-id")
     expect(desk.page.locator(".rv-fault")).to_contain_text("needs a Theme")
@@ -80,7 +80,7 @@ def test_arcs_types_and_modifications_change_within_the_schema(desk, exported):
     desk.arc("E1", 1).click()
     desk.press("Delete")
     desk.saved()
-    desk.label("E5").dblclick()
+    desk.double_click(*centre(desk.label("E5")))
     assert desk.options[:2] == ["Negative regulation", "Positive regulation"]
     expect(desk.page.locator(".rv-option", has_text="Binding")).to_contain_text("no Theme, Cause")
     desk.pick("Negative regulation")
@@ -125,7 +125,7 @@ def test_links_equiv_and_identifiers(desk, exported):
 
     desk.join("T14", "T4")
     assert linked() == [["This protein", "CD40"]]
-    desk.selected.dblclick()
+    desk.double_click(*centre(desk.selected))
     desk.pick("Protein: CD30")
     assert linked() == [["This protein", "CD30"]]
 
@@ -242,7 +242,8 @@ def test_a_corrected_link_replaces_the_old_one_and_offers_to_update_its_events(d
 
 
 def test_dimmed_arcs_stay_visible_in_the_dark_theme(desk):
-    desk.page.emulate_media(color_scheme="dark")
+    desk.page.get_by_test_id("stMainMenu").get_by_role("button").click()
+    desk.page.get_by_role("menuitemradio", name="Dark").click()
     desk.page.reload()
     desk.label("E1").click()
     expect(desk.page.locator('.rv-dark .rv-wire[data-key="E3"]').first).to_have_css("opacity", "0.6")

@@ -156,12 +156,11 @@ def shown(desk):
 
 
 def stored(workspace, name):
-    """As `shown` has it: badges and triggers show no state."""
+    """As `shown` has it: triggers show no state."""
     view = reviews.view(workspace, name, system_user())
     triggers = {event.trigger for event in view.document.events}
     standing = view.document.annotations
-    stateless = triggers | {annotation.id for annotation in standing if hasattr(annotation, "target")}
-    return {found.id: None if found.id in stateless else view.states[found.id].value for found in standing}
+    return {found.id: None if found.id in triggers else view.states[found.id].value for found in standing}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

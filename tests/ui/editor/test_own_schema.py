@@ -62,7 +62,8 @@ def suggested(blank_desk, app, workspace, name):
 def test_a_blind_document_is_annotated_from_nothing(blank_desk, app, workspace, name, exported):
     add_documents(workspace, [Document(name, TEXT)], system_user(), blind=True)
     desk, page = blank_desk, blank_desk.page
-    page.add_init_script("localStorage.setItem('eventmine-shows-statements', 'true')")
+    page.goto(app.link("_stcore/health"))
+    page.evaluate("localStorage.setItem('eventmine-shows-statements', 'true')")
     desk.open(app.link("review", doc=name))
     expect(page.get_by_role("tab", name="Relations (0)")).to_be_visible()
     for hidden in ("Refresh", "Show statements", "Near misses"):
