@@ -57,7 +57,7 @@ def in_spacy(size: int, folder: Path) -> Work:
 
 
 def _posting(path: str, body: str, folder: Path) -> Work:
-    served = application("pathway", folder, Admission(None, True), 2**22, print)
+    served = application("pathway", folder, Admission(None, True), 2**22, lambda message: None)
     client = TestClient(served, "http://127.0.0.1", client=("127.0.0.1", 0))
     return lambda: client.post(path, content=body, headers={"Content-Type": "text/plain"}).raise_for_status()
 
