@@ -42,10 +42,9 @@ from eventmine.learning.instance_weighting import TargetCorpus
 from eventmine.learning.linear import Linear, relabelled
 from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem, Truth
 from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
-from eventmine.learning.solvers import USUAL_SLOPE, fit_bounded_with_folds, fit_logistic, hinges, no_worse
+from eventmine.learning.solvers import THREADS, USUAL_SLOPE, fit_bounded_with_folds, fit_logistic, hinges, no_worse
 from eventmine.progress import Progress, silent
 
-_THREADS = 2
 _NEW_LABEL = -USUAL_SLOPE  # stands in for the base's log-odds of a label that it lacks: a margin of -1
 
 
@@ -82,7 +81,7 @@ def fit(
     labels = range(len(problem.labels))
 
     solutions = []
-    with ThreadPoolExecutor(_THREADS) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for label, solution in zip(labels, pool.map(corrector.solve, labels), strict=True):
             progress("", label / len(labels))
             solutions.append(solution)

@@ -8,6 +8,8 @@ where y is 1 for a right instance and -1 for a wrong one. A logistic regression 
 margins into log-odds (Platt scaling).
 """
 
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,9 +19,18 @@ from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.instance_weighting import instance_weights
 from eventmine.learning.linear import Linear
 from eventmine.learning.problem import NO, YES, Problem, Truth
-from eventmine.learning.solvers import USUAL_SLOPE, fit_logistic, fit_svm
+from eventmine.learning.solvers import (
+    THREADS,
+    USUAL_SLOPE,
+    MixedMatrix,
+    fit_bounded_with_folds,
+    fit_logistic,
+    fit_svm,
+    hinges,
+)
 from eventmine.progress import Progress, silent
 
+_MANY_DENSE = 100
 _CERTAIN = 6.0  # log-odds for a label that was always, or never, right
 
 
@@ -42,23 +53,20 @@ def fit(
     `source` marks the instances of a source corpus.
     """
     columns = problem.columns()
-    mixed = problem.design(columns)
-    design = hstack([mixed.sparse, csr_matrix(mixed.dense)], format="csr")
-    del mixed
-
-    weights = np.zeros((design.shape[1], len(problem.labels)), np.float32)
-    margins = np.zeros(problem.truth.shape)
-    everything = np.ones(len(folds), bool)
+    design = problem.design(columns)
     held_out = [fold for number in range(options.held_out) if (fold := folds == number).any()]
+    # LIBLINEAR takes a stacked encoder's vectors as sparse features, which is several times slower.
+    solver = _by_newton if problem.dense.shape[1] > _MANY_DENSE else _by_liblinear
 
-    # LIBLINEAR shuffles with one global generator, so threads would make this unrepeatable.
-    for label, truth in enumerate(problem.truth.T):
+    weights = np.zeros((design.width, len(problem.labels)), np.float32)
+    margins = np.zeros(problem.truth.shape)
+    fold_designs = [design[np.flatnonzero(fold)] for fold in held_out]
+    for label, (whole, *without_folds) in enumerate(solver(design, problem.truth, source, held_out, options)):
         progress("", label / len(problem.labels))
-        weights[:, label] = _svm(design, truth, source, everything, options)
+        weights[:, label] = whole
         margins[:, label] = design @ weights[:, label]
-        for fold in held_out:
-            without_fold = _svm(design, truth, source, ~fold, options).astype(np.float32)
-            margins[fold, label] = (design @ without_fold)[fold]
+        for fold, fold_design, without_fold in zip(held_out, fold_designs, without_folds, strict=True):
+            margins[fold, label] = fold_design @ without_fold.astype(np.float32)
 
     # The model will be used on the target, so only the target's margins set the scale.
     judged = (folds < options.held_out) & ~source
@@ -68,19 +76,52 @@ def fit(
     return problem.linear(columns, weights), margins * slopes + intercepts, design @ weights
 
 
-def _svm(design: csr_matrix, truth: Truth, source: Mask, rows: Mask, options: Options) -> Floats:
-    """One label's weights from these rows, the bias last."""
-    rows = rows & (truth >= NO)
-    positive, source = truth[rows] == YES, source[rows]
-    if positive.all() or not positive.any():
-        bias = (_CERTAIN if positive.any() else -_CERTAIN) / USUAL_SLOPE
-        return np.append(np.zeros(design.shape[1] - 1), bias)
+def _by_liblinear(
+    mixed: MixedMatrix, truths: Truth, source: Mask, held_out: Sequence[Mask], options: Options
+) -> Iterator[list[Floats]]:
+    """For each label, the weights from all the instances and then without each fold. The bias is the last."""
+    design = hstack([mixed.sparse, csr_matrix(mixed.dense)], format="csr")
 
+    def svm(truth: Truth, rows: Mask) -> Floats:
+        positive = truth[rows] == YES
+        if positive.all() or not positive.any():
+            return _constant(mixed.width, positive)
+        costs = _costs(positive, source[rows], options)
+        return fit_svm(design if rows.all() else design[rows], positive, costs, options.seed)
+
+    # LIBLINEAR shuffles with one global generator, so threads would make this unrepeatable.
+    for truth in truths.T:
+        known = truth >= NO
+        yield [svm(truth, known), *(svm(truth, known & ~fold) for fold in held_out)]
+
+
+def _by_newton(
+    design: MixedMatrix, truths: Truth, source: Mask, held_out: Sequence[Mask], options: Options
+) -> Iterator[list[Floats]]:
+    """The same from our own solver."""
+
+    def svms(truth: Truth) -> list[Floats]:
+        known = truth >= NO
+        positive = truth[known] == YES
+        if positive.all() or not positive.any():
+            return [_constant(design.width, positive)] * (1 + len(held_out))
+        costs = np.zeros(len(truth))
+        costs[known] = _costs(positive, source[known], options)
+        return fit_bounded_with_folds(design, hinges(truth == YES), costs, held_out)
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        yield from pool.map(svms, truths.T)
+
+
+def _constant(width: int, positive: Mask) -> Floats:
+    """The weights for a label that is always right, or never."""
+    return np.append(np.zeros(width - 1), (_CERTAIN if positive.any() else -_CERTAIN) / USUAL_SLOPE)
+
+
+def _costs(positive: Mask, source: Mask, options: Options) -> Floats:
     if options.instance_weighting and source.any():
-        weights = instance_weights(positive, source)
-    else:
-        weights = np.where(positive, options.positive_weight, 1.0)
-    return fit_svm(design if rows.all() else design[rows], positive, options.cost * weights, options.seed)
+        return options.cost * instance_weights(positive, source)
+    return options.cost * np.where(positive, options.positive_weight, 1.0)
 
 
 def _platt(margins: Floats, truth: Truth) -> tuple[Floats, Floats]:

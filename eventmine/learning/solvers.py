@@ -16,6 +16,7 @@ from threadpoolctl import threadpool_limits
 from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import sigmoid
 
+THREADS = 2  # labels that are fitted at once
 USUAL_SLOPE = 3.0  # from an SVM's margin to log-odds, before any evidence
 
 # How hard `fit_bounded` works. These decide how nearly it finds the minimum, not where that is.
