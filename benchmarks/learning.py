@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cached_property
@@ -24,9 +24,7 @@ from statistics import mean
 import eventmine
 from benchmarks.paper import BOTH, Runs, header, row
 from eventmine.curation.editing.annotation_set import reach
-from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store.location import DEFAULT_MODEL
-from eventmine.curation.team.priority import CANDIDATES, WaitingText, most_instructive
 from eventmine.document import Coverage, Document, Event, Layer, without_dangling
 from eventmine.extraction.memory import Memory
 from eventmine.extraction.model import Model
@@ -36,7 +34,6 @@ from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
 from eventmine.scoring import Score, evaluate, matches
 
 REVIEWED = 40
-_COLLECTION = 300  # the most documents that the queue chooses from
 PARTS = ("curve", "names", "rivals", "adding", "drift", "conventions", "holding", "ablation", "time")
 ABLATIONS = {
     "nothing": DEFAULT_SETTINGS,
@@ -56,15 +53,6 @@ def renamed(document: Document) -> Document:
     return document.with_annotations(
         replace(annotation, type=types.get(annotation.type, annotation.type)) for annotation in document.annotations
     )
-
-
-def queued(documents: Sequence[Document], doubts: Mapping[str, float]) -> list[Document]:
-    """The first documents that the app's queue would give, from a collection in this order."""
-    waiting, given = list(documents), []
-    for _ in range(REVIEWED):
-        candidates = [WaitingText(document.text, doubts[document.name]) for document in waiting[:CANDIDATES]]
-        given.append(waiting.pop(most_instructive(candidates, [document.text for document in given])))
-    return given
 
 
 def rejecting(suggested: Document, wrong: Collection[Event]) -> Document:
@@ -137,23 +125,12 @@ class Simulation(Runs):
     def f(self, corpus: str, model: Model) -> float:
         return self.score(self.read(corpus, "devel"), model).f
 
-    def orders(self, corpus: str) -> dict[str, list[list[Document]]]:
-        """For each draw, the training set at random and as the queue gives it."""
-        gold = self.read(corpus, "train")[:_COLLECTION]
-        doubts = {document.name: uncertainty(document) for document in self.suggested(gold)}
-        return {
-            "random": [self.reviewed(corpus, seed) for seed in self.draws],
-            "the queue": [queued(shuffled(gold, seed), doubts) for seed in self.draws],
-        }
-
     def part_curve(self) -> None:
-        header("F on devel, by reviewed documents", "Corpus", "Order", "0", *map(str, self.sizes), "Characters in 20")
+        header("F on devel, by reviewed documents", "Corpus", "0", *map(str, self.sizes))
         for name in self.fields:
-            before = self.f(name, self.base)
-            for order, draws in self.orders(name).items():
-                curve = [mean(self.f(name, self.retrained(draw[:size])) for draw in draws) for size in self.sizes]
-                length = mean(sum(len(document.text) for document in draw[:20]) for draw in draws)
-                row(name, order, before, *curve, round(length))
+            draws = [self.reviewed(name, seed) for seed in self.draws]
+            curve = [mean(self.f(name, self.retrained(draw[:size])) for draw in draws) for size in self.sizes]
+            row(name, self.f(name, self.base), *curve)
 
     def part_names(self) -> None:
         header("F on devel after 20 documents", "Corpus", "With its own names", "With names that the base lacks")

@@ -69,7 +69,7 @@ def actions(page: Page) -> Iterator[tuple[str, Callable[[], object]]]:
     yield "Settings: open", go("Settings")
     yield "Documents: open", go("Documents")
     yield "Documents: next page", next_page
-    yield "Documents: the queue", lambda: choose(page, "Order", "Most uncertain first")
+    yield "Documents: another order", lambda: choose(page, "Order", "Latest edit first")
     yield "Documents: filter by title", enter("Name", "cell")
 
 

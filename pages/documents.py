@@ -17,9 +17,8 @@ from eventmine.ui.widgets import empty_state, heading, paged, require_documents
 
 visit = enter()
 workspace, state = visit.workspace, st.session_state
-ORDERS: dict[Literal["name", "queue", "recent"], str] = {
+ORDERS: dict[Literal["name", "recent"], str] = {
     "name": "By name",
-    "queue": "Most uncertain first",
     "recent": "Latest edit first",
 }
 

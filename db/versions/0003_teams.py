@@ -40,6 +40,7 @@ def upgrade() -> None:
         sa.Column("names", sa.Text(), nullable=False),
     )
 
+    op.drop_column("summaries", "uncertainty")
     op.add_column("tallies", sa.Column("kind", sa.Text(), nullable=False, server_default="events"))
     op.execute("UPDATE documents SET stale = TRUE WHERE id IN (SELECT document_id FROM tallies)")
     # Reviews that differ on an identifier now dispute it.

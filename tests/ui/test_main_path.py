@@ -61,7 +61,7 @@ def test_the_samples_are_extracted_at_the_first_start_only(start_app, sample_doc
         curated, *rows = list_documents(workspace, name="sample-").rows
         assert curated.status is Status.FINISHED
         assert len(rows) == 9
-        assert all(row.pending and row.uncertainty for row in rows)
+        assert all(row.pending for row in rows)
         delete(workspace, [rows[0].name])
         app.restart()
         assert list_documents(workspace).total == 14

@@ -49,10 +49,10 @@ def test_documents_are_paged_filtered_and_queued(app, page, workspace):
     page.get_by_role("button", name="Page 2").click()
     expect(rows(page)).to_have_count(5)
 
-    choose(page, "Order", "Most uncertain first")
+    choose(page, "Order", "Latest edit first")
     expect(rows(page)).to_have_count(20)
-    queue = [row.name for row in list_documents(workspace, order="queue", limit=20).rows]
-    expect(page.locator(".st-key-rows a")).to_have_text(queue)
+    latest = [row.name for row in list_documents(workspace, order="recent", limit=20).rows]
+    expect(page.locator(".st-key-rows a")).to_have_text(latest)
 
     page.get_by_placeholder("Filter by name").fill("traf2")
     expect(page.locator(".st-key-rows a")).to_have_text([SECOND])

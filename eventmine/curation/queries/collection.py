@@ -35,12 +35,11 @@ __all__ = [
 
 _Item = TypeVar("_Item")
 TO_REVIEW = summaries.c.status.in_([Status.NEW.value, Status.STARTED.value])
-_QUEUE = (TO_REVIEW.desc(), summaries.c.uncertainty.desc(), documents.c.name)
 _LISTED = documents.join(summaries)
 NOBODY = ""  # in place of a curator, for the documents that are not assigned
 _IS_GIVEN = assignments.c.kind != AssignmentKind.WITHDRAWN.value
 _LONGEST_FILTER = 500
-_ORDERS = {"name": (documents.c.name,), "queue": _QUEUE, "recent": (documents.c.updated.desc(), documents.c.name)}
+_ORDERS = {"name": (documents.c.name,), "recent": (documents.c.updated.desc(), documents.c.name)}
 
 
 @dataclass(frozen=True)
@@ -58,7 +57,6 @@ class DocumentRow(NamedTuple):
     events: int
     pending: int
     progress: float
-    uncertainty: float
     curators: list[str]
     updated: datetime
     journal: str
@@ -76,7 +74,7 @@ def list_documents(
     name: str = "",
     curator: str | None = None,
     deleted: bool = False,
-    order: Literal["name", "queue", "recent"] = "name",
+    order: Literal["name", "recent"] = "name",
     offset: int = 0,
     limit: int = 50,
     assigned_to: str | None = None,

@@ -6,7 +6,7 @@ An edit only marks its document stale, and the next query catches up. So editing
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from functools import cache
 from itertools import permutations
 from typing import Any
@@ -20,7 +20,6 @@ from eventmine.curation.project import read_project
 from eventmine.curation.queries.names import IDENTIFIED, definitions_key, fold, identifier_key, name_key
 from eventmine.curation.queries.statement_index import evidence_rows, mark_stale
 from eventmine.curation.queries.tallies import tally_rows
-from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.store import tables
 from eventmine.curation.store.records import BATCH, Record, batches, load_records
 from eventmine.curation.store.tables import documents
@@ -130,14 +129,12 @@ class _Indexer:
     def _summary(self) -> Rows:
         annotation_set, paper = self.annotation_set, self.record.paper
         decided = annotation_set.having(*_DECIDED)
-        undecided = annotation_set.having(State.SUGGESTED, State.NEAR_MISS)
         yield {
             "status": self.record.settled.status.value,
             "events": len(self.document.events),
             "pending": len(annotation_set.pending),
             "decisions": len(decided) + len(annotation_set.reviewed) + annotation_set.finished,
             "progress": self._progress(),
-            "uncertainty": uncertainty(replace(paper, annotations=tuple(undecided))),
             "curators": list(self.record.annotation_sets),
             "folded": fold(" ".join([paper.name, self.record.row.opening, *astuple(paper.citation)])),
         }

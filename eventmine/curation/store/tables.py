@@ -161,7 +161,6 @@ summaries = _table(
     pending=Integer,
     decisions=Integer,
     progress=Float,
-    uncertainty=Float,
     curators=JSON,
     folded=Text,
 )

@@ -1,7 +1,7 @@
 """Which document a curator reviews next: one that is theirs, or else one with a place that nobody has."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
@@ -12,11 +12,10 @@ from eventmine.curation.queries.index import catch_up, current
 from eventmine.curation.store.curators import known_name
 from eventmine.curation.store.records import SHARED, storable
 from eventmine.curation.store.staffing import AssignmentKind, project_number
-from eventmine.curation.store.tables import assignments, contents, documents, now, reservations, reviews, summaries
-from eventmine.curation.team import priority
+from eventmine.curation.store.tables import assignments, documents, now, reservations, reviews, summaries
 from eventmine.curation.workspace import Workspace
 
-# Digests are as good as random, and stay put. The next document is the best of the first few in this order.
+# Digests are as good as random, and stay put. No other order that was tried teaches the model more.
 ORDER = (documents.c.digest, documents.c.name)
 # How long a document that the queue gave a curator is kept for them before their first edit.
 RESERVATION = timedelta(hours=1)
@@ -62,33 +61,16 @@ def _reserve(connection: Connection, curator: str, id: int) -> None:
 
 
 def _pick(connection: Connection, curator: str, waiting: Select[Any]) -> Row[Any] | None:
-    """One that the curator has begun or was just given, or else the one that would teach the model most.
+    """One that the curator has begun or was just given, or else the first.
 
     Those that others have finished come before new ones, so that documents get all their reviews early.
     """
     begun = select(reviews.c.document_id).where(reviews.c.curator == curator, reviews.c.active, ~reviews.c.finished)
     given = select(reservations.c.document_id).where(reservations.c.curator == curator, _is_fresh())
-    if in_hand := connection.execute(waiting.where(documents.c.id.in_(begun.union(given))).limit(1)).first():
-        return in_hand
-
-    first_few = waiting.add_columns(summaries.c.uncertainty).limit(priority.CANDIDATES)
-    for query in (first_few.where(documents.c.id.in_(_AWAITING)), first_few):
-        if candidates := connection.execute(query).all():
-            return candidates[_most_instructive(connection, candidates)]
-    return None
-
-
-def _most_instructive(connection: Connection, candidates: Sequence[Row[Any]]) -> int:
-    latest = select(reviews.c.document_id).join(documents).where(reviews.c.active, ~documents.c.deleted)
-    reviewed = set(connection.scalars(latest.order_by(reviews.c.id.desc()).limit(priority.REVIEWED)))
-
-    # By id, so that no sort carries the texts.
-    query = select(contents.c.document_id, func.substr(contents.c.text, 1, priority.OPENING))
-    wanted = contents.c.document_id.in_(reviewed.union(row.id for row in candidates))
-    texts = dict(connection.execute(query.where(wanted)).all())
-
-    waiting = [priority.WaitingText(texts[row.id], row.uncertainty) for row in candidates]
-    return priority.most_instructive(waiting, [texts[id] for id in reviewed])
+    for query in (waiting.where(documents.c.id.in_(ids)) for ids in (begun.union(given), _AWAITING)):
+        if found := connection.execute(query.limit(1)).first():
+            return found
+    return connection.execute(waiting.limit(1)).first()
 
 
 def _is_fresh() -> ColumnElement[bool]:

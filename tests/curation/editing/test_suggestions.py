@@ -5,7 +5,6 @@ from dataclasses import replace
 from eventmine.curation import edits as e
 from eventmine.curation.editing.annotation_set import IMPORTED, AnnotationSet
 from eventmine.curation.editing.suggestions import merged, model_input
-from eventmine.curation.queries.uncertainty import uncertainty
 from eventmine.curation.retraining.corrections import lesson
 from eventmine.document import Span, repointed
 from tests.curation.examples import (
@@ -105,8 +104,3 @@ def test_unreviewed_tagged_entities_are_context():
     view = after(e.Accept("E3"), view=replace(START, annotation_set=annotation_set))
     taught = lesson(view.paper, view.annotation_set, SCHEMA)
     assert [each.id for each in taught.entities] == ["T4", "T5"] and len(taught.coverage.context) == 5
-
-
-def test_doubtful_events_raise_uncertainty():
-    sure = PREDICTED.with_annotations(guessed(*PREDICTED.annotations, confidence=0.99))
-    assert uncertainty(PREDICTED) > uncertainty(sure) > uncertainty(PAPER) == 0

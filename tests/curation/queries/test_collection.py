@@ -17,7 +17,7 @@ def names(workspace, **options):
 def test_the_list_follows_the_work(workspace, ana):
     add_paper(workspace, replace(PREDICTED, name="doubtful"))
     add_paper(workspace, replace(PAPER, name="100%_sure", annotations=guessed(*PAPER.annotations, confidence=0.99)))
-    assert names(workspace, order="queue") == ["doubtful", "100%_sure", "paper"]
+    assert names(workspace, order="recent") == ["100%_sure", "doubtful", "paper"]
     assert names(workspace, name="%_") == ["100%_sure"] and names(workspace, offset=1, limit=1) == ["doubtful"]
     Curator(workspace, "Ben", "doubtful")(e.Accept("E3"))
     ana(e.Finish("accept"))

@@ -14,7 +14,7 @@ from eventmine.curation.store.roster import read_staff
 from eventmine.curation.team import queue
 from eventmine.curation.team.assignments import assign, set_reviews_needed, share_out, unassign
 from eventmine.curation.team.queue import has_next, next_document
-from tests.curation.examples import PAPER, Curator, add_paper, guessed
+from tests.curation.examples import PAPER, Curator, add_paper
 
 
 def work_through(workspace, curator):
@@ -35,16 +35,13 @@ def test_with_one_review_what_others_work_on_comes_last_and_what_they_finished_n
     assert not has_next(workspace, "Ana") and next_document(workspace, "Cleo") is None
 
 
-def test_a_begun_document_comes_first_and_then_the_one_that_would_teach_most(workspace):
-    for number in range(12):
-        annotations = guessed(*PAPER.annotations, confidence=0.5 + number / 25)
-        add_paper(workspace, replace(PAPER, name=f"paper-{number:02}", annotations=annotations))
+def test_a_begun_document_comes_first_and_the_others_are_mixed(workspace):
+    names = [f"paper-{number:02}" for number in range(12)]
+    for name in names:
+        add_paper(workspace, replace(PAPER, name=name, text=f"{PAPER.text} This is {name}."))
     Curator(workspace, "Ben", "paper-07")(e.Accept("E3"))
-    assert [next_document(workspace, curator) for curator in ("Ana", "Ben", "Cleo")] == [
-        "paper-00",
-        "paper-07",
-        "paper-01",
-    ]
+    first, *rest = work_through(workspace, "Ben")
+    assert first == "paper-07" and sorted([first, *rest]) == names and rest != sorted(rest)
 
 
 def test_with_two_reviews_ben_first_gets_what_ana_has_finished(workspace, add_papers):

@@ -287,12 +287,11 @@ CREATE TABLE summaries (
 	pending INTEGER NOT NULL,
 	decisions INTEGER NOT NULL,
 	progress FLOAT NOT NULL,
-	uncertainty FLOAT NOT NULL,
 	curators JSON NOT NULL, folded TEXT DEFAULT '' NOT NULL,
 	PRIMARY KEY (document_id),
 	FOREIGN KEY(document_id) REFERENCES documents (id)
 );
-INSERT INTO "summaries" VALUES(1,'started',3,1,14,6.66666666666666629659e-01,0.0,'["Ana"]','paper interleukin-4 (il-4) induces phosphorylation of stat6 at y641 🧬.');
+INSERT INTO "summaries" VALUES(1,'started',3,1,14,6.66666666666666629659e-01,'["Ana"]','paper interleukin-4 (il-4) induces phosphorylation of stat6 at y641 🧬.');
 CREATE TABLE synonyms (
 	document_id INTEGER NOT NULL,
 	name TEXT NOT NULL,
