@@ -8,8 +8,6 @@ from eventmine.curation.importing import import_files
 from eventmine.curation.reviews import apply, view
 from eventmine.curation.workspace import Workspace
 from tests.curation.examples import Curator, add_paper
-from tests.ui.provider import Provider, sign_in, sign_in_settings, write_secrets
-from tests.ui.running import free_port, settle
 from tests.ui.steps import choose, download_export, eventually, finish, visit
 
 pytestmark = pytest.mark.browser
@@ -68,30 +66,3 @@ def test_many_differences_have_their_pager_above_them(app, page, workspace, samp
 
     choose(page, "Curators", "Ana and Cleo")
     expect(page.get_by_test_id("stMetric").nth(1)).to_have_text("EventsF 0.0")
-
-
-def test_a_curator_who_is_still_reviewing_sees_nothing_of_the_others_work(start_app, page, tmp_path):
-    cleo, port = "cleo@example.org", free_port()
-    with Workspace(tmp_path / "workspace") as workspace:
-        add_paper(workspace)
-        for name in ("ada@example.org", "ben@example.org"):
-            finish(workspace, "paper", name)
-        Curator(workspace, cleo)(e.Remove("E1"))
-
-    with Provider() as provider:
-        lists = f'[eventmine]\nallowed = ["{cleo}"]\nleads = ["ada@example.org"]'
-        write_secrets(tmp_path, sign_in_settings(provider.url, port) + lists)
-        app = start_app(cwd=tmp_path, port=port)
-        app.url = f"http://localhost:{port}"
-        sign_in(page, app, provider, email=cleo)
-        settle(page)
-
-    visit(page, app, "agreement")
-    expect(page.get_by_text("Left out until you have finished your own review: 1 document")).to_be_visible()
-    expect(page.get_by_test_id("stMetric")).to_have_count(0)
-    visit(page, app, "export")
-    choose(page, "Version", "As ben@example.org reviewed it")
-    page.get_by_role("button", name="Export", exact=True).click()
-    expect(page.get_by_text("Exported 0 documents")).to_contain_text("until you have finished your own review: 1")
-    page.get_by_role("tab", name="Publish a corpus").click()
-    expect(page.get_by_role("button", name="Make the corpus")).to_be_disabled()

@@ -129,13 +129,33 @@ def test_a_curator_is_not_offered_what_is_for_leads(app, workspace, page_of):
             expect(button(ben, label)).to_be_disabled()
 
 
+def test_a_curator_who_is_still_reviewing_sees_nothing_of_the_others_work(app, workspace, page_of):
+    for name in "ab":
+        for curator in (ADA, CLEO):
+            finish(workspace, name, curator)
+        reviews.apply(workspace, name, BEN, Remove("E1"))
+    collection.delete(workspace, ["b"])
+
+    ben = page_of(BEN)
+    visit(ben, app, "agreement")
+    expect(ben.get_by_text("Left out until you have finished your own review: 1 document")).to_be_visible()
+    expect(ben.get_by_test_id("stMetric")).to_have_count(0)
+    ben.get_by_test_id("stTopNavLink").filter(has_text="Export").click()
+    choose(ben, "Version", f"As {CLEO} reviewed it")
+    button(ben, "Export").click()
+    expect(ben.get_by_text("Exported 0 documents")).to_contain_text("until you have finished your own review: 1")
+    ben.get_by_role("tab", name="Publish a corpus").click()
+    expect(ben.get_by_role("button", name="Make the corpus")).to_be_disabled()
+
+
 def test_the_editors_routes_let_only_a_lead_settle_or_change_the_schema(app, workspace, page_of, monkeypatch):
     monkeypatch.setattr(routes, "team", lambda: True)  # as in the app, where an account is one curator's
+    browsers = {curator: page_of(curator).request for curator in (ADA, BEN)}
 
     def send(curator, document, signed_in=None, **edit):
         headers = {"origin": app.url, "eventmine-account": routes.account(workspace, curator)}
         body = {"document": document, "curator": curator, "edit": edit}
-        return page_of(signed_in or curator).request.post(f"{app.url}/eventmine/edit", headers=headers, data=body)
+        return browsers[signed_in or curator].post(f"{app.url}/eventmine/edit", headers=headers, data=body)
 
     reviews.apply(workspace, "a", CLEO, Remove("E1"))
     for curator in (BEN, CLEO):

@@ -23,7 +23,7 @@ def hidden_documents(workspace: Workspace, curator: str) -> set[str]:
         is_reviewing = documents.c.id.in_(own.where(~done))
         by_others = documents.c.id.in_(reviewed.where(reviews.c.curator != curator))
         query = select(documents.c.name).join(summaries).where(by_others, may_review | is_reviewing)
-        return set(connection.scalars(query))
+        return set(connection.scalars(query.where(~documents.c.deleted)))
 
 
 def edits_settled_version(workspace: Workspace, name: str, curator: str) -> bool:
