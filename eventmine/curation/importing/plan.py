@@ -89,14 +89,22 @@ class Plan(NamedTuple):
 
 
 def received(arrival: Arrival, namesakes: Sequence[Record], policy: Policy, project: Project) -> Arrival:
-    """The arrival as this workspace takes it: in today's names, and blind if its text ever came blind."""
+    """The arrival as this workspace takes it: in today's names, and blind if it follows a blind document."""
     document = arrival.document
-    if policy.blind or any(record.row.blind and record.row.text == document.text for record in namesakes):
+    if policy.blind or any(record.row.blind and _succeeds(arrival, record, policy) for record in namesakes):
         document = document if policy.finishes(arrival) else given_entities(document)
         arrival = replace(arrival, document=document, blind=True)
 
     renamed = project.from_file(document)
     return arrival if renamed is document else replace(arrival, document=renamed, as_filed=document)
+
+
+def _succeeds(arrival: Arrival, record: Record, policy: Policy) -> bool:
+    """Whether it is that document's text again, or a corrected text that is to take its place."""
+    if record.row.text == arrival.document.text:
+        return True
+    replaces = policy.replace and record.row.name == arrival.document.name
+    return not record.row.deleted and (replaces or (arrival.revises and follows_pubmed(record)))
 
 
 def given_entities(document: Document) -> Document:

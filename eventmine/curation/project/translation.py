@@ -11,12 +11,12 @@ from functools import cached_property, partial, reduce
 from eventmine.annotations import Annotation, Argument, Attribute, Event, Link, Span, base_role
 from eventmine.curation import edits
 from eventmine.curation.project.fitting import fitted, has_type
+from eventmine.curation.project.meanings import renamed_meanings
 from eventmine.curation.project.renaming import Renaming, taken_back_together
 from eventmine.document import Document
-from eventmine.entities.types import standard_type
 from eventmine.formats.annotations.brat_names import storable
 from eventmine.schema import Schema
-from eventmine.statements.meanings import IS_ENTITY, Meanings, TypeMeaning, bundled_meanings
+from eventmine.statements.meanings import Meanings, bundled_meanings
 
 
 @dataclass(frozen=True)
@@ -101,19 +101,7 @@ class Project:
 
     def meanings(self, table: Meanings | None = None) -> Meanings:
         """The table of meanings in the project's names. A row that its user wrote for a new name comes first."""
-        table = table or bundled_meanings()
-        if not self.renamings:
-            return table
-
-        former = {renaming.old for renaming in self.renamings if renaming.kind == "type"}
-        written = {type: meaning for type, meaning in table.items() if meaning != bundled_meanings().get(type)}
-        meanings = dict(table)
-        for renaming, schema in zip(self.renamings, self._schemas_after, strict=True):
-            if renaming.kind == "role":
-                meanings |= _with_new_role(meanings, renaming, schema)
-            elif renaming.kind == "type":
-                meanings = _with_new_type(meanings, renaming, renaming.new in schema.entities)
-        return meanings | {type: written[type] for type in (written.keys() - former) & self._new_types}
+        return renamed_meanings(table or bundled_meanings(), self.renamings, self._schemas_after)
 
     @cached_property
     def _aliases(self) -> list[Renaming]:
@@ -123,10 +111,6 @@ class Project:
         for type, roles in (*schema.events.items(), *schema.relations.items()):
             spellings += (Renaming("role", storable(role), role, type) for role in roles)
         return [*(spelling for spelling in spellings if not spelling.knows(schema, spelling.old)), *self.withdrawn]
-
-    @cached_property
-    def _new_types(self) -> set[str]:
-        return {renaming.new for renaming in self.renamings if renaming.kind == "type" and not renaming.merges}
 
     @cached_property
     def _schemas_after(self) -> list[Schema]:
@@ -206,45 +190,3 @@ def _changed(document: Document, change: Callable[[Iterable[Annotation]], Iterab
         coverage = replace(coverage, rejected=tuple(change(coverage.rejected)), context=tuple(change(coverage.context)))
     annotations, near_misses = tuple(change(document.annotations)), tuple(change(document.near_misses))
     return replace(document, annotations=annotations, near_misses=near_misses, coverage=coverage)
-
-
-def _with_new_type(meanings: dict[str, TypeMeaning], renaming: Renaming, is_entity: bool) -> dict[str, TypeMeaning]:
-    """A renamed type means what it did. One that is merged into keeps its own meaning, if it has one."""
-
-    def meaning_of(type: str) -> TypeMeaning | None:
-        meaning = meanings.get(type)
-        if not is_entity or (meaning and meaning.effect == IS_ENTITY):
-            return meaning
-        standard = standard_type(type)
-        return TypeMeaning(IS_ENTITY, standard.lower()) if standard else None
-
-    meaning = meaning_of(renaming.old)
-    if meaning is None or (renaming.merges and meaning_of(renaming.new)):
-        return meanings
-
-    ends = dict(renaming.ends)
-    subject, object = (ends.get(role, role) for role in (meaning.subject, meaning.object))
-    meaning = meaning._replace(subject=subject, object=object)
-
-    # The table's order says which type a new statement is built from, so the new name takes the old one's place.
-    renamed = {}
-    for type, known in meanings.items():
-        if type == renaming.old:
-            renamed[renaming.new] = meaning
-        renamed[type] = known
-    return renamed | {renaming.new: meaning}
-
-
-def _with_new_role(meanings: Meanings, renaming: Renaming, schema: Schema) -> dict[str, TypeMeaning]:
-    changed = {}
-    for type in meanings.keys() & ([renaming.within] if renaming.within else schema.events):
-        meaning = meanings[type]
-        usual_subject, usual_object = ("Cause", "Theme") if type in schema.events else ("", "")
-        subject, object = meaning.subject or usual_subject, meaning.object or usual_object
-        if renaming.new in (subject, object):  # merged into its counterpart, it has no side of its own any more
-            continue
-        if subject == renaming.old:
-            changed[type] = meaning._replace(subject=renaming.new)
-        elif object == renaming.old:
-            changed[type] = meaning._replace(object=renaming.new)
-    return changed

@@ -12,7 +12,7 @@ from eventmine.curation.importing import add_documents, import_files, importer
 from eventmine.curation.retraining import refreshing
 from eventmine.curation.store.records import load_record
 from eventmine.curation.team.assignments import assign, set_own_number, set_reviews_needed
-from eventmine.document import Document
+from eventmine.document import Citation, Document
 from eventmine.errors import EventMineError
 from tests.curation.examples import ENTITIES, PAPER, PREDICTED, TEXT, Curator, add_paper
 
@@ -47,6 +47,14 @@ def test_no_later_import_colours_it(workspace, no_model):
     assert add_paper(workspace, PREDICTED).updated == ["paper"]
     assert states(workspace) == {State.GIVEN}
     add_paper(workspace, BARE, replace=True)
+    assert is_blind(workspace) and not states(workspace)
+
+
+@pytest.mark.parametrize("option", ["replace", "from_pubmed"])
+def test_a_corrected_text_in_its_place_is_blind_too(workspace, no_model, option):
+    abstract = replace(BARE, citation=Citation(pmid="77"))
+    add_paper(workspace, abstract, blind=True)
+    assert add_paper(workspace, replace(abstract, text=f"{TEXT} Corrected."), **{option: True}).replaced == ["paper"]
     assert is_blind(workspace) and not states(workspace)
 
 

@@ -8,6 +8,7 @@ from eventmine.curation.editing.annotation_set import StaleEdit
 from eventmine.curation.exporting import export_zip, settled_document
 from eventmine.curation.queries import collection
 from eventmine.curation.retraining.corrections import corrections
+from eventmine.curation.reviews import history
 from eventmine.curation.team import agreement
 from eventmine.document import Normalization
 from eventmine.errors import EventMineError
@@ -121,6 +122,7 @@ def test_a_third_curators_unfinished_review_stays_her_own(workspace, ana, ben):
     assert cleo.view.annotation_set == own and not cleo.view.settling
     ana(e.Finish("accept"))
     assert status(workspace) == "finished"
+    assert {step.curator for step in history(workspace, "paper", "Cleo")} == {"Cleo"}
 
     cleo(e.Finish("accept"))
     (difference,) = agreement.differences(workspace, "paper")
