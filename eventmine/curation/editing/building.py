@@ -210,7 +210,8 @@ class Builder:
             if other.type == link.type and set(link.arguments) <= set(other.arguments):
                 self.draft.accept([other.id, *other.references])
                 return other
-        return self.attach(link)
+        self.draft.accept(link.references)
+        return self.draft.add(link)
 
     def link(self, type: str, arguments: Arguments) -> Link:
         """A link that the schema allows, not yet on the annotation set."""

@@ -1,6 +1,5 @@
 """What a curator sees of a document."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
@@ -8,11 +7,11 @@ from functools import cached_property, lru_cache
 
 from eventmine.curation.editing.annotation_set import STANDING, AnnotationSet, StaleEdit, State, as_filed
 from eventmine.curation.editing.conflicts import require_choices
-from eventmine.curation.editing.deriving import statements_by_sentence
+from eventmine.curation.editing.deriving import sentence_index, statements_by_sentence
 from eventmine.curation.editing.identity import Identities
 from eventmine.curation.edits import statement_key
 from eventmine.document import Annotation, Argument, Document, Event, Layer, Link, Normalization, Range, Span
-from eventmine.entities.identifiers import identify, needs_look_up
+from eventmine.entities.identifiers import identify
 from eventmine.entities.own_names import NameList
 from eventmine.phrasing import type_name
 from eventmine.schema import Schema
@@ -71,15 +70,16 @@ class View:
     def statements(self) -> list[Statement]:
         """What stands comes to, as `statements.derive` gives it for the exported document."""
         standing = (*self.annotation_set.having(*STANDING), *self.looked_up)
-        return statements_by_sentence(self.paper, standing, self.sentence_range, self.meanings)
+        return statements_by_sentence(self.paper, standing, self.meanings)
 
     @cached_property
     def looked_up(self) -> tuple[Normalization, ...]:
         """The identifiers that statements take from the tables while the document has none of its own."""
-        standing = self.paper.with_annotations(self.annotation_set.having(*STANDING))
-        if not needs_look_up(standing):
+        standing = self.annotation_set.having(*STANDING)
+        if any(isinstance(annotation, Normalization) for annotation in standing):
             return ()
-        return _looked_up(with_standard_entities(self.paper.with_annotations(standing.entities), self.meanings))
+        entities = [span for span in standing if isinstance(span, Span) and span.layer is Layer.ENTITIES]
+        return _looked_up(with_standard_entities(self.paper.with_annotations(entities), self.meanings))
 
     @cached_property
     def is_identified(self) -> bool:
@@ -124,14 +124,12 @@ class View:
         return self.sentence_at(self.annotation_set.anchor(id).start)
 
     def sentence_at(self, offset: int) -> Range:
-        return self.paper.sentences[self._sentence_index(offset)] if self.paper.sentences else (0, len(self.paper.text))
+        sentences = self.paper.sentences
+        return sentences[sentence_index(sentences, offset)] if sentences else (0, len(self.paper.text))
 
     def sentence_of(self, id: str) -> int:
         """The index of the sentence that an annotation stands in."""
-        return self._sentence_index(self.annotation_set.anchor(id).start)
-
-    def _sentence_index(self, offset: int) -> int:
-        return max(bisect_right(self.paper.sentences, (offset, len(self.paper.text))) - 1, 0)
+        return sentence_index(self.paper.sentences, self.annotation_set.anchor(id).start)
 
     def like(self, id: str) -> list[Span]:
         """The other entities with this one's words and type."""

@@ -54,6 +54,7 @@ import { Sections } from "./sections.js";
  * @property {boolean} [refused]
  * @property {boolean} [unsaved]
  * @property {boolean} [lasting]
+ * @property {string} [until] the receipt of the edit whose answer ends it
  *
  * @typedef {{start: number, end: number, moving?: Range}} Words `moving` is the range that they will replace
  * @typedef {"opening" | "schema" | "document" | "selection" | "reveal" | "notice" | "saving" | "interruption"} News

@@ -140,6 +140,7 @@ export class Saving {
   hear(posted, answer) {
     const { review } = this;
     if (!review.snapshot) return;
+    if (posted && review.notice?.until === receipt(posted)) review.tell(null);
     if (posted && this.isOpen(posted)) {
       if (answer.changed) this.steps += posted.edit.kind === "Undo" ? -1 : 1;
       if (answer.snapshot) this.receive(answer.snapshot);
@@ -188,7 +189,8 @@ export class Saving {
     if (!answer) {
       review.emit("interruption");
       review.selectWords(null);
-      review.tell({ message: `${posted.about}: this will show when the server is back.`, lasting: true });
+      const message = `${posted.about}: this will show when the server is back.`;
+      review.tell({ message, lasting: true, until: receipt(posted) });
       return { message: "", waiting: true };
     }
 
