@@ -9,6 +9,9 @@ from sqlalchemy import create_engine, make_url
 from eventmine.curation.workspace import Workspace
 from tests.curation.examples import Curator, add_paper
 
+# For the many or slow cases of a test whose queries another test runs on PostgreSQL.
+sqlite_only = pytest.mark.parametrize("new_url", ["sqlite"], indirect=True)
+
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.postgres)])
 def new_url(request):

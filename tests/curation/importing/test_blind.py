@@ -14,6 +14,7 @@ from eventmine.curation.store.records import load_record
 from eventmine.curation.team.assignments import assign, set_own_number, set_reviews_needed
 from eventmine.document import Citation, Document
 from eventmine.errors import EventMineError
+from tests.curation.conftest import sqlite_only
 from tests.curation.examples import ENTITIES, PAPER, PREDICTED, TEXT, Curator, add_paper
 
 BARE = Document("paper", TEXT)
@@ -33,6 +34,7 @@ def is_blind(workspace):
         return load_record(connection, "paper").row.blind
 
 
+@sqlite_only
 def test_only_the_given_entities_stay_and_the_rest_is_named(workspace, no_model):
     result = add_paper(workspace, PREDICTED, blind=True)
     view = Curator(workspace, "Ben").view
@@ -41,6 +43,7 @@ def test_only_the_given_entities_stay_and_the_rest_is_named(workspace, no_model)
     assert not result.extracted and len(view.paper.sentences) == 3
 
 
+@sqlite_only
 def test_no_later_import_colours_it(workspace, no_model):
     add_paper(workspace, BARE, blind=True)
     assert add_documents(workspace, [BARE], "Ana").unchanged == ["paper"] and not states(workspace)
@@ -51,6 +54,7 @@ def test_no_later_import_colours_it(workspace, no_model):
 
 
 @pytest.mark.parametrize("option", ["replace", "from_pubmed"])
+@sqlite_only
 def test_a_corrected_text_in_its_place_is_blind_too(workspace, no_model, option):
     abstract = replace(BARE, citation=Citation(pmid="77"))
     add_paper(workspace, abstract, blind=True)
@@ -83,6 +87,7 @@ def test_nor_is_it_where_documents_need_two_reviews(workspace):
 
 
 @pytest.mark.parametrize(("format", "given"), [("standoff", 7), ("brat", 0)])
+@sqlite_only
 def test_its_entities_are_that_curators_too_unless_an_a1_gave_them(workspace, tmp_path, format, given):
     set_reviews_needed(workspace, 2)
     formats.write([PAPER], tmp_path / "ana", format)

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import pytest
@@ -25,6 +26,7 @@ from eventmine.errors import EventMineError
 from eventmine.extraction.manifest import read_manifest
 from eventmine.progress import silent
 from eventmine.schema import Role
+from tests.curation.conftest import sqlite_only
 from tests.curation.examples import ENTITIES, PAPER, PREDICTED, SCHEMA, TEXT, Curator, add_paper, at, claim
 
 
@@ -54,6 +56,7 @@ def test_a_rename_reaches_suggestions_reviews_history_guidelines_and_the_index(w
     assert [(past.renaming.new, past.curator) for past in changes.renamings(workspace)] == [("Gene_product", "Ana")]
 
 
+@sqlite_only
 def test_edits_that_waited_in_a_browser_are_made_under_the_new_names(workspace, ana):
     revision = ana.view.revision
     changes.rename(workspace, "Protein", "Gene")
@@ -84,6 +87,7 @@ def test_undoing_a_merge_parts_the_types_again_after_later_edits(workspace, ana,
     assert event not in ana.view.faults
 
 
+@sqlite_only
 def test_a_new_event_on_a_merged_trigger_goes_back_with_it(workspace, ana):
     changes.merge(workspace, "Phosphorylation", "Gene_expression")
     [event] = ana(e.AddEvent("Gene_expression", at("phosphorylation"), (Argument("Theme", "T1"),))).ids
@@ -93,6 +97,7 @@ def test_a_new_event_on_a_merged_trigger_goes_back_with_it(workspace, ana):
     assert types(ana, event) == ["Phosphorylation"]
 
 
+@sqlite_only
 def test_merged_roles_are_numbered_and_come_apart_after_an_edit(workspace, ana):
     changes.merge(workspace, "Cause", "Theme", "Positive_regulation")
     assert roles(ana, "E1") == {"Theme": "E2", "Theme2": "T2"} and not ana.view.faults
@@ -134,6 +139,16 @@ def test_a_rename_that_fails_half_way_changes_nothing(workspace, ana, monkeypatc
     with pytest.raises(OSError, match="full"):
         changes.rename(workspace, "Protein", "Gene")
     assert (ana.view.annotation_set, ana.view.schema) == (before.annotation_set, before.schema)
+
+
+def test_an_edit_during_a_rename_waits_and_is_made_under_the_new_name(workspace, ana):
+    revision, edit = ana.view.revision, e.AddSpan("Protein", at("JAK1"))
+    with Workspace() as elsewhere, ThreadPoolExecutor(1) as thread:
+        with workspace.writing() as connection:
+            history.make(connection, history.planned(SCHEMA, "Protein", "Gene", None, merges=False), "Ada")
+            editing = thread.submit(Curator(elsewhere, "Ana"), edit, revision=revision)
+            assert not wait([editing], timeout=0.2).done
+        assert types(ana, *editing.result().ids) == ["Gene"]
 
 
 def test_a_rename_reads_only_the_documents_that_have_the_name(workspace, ana):
@@ -188,6 +203,7 @@ def test_statements_survive(workspace):
     assert said() == before
 
 
+@sqlite_only
 def test_a_model_is_asked_and_taught_in_its_own_names(workspace, ana):
     changes.rename(workspace, "Protein", "Gene")
     changes.rename(workspace, "Theme", "Target", changes.EVERY_EVENT)
@@ -233,6 +249,7 @@ def test_a_merge_comes_apart_in_a_review_that_was_settled_since(workspace, ana, 
     assert (settled["JAK1"], settled["levels"]) == ("Chemical", "Protein")
 
 
+@sqlite_only
 def test_statements_can_still_be_edited_under_the_new_names(workspace):
     add_documents(workspace, [claim("claim", "MDM2", "degradation", "p53")], "importer")
     changes.rename(workspace, "Theme", "Target", changes.EVERY_EVENT)
@@ -242,6 +259,7 @@ def test_statements_can_still_be_edited_under_the_new_names(workspace):
     assert changed.effect == "increases" and not ana.view.faults
 
 
+@sqlite_only
 def test_a_name_that_is_used_again_is_not_the_models(workspace, ana):
     changes.rename(workspace, "Protein", "Gene")
     workspace.add_type("Protein")
@@ -256,6 +274,7 @@ def test_a_name_that_is_used_again_is_not_the_models(workspace, ana):
     assert types(ana, "T1", added) == ["Protein", "Protein_new"]
 
 
+@sqlite_only
 def test_a_type_that_is_renamed_to_a_models_name_gets_its_knowledge(workspace):
     changes.start(workspace)
     workspace.add_type("Kinase")

@@ -19,6 +19,7 @@ from eventmine.document import Section
 from eventmine.errors import EventMineError
 from eventmine.scoring.mutual import compare
 from tests.curation import drugs
+from tests.curation.conftest import sqlite_only
 from tests.curation.examples import PAPER, PREDICTED, TEXT, Curator, add_paper, at
 from tests.formats.brat_rules import objections
 
@@ -108,6 +109,7 @@ def test_publishing_again_leaves_no_old_file_behind_and_overwrites_nobodys_work(
 
 
 @pytest.mark.parametrize("format", ["brat", "documents"])
+@sqlite_only
 def test_no_curators_address_is_published_unless_asked(workspace, format):
     add_paper(workspace)
     with workspace.writing() as connection:
@@ -130,6 +132,7 @@ def test_no_curators_address_is_published_unless_asked(workspace, format):
     assert "### Rules\nAsk (address removed)." in text and "Genes too." in text
 
 
+@sqlite_only
 def test_the_card_says_how_each_annotation_began(workspace):
     add_paper(workspace, PREDICTED)
     ana, ben = Curator(workspace, "Ana"), Curator(workspace, "Ben")
@@ -147,6 +150,7 @@ def test_the_card_says_how_each_annotation_began(workspace):
     assert (card["settled"], card["blind"]) == (1, 0)
 
 
+@sqlite_only
 def test_a_partly_read_paper_is_cut_to_what_was_read(workspace, tmp_path):
     edges = {"Introduction": (0, 65), "Results": (65, 114), "Methods": (114, len(TEXT))}
     add_paper(workspace, replace(PAPER, sections=tuple(Section(name, "other", *at) for name, at in edges.items())))

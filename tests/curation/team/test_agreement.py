@@ -20,6 +20,7 @@ from eventmine.document import Section
 from eventmine.errors import EventMineError
 from eventmine.schema import Schema
 from eventmine.scoring.mutual import compare
+from tests.curation.conftest import sqlite_only
 from tests.curation.examples import PAPER, SCHEMA, TEXT, Curator, add_paper
 
 ACCEPT = e.Finish("accept")
@@ -66,6 +67,7 @@ def test_the_figures_follow_edits_and_deletions_but_not_settling(workspace, ana,
     assert events() is None
 
 
+@sqlite_only
 def test_text_that_either_left_unread_does_not_count(workspace):
     sections = Section("Results", "results", 0, 65), Section("Methods", "methods", 65, len(TEXT))
     add_paper(workspace, replace(PAPER, sections=sections))
@@ -76,6 +78,7 @@ def test_text_that_either_left_unread_does_not_count(workspace):
     assert (found.total("entities")[:3], found.total("events")[:3]) == ((4, 4, 8), (2, 2, 4))
 
 
+@sqlite_only
 def test_roles_of_ones_own_count(workspace, ana, ben):
     workspace.add_role("Phosphorylation", "Kinase", ["Protein"])
     ana(e.AddArgument("E2", "Kinase", "T2"), e.Remove("E1"), ACCEPT)
@@ -83,6 +86,7 @@ def test_roles_of_ones_own_count(workspace, ana, ben):
     assert measure_agreement(workspace).pooled.total("events").f == 50
 
 
+@sqlite_only
 def test_the_command_gives_tables_or_json(workspace, ana, ben, cli):
     assert cli("agreement").stdout == "No document has two finished reviews.\n"
     ana(subunit("T4", "T5"), e.SetIdentifier("T3", "HGNC:11368"), ACCEPT)
@@ -101,6 +105,7 @@ def test_the_command_gives_tables_or_json(workspace, ana, ben, cli):
 
 
 @pytest.mark.parametrize("format", ["standoff", "brat", "pubannotation", "corrections"])
+@sqlite_only
 def test_each_curators_own_version_outlasts_settling(workspace, ana, ben, tmp_path, format):
     ana(e.Remove("E3"), ACCEPT)
     ben(e.Remove("E1"), ACCEPT)
@@ -169,6 +174,7 @@ def test_a_document_that_awaits_a_third_review_is_measured_but_not_settled(works
     ],
     ids=["direction", "value", "identifier"],
 )
+@sqlite_only
 def test_two_readings_are_shown_and_one_must_be_chosen(workspace, anas, bens, expected):
     levels = Schema(attributes={"Level": frozenset({"Phosphorylation"})}, values={"Level": frozenset({"high", "low"})})
     add_documents(workspace, [PAPER], "importer", schema=SCHEMA | levels)
@@ -190,6 +196,7 @@ def reviewed_by(workspace, curator):
     return document
 
 
+@sqlite_only
 def test_a_symmetric_relation_drawn_the_other_way_is_no_difference(workspace):
     add_documents(workspace, [PAPER], "importer", schema=replace(SCHEMA, symmetric=frozenset({"Subunit"})))
     Curator(workspace, "Ana")(subunit("T4", "T5"), ACCEPT)

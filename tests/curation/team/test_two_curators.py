@@ -12,6 +12,7 @@ from eventmine.curation.reviews import history
 from eventmine.curation.team import agreement
 from eventmine.document import Normalization
 from eventmine.errors import EventMineError
+from tests.curation.conftest import sqlite_only
 from tests.curation.examples import PAPER, SENTENCES, Curator, add_paper, at
 
 RISE = e.AddEvent("Gene_expression", at("levels"), (("Theme", "T7"),))
@@ -95,6 +96,7 @@ def test_a_document_is_disputed_until_its_settling_is_finished(workspace, ana, b
 @pytest.mark.parametrize(
     "other_reading", [e.ChangeType("T6", "Chemical"), e.ChangeArgument("E3", "Theme2", "T5", new_target="T6")]
 )
+@sqlite_only
 def test_a_conflict_needs_a_choice(workspace, ana, ben, other_reading, all_at_once):
     ana(e.Finish("accept"))
     ben(other_reading, e.Finish("accept"))
@@ -154,6 +156,7 @@ def test_case_and_spacing_make_no_second_curator(workspace, ana):
     ("bens", "expected"),
     [((), "finished"), (("HGNC:1",), "finished"), (("HGNC:2",), "disputed"), (("HGNC:2", "HGNC:1"), "finished")],
 )
+@sqlite_only
 def test_another_identifier_is_a_difference_but_having_none_is_not(workspace, ana, ben, bens, expected):
     ana(e.SetIdentifier("T4", "HGNC:1"), e.Finish("accept"))
     ben(*(e.SetIdentifier("T4", identifier) for identifier in bens), e.Finish("accept"))
@@ -162,6 +165,7 @@ def test_another_identifier_is_a_difference_but_having_none_is_not(workspace, an
     assert taught == (["HGNC:1"] if expected == "finished" else [])
 
 
+@sqlite_only
 def test_a_suggested_identifier_that_one_curator_cleared_is_disputed(workspace):
     suggested = Normalization("N1", "Reference", "T4", "HGNC:1", "TRAF2", confidence=0.9)
     add_paper(workspace, replace(PAPER, annotations=(*PAPER.annotations, suggested)))
