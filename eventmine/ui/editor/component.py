@@ -32,6 +32,8 @@ def deliver_waiting_edits(workspace: Workspace, curator: str) -> None:
 @cache
 def _loader(module: str) -> str:
     return f"""
-        const loaded = import(new URL({json.dumps(scripts.address(module))}, location.href));
-        export default (component) => {{ loaded.then(({{ mount }}) => mount(component)); }};
+        const loaded = import(new URL({json.dumps(scripts.address(scripts.BUNDLE))}, location.href));
+        export default (component) => {{
+            loaded.then(({{ modules }}) => modules[{json.dumps(module)}].mount(component));
+        }};
     """

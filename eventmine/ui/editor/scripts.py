@@ -1,4 +1,4 @@
-"""Serves the browser's code as it lies in the package: native modules, which need no build step."""
+"""Serves the browser's code from the package. Its modules are joined in memory, so there is no build step."""
 
 from functools import cache
 from hashlib import sha256
@@ -8,7 +8,11 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from eventmine.display.network import vis_network_path
+from eventmine.ui.editor.bundling import bundle
 
+# It lies beside the editor's modules, which find the routes from their own address.
+BUNDLE = "ui/editor/js/bundle.js"
+START = "ui/editor/js/start.js"
 _PACKAGE = Path(__file__).parents[2]
 _FOLDERS = ("display/js", "display/css", "ui/editor/js", "ui/editor/css")
 # Windows' registry can give these another type, and a browser then refuses the module.
@@ -18,10 +22,6 @@ _TYPES = {".js": "text/javascript", ".css": "text/css"}
 def address(name: str) -> str:
     """A file's address, relative to a page. It changes with the code, so that a browser may keep it for good."""
     return f"./eventmine/code/{_version()}/{name}"
-
-
-def addresses(folder: str) -> list[str]:
-    return [address(name) for name in _files() if name.startswith(f"{folder}/")]
 
 
 def editor_styles() -> list[str]:
@@ -49,7 +49,9 @@ def _files() -> dict[str, bytes]:
         for path in sorted((_PACKAGE / folder).iterdir()):
             if path.suffix in _TYPES:
                 files[f"{folder}/{path.name}"] = path.read_bytes()
-    return files
+
+    modules = (name for name in files if "/js/" in name and name != START)
+    return files | {BUNDLE: bundle({name: files[name].decode() for name in modules}).encode()}
 
 
 @cache

@@ -16,8 +16,7 @@ from eventmine.display.picture import Json
 from eventmine.ui.editor import scripts
 
 _STREAMLIT_SCRIPT = re.compile(r'<script type="module"[^>]* src="([^"]+)"></script>')
-_START = "ui/editor/js/start.js"
-# What it imports. These come first, so that the document is asked for while the other modules load.
+# What start.js imports by itself, so that the document is asked for while the bundle loads.
 _FIRST = ("ui/editor/js/fetching.js", "ui/editor/js/server.js", "display/js/dom.js")
 
 # Each colour's name in Streamlit's settings, and the variable by which Streamlit hands it to a component.
@@ -44,11 +43,11 @@ def editor_page(identity: Json) -> str:
 
     themes = {name: _theme(name) for name in ("light", "dark")}
     data = identity | {"styles": scripts.editor_styles(), "streamlit": script[1], "themes": themes}
-    modules = [*map(scripts.address, _FIRST), *scripts.addresses("ui/editor/js"), *scripts.addresses("display/js")]
+    modules = map(scripts.address, (*_FIRST, scripts.BUNDLE))
     head = [
         f'<script type="application/json" id="eventmine-start">{script_json(data)}</script>',
-        f'<script type="module" async src="{scripts.address(_START)}"></script>',
-        *(f'<link rel="modulepreload" href="{module}">' for module in dict.fromkeys(modules)),
+        f'<script type="module" async src="{scripts.address(scripts.START)}"></script>',
+        *(f'<link rel="modulepreload" href="{module}">' for module in modules),
         *(f'<link rel="stylesheet" href="{sheet}">' for sheet in scripts.editor_styles()),
     ]
     page = page.replace(script[0], "").replace("<title>Streamlit<", "<title>Review · EventMine<")

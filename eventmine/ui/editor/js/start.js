@@ -3,6 +3,7 @@
 import { html } from "../../../display/js/dom.js";
 import { fetchDocument } from "./fetching.js";
 
+const BUNDLE = new URL("bundle.js", import.meta.url);
 const RETRY_MS = 1000;
 // A document that is slow to come must not keep the top bar away.
 const PATIENCE_MS = 1500;
@@ -23,8 +24,9 @@ function themeName() {
  */
 async function open(data, theme) {
   const early = fetchDocument(data, new URLSearchParams(location.search).get("doc")).catch(() => null);
-  const { editorFor } = await import("./editor.js");
-  const editor = editorFor(data);
+  const { modules } = await import(BUNDLE.href);
+  /** @type {import("./editor.js").Editor} */
+  const editor = modules["ui/editor/js/editor.js"].editorFor(data);
   // Edits that were left in the browser must be saved first.
   if (!editor.saving.outbox.waiting.length) editor.saving.early = early;
   // Text is measured once, so the style sheets that name its font must be there.
