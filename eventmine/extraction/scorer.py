@@ -20,6 +20,7 @@ from eventmine.learning.hashing import Floats, Indices, Mask
 from eventmine.learning.linear import sigmoid
 
 _WORTH_SCORING = -3.5  # the encoder's log-odds below which a word is no trigger candidate
+_HINTS_IN_CORPUS = 0.5  # a whole corpus needs the hints on relations less than a few corrections do
 ABSENT = -8.0  # the log-odds of a label that a model lacks
 
 
@@ -104,7 +105,8 @@ class Scorer(StoredModel):
 
         if isinstance(candidates, RelationCandidates) and self._sources:
             events = self._sources[-1].events_in(candidates.batch) if len(candidates) else ()
-            columns += [connections(candidates.items, events), candidates.named(labels)]
+            scale = 1.0 if self.base else _HINTS_IN_CORPUS
+            columns += [scale * connections(candidates.items, events), scale * candidates.named(labels)]
         return np.column_stack(columns), offsets
 
     @property

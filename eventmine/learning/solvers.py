@@ -134,7 +134,9 @@ def fit_bounded_with_folds(
     An instance that is far within its bounds under the first fit would be so under the others. So those read only
     the rest, and start from the first fit. The objective has one minimum, so they forget their fold on the way.
     """
-    whole = fit_bounded(features, bounds, weights)
+    # A fit stops at a share of its first gradient, which is huge from zero. So a second one finishes it.
+    rough = fit_bounded(features, bounds, weights)
+    whole = fit_bounded(features, bounds, weights, rough)
     scores = features @ whole
     slack = np.minimum(scores - bounds[0], bounds[1] - scores)
     rows = np.flatnonzero((weights > 0) & (slack < _FAR_WITHIN))
