@@ -3,8 +3,8 @@
 import json
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -24,8 +24,19 @@ _SENTENCES_AT_ONCE = 64
 _DEFAULT_THREADS = 8 if (os.cpu_count() or 1) > 16 else 0
 
 
+@cache
+def _share_memory() -> None:
+    """One pool for all the sessions. A pool for each would keep 150 MB more."""
+    kind = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, onnxruntime.OrtMemType.DEFAULT)
+    with suppress(RuntimeError):  # the program that uses us has made one
+        onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
 def _session(graph: bytes, threads: int | None) -> onnxruntime.InferenceSession:
+    _share_memory()
     options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.intra_op_num_threads = threads or _DEFAULT_THREADS
     # Idle threads would otherwise spin while the parser needs the cores.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
