@@ -103,7 +103,7 @@ def fit(
             weights[-1, label] += intercept  # the last feature is the constant
 
     weights[-1] += _NEW_LABEL * np.isnan(review.base_logits).any(axis=0)
-    return replace(problem.linear(corrector.columns, weights), shares=shares), logits
+    return replace(problem.linear(corrector.columns, weights), label_shares=shares), logits
 
 
 @dataclass(frozen=True)

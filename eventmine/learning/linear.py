@@ -31,18 +31,18 @@ def relabelled(base_logits: Floats, shares: Floats) -> Floats:
 class Linear:
     """Weights that give log-odds, with one column for each label.
 
-    Those that correct a base model may also have `shares`, by which its scores are `relabelled` first.
+    Those that correct a base model may also have `label_shares`, by which its scores are `relabelled` first.
     """
 
     labels: tuple[str, ...]
     hashed: csr_matrix
     dense: Floats
     bias: Floats
-    shares: Floats | None = None
+    label_shares: Floats | None = None
 
     def start(self, base_logits: Floats) -> Floats:
         """The log-odds that the weights add to."""
-        return np.nan_to_num(base_logits) if self.shares is None else relabelled(base_logits, self.shares)
+        return np.nan_to_num(base_logits) if self.label_shares is None else relabelled(base_logits, self.label_shares)
 
     def save(self, path: Path) -> None:
         """Small integers compress well, so the file holds the gaps between features, and weights in steps."""
@@ -55,7 +55,7 @@ class Linear:
             steps=np.round(by_label.data / STEP).astype(np.int16),
             dense=self.dense,
             bias=self.bias,
-            **({} if self.shares is None else {"shares": self.shares}),
+            **({} if self.label_shares is None else {"label_shares": self.label_shares}),
         )
 
     @classmethod
@@ -66,4 +66,4 @@ class Linear:
             features = np.cumsum(arrays["gaps"])
             by_label = csc_matrix((weights, features, arrays["pointers"]), (COLUMNS, len(labels)))
             by_label.check_format()  # a damaged file must not index past the matrix
-            return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"], arrays.get("shares"))
+            return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"], arrays.get("label_shares"))

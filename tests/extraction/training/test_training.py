@@ -16,6 +16,7 @@ from eventmine.extraction.training.from_corpus import train
 from eventmine.schema import Role, Schema
 from eventmine.scoring import evaluate
 from eventmine.syntax.parser import BUNDLED
+from tests.extraction.pharmacology import typed
 from tests.written import marked, phrases
 
 QUICK = Config(tag_entities=False, folds=2)
@@ -198,6 +199,14 @@ def test_a_model_of_the_second_format_keeps_its_names_and_reads_entities_by_kind
     found = model(marked("[Zork] induced the phosphorylation of [STAT6].", "Gene"))
     assert [str(statement) for statement in found.statements] == ["IL4 increases STAT6 phosphorylation"]
     assert [event.confidence for event in found.events] == pytest.approx([0.986, 0.976], abs=0.002)
+
+
+def test_a_retrained_model_of_the_second_format_keeps_its_scores_in_a_new_field():
+    model = eventmine.load(Path(__file__).parent / "formats" / "2-retrained")
+    found = model(typed("[Zorinib] weakly inhibits [CYP9]. Later, [CYP9] cleared [fenib] and bound [ABL1]."))
+    answers = (*found.events, *found.links, *found.attributes)
+    assert [answer.type for answer in answers] == ["Clearance", "Inhibits", "Potency"]
+    assert [answer.confidence for answer in answers] == pytest.approx([0.44, 0.995, 0.93], abs=0.002)
 
 
 def test_a_curator_who_only_rejects_leaves_the_modifications_alone(ge):
