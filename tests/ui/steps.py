@@ -4,6 +4,7 @@ import time
 from pathlib import Path
 from zipfile import ZipFile
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from eventmine.curation.edits import Finish
@@ -25,13 +26,25 @@ def upload(page, paths, tab="Files"):
 
 
 def choose(page, label, option, typing=False):
-    field = page.get_by_role("combobox", name=label)
-    field.hover()  # scrolls there first, since scrolling closes an open list
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    field.click()
-    if typing:  # a long list draws only the options in view
-        field.fill(option)
-    page.get_by_role("option", name=option).first.click()
+    pick(page, page.get_by_role("combobox", name=label), option, typing)
+
+
+def pick(page, field, option, typing=False):
+    """A scroll, or a part of the page that is still unfolding, closes an open list. Then it is opened again."""
+    wanted = page.get_by_role("option", name=option).first
+    for patience in (5000, 10_000, None):
+        field.hover()
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        field.click()
+        if typing:  # a long list draws only the options in view
+            field.fill(option)
+        try:
+            wanted.click(timeout=patience)
+            return
+        except PlaywrightTimeout:
+            if patience is None:
+                raise
+            page.keyboard.press("Escape")
 
 
 def download_export(page):

@@ -9,7 +9,7 @@ from eventmine.curation import reviews
 from eventmine.curation.edits import AddSpan
 from eventmine.curation.workspace import Workspace
 from tests.ui.running import settle
-from tests.ui.steps import choose, eventually, visit
+from tests.ui.steps import choose, eventually, pick, visit
 
 pytestmark = pytest.mark.browser
 
@@ -73,8 +73,7 @@ def test_types_roles_and_guidelines_are_added(page, app, workspace):
 
     page.get_by_text("Add a role").click()
     page.get_by_role("textbox", name="Role").fill("Catalyst")
-    page.get_by_role("combobox", name="Takes").last.click()
-    page.get_by_role("option", name="Liver_enzyme").click()
+    pick(page, page.get_by_role("combobox", name="Takes").last, "Liver_enzyme")
     page.keyboard.press("Escape")
     press(page, "Add role")
     eventually(lambda: workspace.schema().allows("Metabolism", "Catalyst", "Liver_enzyme"))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import eventmine
-from benchmarks.learning import banned, rejecting
+from benchmarks.learning import banned, rejecting, without
 from eventmine.document import Coverage, Event
 from eventmine.errors import EventMineError
 from eventmine.extraction.config import Config
@@ -105,7 +105,16 @@ def test_one_document_teaches_new_types_and_keeps_the_old(ge, samples):
     model = adapt(ge, [lesson])
     assert f(model, [lesson]) > 90
     assert "Kinase_action(Theme=JAK9)" in phrases(model(marked("Phosphorylation of [JAK9] occurred.", "Gene")))
-    assert f(model, samples[1:]) > f(ge, samples[1:]) - 15
+
+    def on_other_types(model):
+        """The lesson has given Phosphorylation's words to another type."""
+        gold, answers = (
+            [without(document, banned(document, "Phosphorylation")) for document in documents]
+            for documents in (samples[1:], model.pipe(samples[1:]))
+        )
+        return evaluate(gold, answers).total.f
+
+    assert on_other_types(model) > on_other_types(ge) - 15
 
 
 @pytest.mark.parametrize("with_corpus", [False, True])

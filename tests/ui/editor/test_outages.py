@@ -104,7 +104,9 @@ def test_waiting_edits_are_shown_and_sent_on_another_page(desk, workspace, name)
         desk.press("jaa")
         page.get_by_role("link", name="Export").first.click()
         expect(page.locator(".rv-unsaved")).to_be_visible()
+        page.wait_for_url("**/export*")  # the address changes last
         page.reload()
+        expect(page.locator(".rv-unsaved")).to_be_visible()
         expect(page.locator(".rv-unsaved")).to_have_text("2 edits not saved yet: waiting for the server")
     expect(page.locator(".rv-unsaved")).to_be_hidden()
     assert states(workspace, name, "E1", "E2") == ["accepted", "accepted"]
