@@ -1,5 +1,6 @@
 """Each action for leads is refused where it is done, even on a page that draws its button for everybody."""
 
+import sys
 from dataclasses import replace
 
 import pytest
@@ -57,6 +58,8 @@ def workspace(tmp_path_factory):
 @pytest.fixture
 def open_page(workspace, monkeypatch):
     """As Ben, who is no lead."""
+    # Streamlit makes each page the main module, which processes that later tests spawn would run again.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     team = access.Team("http://localhost", frozenset({BEN}), frozenset({"ada@example.org"}))
     for module in (access, organising):
         monkeypatch.setattr(module, "team", lambda: team)
