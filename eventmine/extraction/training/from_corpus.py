@@ -26,7 +26,7 @@ from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
 
 DEFAULT_STACK = "ge"
-_FEED_NO_OTHER = (EntityCandidates.stage, RelationCandidates.stage)
+_ONE_HELD_OUT_FOLD = (EntityCandidates.stage, RelationCandidates.stage)  # many instances, and no later detector
 # An attribute has few examples, and its value often rests on one word among hundreds of features.
 _COST_FACTORS = {RelationCandidates.stage: 2, AttributeCandidates.stage: 10}
 
@@ -53,7 +53,7 @@ def _lessons(corpus: Sequence[Document], schema: Schema, source: bool, config: C
 
 def _options(stage: str, config: Config) -> Options:
     # An SVM needs one held-out fold in any case, to turn its margins into probabilities.
-    held_out = config.folds if config.cross_validation and stage not in _FEED_NO_OTHER else 1
+    held_out = config.folds if config.cross_validation and stage not in _ONE_HELD_OUT_FOLD else 1
     options = Options(config.cost, config.positive_weight, config.instance_weighting, held_out, config.seed)
     if stage not in _COST_FACTORS:
         return options
