@@ -11,6 +11,14 @@ from eventmine.curation.edits import Finish
 from eventmine.curation.reviews import apply
 from tests.ui.running import settle
 
+UNTIL_STILL = """async () => {
+  const moves = ({ playState, effect }) => playState === "running" && isFinite(effect.getComputedTiming().endTime);
+  for (let stillFrames = 0; stillFrames < 3; ) {
+    await new Promise(requestAnimationFrame);
+    stillFrames = document.getAnimations().some(moves) ? 0 : stillFrames + 1;
+  }
+}"""
+
 
 def visit(page, app, name="", **query):
     page.goto(app.link(name, **query))
@@ -30,15 +38,19 @@ def choose(page, label, option, typing=False):
 
 
 def pick(page, field, option, typing=False):
-    """A scroll, or a part of the page that is still unfolding, closes an open list. Then it is opened again."""
+    """A scroll closes an open list, and a click on a closing list chooses nothing. Playwright scrolls whenever its
+    target still moves, so each click waits for the page to be still. A list that a new run closed is opened again.
+    """
     wanted = page.get_by_role("option", name=option).first
     for patience in (5000, 10_000, None):
         field.hover()
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        page.evaluate(UNTIL_STILL)
         field.click()
         if typing:  # a long list draws only the options in view
             field.fill(option)
         try:
+            wanted.wait_for(timeout=patience)
+            page.evaluate(UNTIL_STILL)
             wanted.click(timeout=patience)
             return
         except PlaywrightTimeout:
