@@ -51,6 +51,7 @@ class Scorer(StoredModel):
         if not self.config.trigger_filtering:
             return np.ones(len(tokens), bool)
         admitted = self.dictionary.admits(batch, tokens) | self.memory.covers(batch, tokens)
+        admitted |= self.thesaurus.features(batch, tokens).any(axis=1)
         return admitted | self.base._admits(batch, tokens) if self.base else admitted
 
     def decoded(self, detection: Detection) -> list[EventHypothesis]:
@@ -96,13 +97,20 @@ class Scorer(StoredModel):
         offsets: Floats = np.full((len(candidates), len(labels)), np.nan)
         for source in self._sources:
             logits = source.logits(candidates)
-            columns.append(sigmoid(logits / 2) * source._allows(candidates))
+            scores, allowed = sigmoid(logits / 2), source._allows(candidates)
+            columns.append(scores * allowed)
             if source.encoder:
                 columns.append(source.encoder.summary(candidates))
             columns.append(source._pooled(candidates))
             if source is self.base:
                 offsets = aligned(logits, source.labels(candidates.stage), labels)
+                if isinstance(candidates, ArgumentCandidates):
+                    # A field's Patient may be the base's Theme, though its schema allows no Theme there.
+                    own_roles = ~np.isin(candidates.labels, source.labels(candidates.stage))
+                    columns.append(scores * candidates.allowed[:, own_roles].any(axis=1, keepdims=True))
 
+        if isinstance(candidates, TriggerCandidates):
+            columns.append(self.thesaurus.features(candidates.batch, candidates.tokens))
         if isinstance(candidates, RelationCandidates) and self._sources:
             events = self._sources[-1].events_in(candidates.batch) if len(candidates) else ()
             scale = 1.0 if self.base else _HINTS_IN_CORPUS

@@ -18,6 +18,7 @@ from eventmine.extraction.decoding import Calibration
 from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.extraction.manifest import FORMAT, MANIFEST, Manifest, read_manifest
 from eventmine.extraction.memory import Memory
+from eventmine.extraction.thesaurus import Thesaurus
 from eventmine.formats.files.swapping import replacing_folder
 from eventmine.learning.linear import Linear
 from eventmine.schema import Schema
@@ -44,6 +45,7 @@ class StoredModel:
     texts: frozenset[str] = frozenset()
     tagger: "Tagger | None" = None
     names: NameList = field(default_factory=NameList)
+    thesaurus: Thesaurus = field(default_factory=Thesaurus)
 
     @classmethod
     def read(cls, name: str | Path, threads: int | None = None) -> Self:
@@ -71,6 +73,7 @@ class StoredModel:
             texts=manifest.texts,
             tagger=_read_tagger(folder / details["tagger"]) if details.get("tagger") else None,
             names=NameList.from_json(details.get("names", ())),
+            thesaurus=Thesaurus(details.get("thesaurus", {})),
         )
 
     def save(self, folder: str | Path, *, share_encoder: bool = False) -> None:
@@ -113,6 +116,7 @@ class StoredModel:
             "texts": sorted(self.texts),
             "tagger": _write_part(self.tagger.folder, folder / "tagger", shared_home) if self.tagger else None,
             "names": self.names.to_json(),
+            "thesaurus": self.thesaurus.families,
         }
         (folder / MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 

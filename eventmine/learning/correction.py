@@ -2,7 +2,7 @@
 
 Each label is learned alone. For an instance with the features x and the base's log-odds b, the corrected log-odds are
 
-    b + c·x + trust × (slope × w·x + intercept)
+    base slope × (b + c·x) + trust × (slope × w·x + intercept)
 
 1. `c` holds the curator's conventions, which count in full (see `conventions`). It is zero on all but a few features.
 2. `w` is an SVM that starts from the base's margins, m = (b + c·x) / USUAL_SLOPE. It minimises
@@ -20,13 +20,17 @@ Each label is learned alone. For an instance with the features x and the base's 
    model stands in for the corpus that it learned from.
 3. `slope` and `intercept` come from a logistic regression on the SVM's out-of-fold margins (Platt scaling), so a change
    counts as far as it holds on text that it was not learned from. The labels that the base has share one pair,
-   and the new labels another.
+   and the new labels another. The base slope is 1 unless the caller lets the same regression fit it. In a new field
+   it must: w·x is negative on every word that the corrections lack, and a steep slope would bury what the base knows.
 4. `trust` is the caller's, and is 1 for a new label.
 
 Where the base's labels may stand for others, b is first shared out among the curator's (see `relabelling`). All the
 labels then count as new, so that one is learned alike whether or not the base has its name.
 
-With the base's corpus there is a second SVM (see `instance_weighting`), and step 3 finds a slope for each of the two.
+There may be two more SVMs, and step 3 finds a slope for each. One also learns from the base's corpus (see
+`instance_weighting`). An independent one sees nothing of the base, so it learns the features that the first had no
+need of wherever the base was right.
+
 The numbers are all in `settings`.
 """
 
@@ -42,7 +46,15 @@ from eventmine.learning.instance_weighting import TargetCorpus
 from eventmine.learning.linear import Linear, relabelled
 from eventmine.learning.problem import NO, UNREVIEWED, YES, Problem, Truth
 from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
-from eventmine.learning.solvers import THREADS, USUAL_SLOPE, fit_bounded_with_folds, fit_logistic, hinges, no_worse
+from eventmine.learning.solvers import (
+    THREADS,
+    USUAL_SLOPE,
+    MixedMatrix,
+    fit_bounded_with_folds,
+    fit_logistic,
+    hinges,
+    no_worse,
+)
 from eventmine.progress import Progress, silent
 
 _NEW_LABEL = -USUAL_SLOPE  # stands in for the base's log-odds of a label that it lacks: a margin of -1
@@ -59,8 +71,10 @@ class ReviewedInstances:
     folds: Indices  # of each instance
     held_out: int  # so many folds, from the first, are each predicted from the others
     trust: float  # the share of the SVM's change to apply to a label that the base has
-    relabel: bool = False  # whether the base's labels may stand for others
+    relabel: bool = False  # whether the base's labels may stand for others; some instances must be complete
     searched_in_full: bool = False  # whether the presumed instances may set the dense weights too
+    rescale_base: bool = False  # whether the base slope is fitted
+    own_columns: int | None = None  # for an independent SVM, how many dense columns, from the last, are not the base's
 
 
 def fit(
@@ -72,7 +86,7 @@ def fit(
 ) -> tuple[Linear, Floats]:
     """The correction, and the instances' corrected log-odds, each from the folds that it is not in."""
     shares = None
-    if review.relabel and review.complete.any():
+    if review.relabel:
         shares = relabelling.shares(review.base_logits, problem.truth, review.complete, settings.same_name_prior)
         all_new = np.ones_like(review.new_labels)
         review = replace(review, base_logits=relabelled(review.base_logits, shares), new_labels=all_new)
@@ -88,6 +102,7 @@ def fit(
 
     weights = np.zeros((corrector.design.width, len(labels)), np.float32)
     logits = np.zeros(problem.truth.shape)
+    base_slopes = np.ones(len(labels), np.float32)
     for is_new in (False, True):
         group = np.flatnonzero(review.new_labels == is_new).tolist()
         if not group:
@@ -95,15 +110,17 @@ def fit(
 
         # Steps 3 and 4.
         scaling = corrector.scaling({label: solutions[label] for label in group}, is_new)
+        base_slopes[group], scaling = scaling[0], scaling[1:]
         *slopes, intercept = scaling if is_new else review.trust * scaling
         for label in group:
             solution = solutions[label]
-            logits[:, label] = solution.start + solution.margins @ slopes + intercept
+            logits[:, label] = base_slopes[label] * solution.start + solution.margins @ slopes + intercept
             weights[:, label] = solution.conventions + solution.weights @ slopes
             weights[-1, label] += intercept  # the last feature is the constant
 
-    weights[-1] += _NEW_LABEL * np.isnan(review.base_logits).any(axis=0)
-    return replace(problem.linear(corrector.columns, weights), label_shares=shares), logits
+    weights[-1] += base_slopes * _NEW_LABEL * np.isnan(review.base_logits).any(axis=0)
+    linear = problem.linear(corrector.columns, weights)
+    return replace(linear, label_shares=shares, base_slopes=base_slopes if review.rescale_base else None), logits
 
 
 @dataclass(frozen=True)
@@ -152,6 +169,8 @@ class _Corrector:
         svms = [self._svm(label, margins)]
         if self._corpus:
             svms.append(self._svm_with_corpus(label, margins, self._corpus))
+        if review.own_columns is not None:
+            svms.append(self._independent_svm(label, review.own_columns))
 
         weights, *without_folds = (np.column_stack(of_subset) for of_subset in zip(*svms, strict=True))
         out_of_fold = self.design @ weights
@@ -208,8 +227,19 @@ class _Corrector:
         fitted = corpus.fit(problem.labels[label], problem.hashed[rows], wanted, self.columns, subsets)
         return [np.pad(weights, (0, self.design.width - len(weights))) for weights in fitted]
 
+    def _independent_svm(self, label: int, own_columns: int) -> list[Floats]:
+        """The same from the wholly reviewed sentences, with a margin of -1 to start from and no feature of the base."""
+        truth, settings = self._problem.truth[:, label], self._settings
+        weights = (self._review.complete & (truth >= NO)) * np.where(truth == YES, settings.positive_weight, 1)
+
+        sparse, dense = self.design.sparse, self.design.dense
+        skipped = dense.shape[1] - own_columns - 1  # the last column is the constant
+        design = MixedMatrix(sparse, np.ascontiguousarray(dense[:, skipped:]))
+        fitted = fit_bounded_with_folds(design, hinges(truth == YES, -1.0), settings.cost * weights, self._folds)
+        return [np.insert(found, sparse.shape[1], np.zeros(skipped)) for found in fitted]
+
     def scaling(self, solutions: dict[int, _Solution], is_new: bool) -> Floats:
-        """Step 3 for some labels together: a slope for each SVM, then the intercept."""
+        """Step 3 for some labels together: the base slope, a slope for each SVM, then the intercept."""
         held_out = self._review.folds < self._review.held_out
         margins, starts, right, weights = [], [], [], []
         for label, solution in solutions.items():
@@ -225,20 +255,27 @@ class _Corrector:
             right.append(truth[rows] == YES)
             weights.append(weight[rows])
 
-        features = np.vstack(margins)
-        features = np.column_stack([features, np.ones(len(features))])
+        # A slope that has no feature stays at its prior.
+        start = np.concatenate(starts)
+        scaled, fixed = (start, 0.0) if self._review.rescale_base else (np.zeros_like(start), start)
+        features = np.column_stack([scaled, np.vstack(margins), np.ones(len(start))])
         prior = self._prior_scaling(is_new)
-        return fit_logistic(
-            features, np.concatenate(right), prior, np.concatenate(weights), np.concatenate(starts), len(prior) - 1
-        )
+        return fit_logistic(features, np.concatenate(right), prior, np.concatenate(weights), fixed, len(prior) - 1)
 
     def _prior_scaling(self, is_new: bool) -> Floats:
-        """The scaling before any evidence. The second SVM knows nothing of new labels or of unfinished sentences."""
-        prior = np.zeros(3 if self._corpus else 2)
-        if is_new:
-            prior[0], prior[-1] = self._settings.new_slope, self._settings.new_intercept
-        elif self._corpus and self._review.complete.any():
-            prior[:2] = USUAL_SLOPE / 2
-        else:
-            prior[0] = USUAL_SLOPE
-        return prior
+        """The scaling before any evidence. The corpus's SVM knows nothing of new labels or of unfinished sentences."""
+        review, settings = self._review, self._settings
+        base_slope, slope, corpus_slope, intercept = 1.0, USUAL_SLOPE, 0.0, 0.0
+        if review.relabel:
+            base_slope, slope = settings.new_slope / USUAL_SLOPE, settings.new_slope  # as the SVM weighed the two
+        elif is_new:
+            slope, intercept = settings.new_slope, settings.new_intercept
+        elif self._corpus and review.complete.any():
+            slope = corpus_slope = USUAL_SLOPE / 2
+
+        slopes = [base_slope, slope]
+        if self._corpus:
+            slopes.append(corpus_slope)
+        if review.own_columns is not None:
+            slopes.append(settings.independent_slope)
+        return np.array([*slopes, intercept])

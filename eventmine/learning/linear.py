@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csc_matrix, csr_matrix
@@ -31,7 +32,8 @@ def relabelled(base_logits: Floats, shares: Floats) -> Floats:
 class Linear:
     """Weights that give log-odds, with one column for each label.
 
-    Those that correct a base model may also have `label_shares`, by which its scores are `relabelled` first.
+    Those that correct a base model may also have `label_shares`, by which its scores are `relabelled` first,
+    and `base_slopes`, by which each label's are then multiplied.
     """
 
     labels: tuple[str, ...]
@@ -39,14 +41,17 @@ class Linear:
     dense: Floats
     bias: Floats
     label_shares: Floats | None = None
+    base_slopes: Floats | None = None
 
     def start(self, base_logits: Floats) -> Floats:
         """The log-odds that the weights add to."""
-        return np.nan_to_num(base_logits) if self.label_shares is None else relabelled(base_logits, self.label_shares)
+        logits = np.nan_to_num(base_logits) if self.label_shares is None else relabelled(base_logits, self.label_shares)
+        return logits if self.base_slopes is None else self.base_slopes * logits
 
     def save(self, path: Path) -> None:
         """Small integers compress well, so the file holds the gaps between features, and weights in steps."""
         by_label = self.hashed.tocsc()
+        optional: dict[str, Any] = {"label_shares": self.label_shares, "base_slopes": self.base_slopes}
         np.savez_compressed(
             path,
             labels=np.array(self.labels, dtype=str),
@@ -55,7 +60,7 @@ class Linear:
             steps=np.round(by_label.data / STEP).astype(np.int16),
             dense=self.dense,
             bias=self.bias,
-            **({} if self.label_shares is None else {"label_shares": self.label_shares}),
+            **{name: array for name, array in optional.items() if array is not None},
         )
 
     @classmethod
@@ -66,4 +71,5 @@ class Linear:
             features = np.cumsum(arrays["gaps"])
             by_label = csc_matrix((weights, features, arrays["pointers"]), (COLUMNS, len(labels)))
             by_label.check_format()  # a damaged file must not index past the matrix
-            return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"], arrays.get("label_shares"))
+            optional = arrays.get("label_shares"), arrays.get("base_slopes")
+            return cls(labels, by_label.tocsr(), arrays["dense"], arrays["bias"], *optional)

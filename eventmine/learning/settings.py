@@ -14,6 +14,7 @@ class CorrectionSettings:
 
     # The SVM on top of the base model's scores.
     cost: float = 1.5  # its C
+    new_field_cost: float = 0.4  # for a new field's events and relations; a higher one learns its few words by heart
     positive_weight: float = 2.0
     single_weight: float = 0.3  # of a single decision, against an instance of a wholly reviewed sentence
 
@@ -21,6 +22,7 @@ class CorrectionSettings:
     folds: int = 5
     new_slope: float = 5.0  # for a label that the base lacks, before any evidence ...
     new_intercept: float = -2.0  # ... which leaves it far under any cutoff
+    independent_slope: float = 0.5  # of the SVM that does without the base, before any evidence
 
     # The share of the change to a known label that is applied, in the base's own field.
     least_trust: float = 0.2

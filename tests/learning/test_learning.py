@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -127,6 +129,25 @@ def test_a_correction_moves_only_what_it_has_evidence_for(tmp_path):
     loaded = Linear.load(tmp_path / "linear.npz")
     assert loaded.hashed.shape == (COLUMNS, 1)
     assert (loaded.hashed != linear.hashed).nnz == 0
+
+
+def test_a_base_that_is_right_on_words_that_the_corrections_lack_is_given_its_due(tmp_path):
+    # Each instance has a word of its own, so only the base's timid log-odds hold out of fold.
+    right = np.arange(300) % 4 == 0
+    base_logits = np.where(right, 0.5, -0.5)[:, None]
+    review = ReviewedInstances(
+        base_logits, np.array([False]), np.full(300, True), np.full((300, 1), UNREVIEWED), folds(300), 3, 1.0
+    )
+    instances = problem([[str(number)] for number in range(300)], np.where(right, YES, NO))
+
+    def on_unseen_words(review):
+        correction.fit(instances, review)[0].save(tmp_path / "linear.npz")
+        linear = Linear.load(tmp_path / "linear.npz")
+        return (linear.start(np.array([[0.5], [-0.5]])) + linear.bias).ravel()
+
+    assert on_unseen_words(review)[0] < 0
+    likely, unlikely = on_unseen_words(replace(review, rescale_base=True))
+    assert likely > 1 > -1 > unlikely
 
 
 def test_what_a_curator_always_rejects_is_overruled_however_little_else_is_trusted():

@@ -7,7 +7,7 @@ What is decided here is how far to trust the corrections:
 - In the base's own field they mostly show the habits of a few papers, for which other text would pay. So they count
   for a share, which grows with their number.
 - In a new field they count in full, the base's types of trigger are shared out among the field's, every word may be a
-  trigger, and the confidences are fitted again.
+  trigger, a thesaurus carries what is learned to other words, and the confidences are fitted again.
 
 The numbers are all in `learning.settings`.
 """
@@ -23,14 +23,18 @@ from eventmine.entities.choices import chosen_names
 from eventmine.errors import EventMineError
 from eventmine.extraction.config import Config
 from eventmine.extraction.corrected_tagger import has_tagger, tagger_evidence
+from eventmine.extraction.detectors.arguments import ArgumentCandidates
 from eventmine.extraction.detectors.candidates import Candidates
 from eventmine.extraction.detectors.entities import EntityCandidates
+from eventmine.extraction.detectors.events import EventCandidates
+from eventmine.extraction.detectors.relations import RelationCandidates
 from eventmine.extraction.detectors.triggers import Dictionary, TriggerCandidates
 from eventmine.extraction.gold import EventGold
 from eventmine.extraction.kinds import with_kinds
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.memory import Memory, ReviewedText
 from eventmine.extraction.model import Model
+from eventmine.extraction.thesaurus import Thesaurus
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
 from eventmine.extraction.training.fields import is_new_field
@@ -45,6 +49,9 @@ from eventmine.learning.settings import DEFAULT_SETTINGS, CorrectionSettings
 from eventmine.learning.solvers import one_blas_thread
 from eventmine.progress import Progress, silent
 from eventmine.schema import Schema
+
+# The stages that find events and relations. The others' labels are rare, and often rest on one word.
+_STRUCTURAL = (TriggerCandidates.stage, ArgumentCandidates.stage, EventCandidates.stage, RelationCandidates.stage)
 
 
 @dataclass(frozen=True)
@@ -129,12 +136,13 @@ def _trust(golds: Sequence[EventGold], settings: CorrectionSettings) -> float:
 
 def _without_weights(base: Model, schema: Schema, config: Config, golds: Sequence[EventGold], new_field: bool) -> Model:
     """The new model as far as it decides which candidates there are."""
-    # A few documents hold too few of a new field's trigger words to filter by.
+    thesaurus = Thesaurus()
+    # A few documents hold too few of a new field's trigger words to filter by, or to learn them all from.
     if new_field and any(gold.triggers for gold in golds):
-        config = replace(config, trigger_filtering=False)
+        config, thesaurus = replace(config, trigger_filtering=False), Thesaurus.bundled()
     own = Dictionary.learn([(gold.batch, gold.triggers) for gold in golds], config.dictionary_expansion)
     dictionary = replace(own, phrases={**base.dictionary.phrases, **own.phrases})
-    return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora)
+    return Model(schema, config, dictionary, {}, base.calibration, base=base, corpora=base.corpora, thesaurus=thesaurus)
 
 
 def _annotated_entities(base: Model, corrections: Sequence[Document], schema: Schema) -> Schema:
@@ -199,12 +207,26 @@ class _Learner:
             # No later stage learns from the tagger's scores, and one fold is enough for its scaling.
             held_out=1 if stage.name == EntityCandidates.stage else self._settings.folds,
             trust=self._trust,
-            relabel=stage.name == TriggerCandidates.stage and self._trust == 1,
             searched_in_full=stage.name in MARKED,
         )
+        settings = self._settings
+        if self._trust == 1:
+            review, settings = self._in_new_field(stage.name, review)
         corpus = self._corpus_by_stage.get(stage.name)
-        self.detectors[stage.name], corrected = correction.fit(problem, review, corpus, self._settings, report)
+        self.detectors[stage.name], corrected = correction.fit(problem, review, corpus, settings, report)
         return sigmoid(corrected)
+
+    def _in_new_field(self, stage: str, review: ReviewedInstances) -> tuple[ReviewedInstances, CorrectionSettings]:
+        """Only wholly reviewed sentences can show what the base is worth there."""
+        settings = self._settings
+        if stage not in _STRUCTURAL or not review.complete.any():
+            return review, settings
+
+        if stage == TriggerCandidates.stage:
+            review = replace(review, relabel=True, rescale_base=True, own_columns=self._model.thesaurus.width)
+        elif stage == ArgumentCandidates.stage:
+            review = replace(review, rescale_base=True, own_columns=0)
+        return review, replace(settings, cost=settings.new_field_cost)
 
     def _evidence(self, candidates: Candidates) -> tuple[Floats, Floats]:
         """The dense features, and the base's log-odds."""

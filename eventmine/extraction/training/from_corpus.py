@@ -15,6 +15,7 @@ from eventmine.extraction.detectors.relations import RelationCandidates
 from eventmine.extraction.detectors.triggers import Dictionary
 from eventmine.extraction.manifest import fingerprint
 from eventmine.extraction.model import Model, load
+from eventmine.extraction.thesaurus import Thesaurus
 from eventmine.extraction.training.calibration import calibrate
 from eventmine.extraction.training.cascade import Stage, cascade, entity_stage, parsed
 from eventmine.learning import one_versus_rest
@@ -144,4 +145,7 @@ def train(
     texts = frozenset(fingerprint(document.text) for lesson in lessons for document in lesson.documents)
     texts = texts.union(*(model.texts for model in stack))
     blank = Model(schema, replace(config, parsers=tuple(parsers)), Dictionary(), {}, stack=tuple(stack), texts=texts)
+    # Without an encoder it is the paper's pipeline, stacked or not, which has no thesaurus.
+    if schema.events and config.dictionary_expansion and any(model.encoder for model in stack):
+        blank = replace(blank, thesaurus=Thesaurus.bundled())
     return _trained(blank, lessons, cache, progress)

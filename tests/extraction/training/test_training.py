@@ -114,7 +114,7 @@ def test_one_document_teaches_new_types_and_keeps_the_old(ge, samples):
         )
         return evaluate(gold, answers).total.f
 
-    assert on_other_types(model) > on_other_types(ge) - 15
+    assert on_other_types(model) > on_other_types(ge) - 3
 
 
 @pytest.mark.parametrize("with_corpus", [False, True])
@@ -216,6 +216,13 @@ def test_a_retrained_model_of_the_second_format_keeps_its_scores_in_a_new_field(
     answers = (*found.events, *found.links, *found.attributes)
     assert [answer.type for answer in answers] == ["Clearance", "Inhibits", "Potency"]
     assert [answer.confidence for answer in answers] == pytest.approx([0.44, 0.995, 0.93], abs=0.002)
+
+
+def test_a_retrained_model_of_the_second_format_keeps_its_scores_with_its_thesaurus():
+    model = eventmine.load(Path(__file__).parent / "formats" / "2-thesaurus")
+    found = model(marked("We saw the homing of [U937]. [Zork] induced the demise of [A549]."))
+    assert [event.type for event in found.events] == ["Moving", "Dying", "Dying"]
+    assert [event.confidence for event in found.events] == pytest.approx([0.993, 0.97, 0.755], abs=0.002)
 
 
 def test_a_curator_who_only_rejects_leaves_the_modifications_alone(ge):
