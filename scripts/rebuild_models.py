@@ -120,7 +120,16 @@ def main() -> None:
     parser.add_argument(
         "--sources", type=Path, help="the vocabularies' packages, to rebuild the name tables and tagger first"
     )
+    parser.add_argument(
+        "--without",
+        nargs="+",
+        default=(),
+        choices=["cg13", "pc13", "drugprot"],
+        help="leaves these corpora out of a pathway model that is built for measuring, and not installed",
+    )
     options = parser.parse_args()
+    if options.without and options.what != "pathway":
+        parser.error("--without is for the pathway model")
     if options.sources:
         # Each in a process of its own, since the tables are loaded once and the next step reads the new ones.
         for script in (["scripts.build_names", "--sources", options.sources], ["scripts.train_tagger"]):
@@ -132,10 +141,12 @@ def main() -> None:
             HOME / "parser",
             after_pass=lambda nlp: print(evaluate_parser(nlp, development), flush=True),
         )
+    elif options.what == "events":
+        with progress_bar() as progress:
+            rebuild_events(options.data, options.work, progress)
     else:
         with progress_bar() as progress:
-            rebuild = rebuild_events if options.what == "events" else rebuild_pathway
-            rebuild(options.data, options.work, progress)
+            rebuild_pathway(options.data, options.work, progress, options.without)
 
 
 if __name__ == "__main__":

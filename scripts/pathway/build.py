@@ -1,7 +1,7 @@
 """Trains the pathway model: a first round on annotated text, and a second that adds text chosen by known statements."""
 
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,13 +60,21 @@ def install(work: Path, data: Path, held_out: Sequence[Document], cache: Path) -
     replace(model, corpora=corpora, texts=texts).save(HOME / TARGET, share_encoder=True)
 
 
-def rebuild_pathway(data: Path, work: Path, progress: Progress) -> None:
-    tasks, held_out = annotated_text(data), held_out_text(data)
+def rebuild_pathway(data: Path, work: Path, progress: Progress, without: Collection[str] = ()) -> None:
+    """A model `without` some corpora is for measuring how those are learned. It stays in `work`, as `pathway`."""
+    if without:
+        work /= "-".join(["without", *sorted(without)])
+    tasks, held_out = annotated_text(data, without), held_out_text(data, without)
     cache, first, second = work / "parses", work / "pathway-first", work / "pathway-second"
     train_round(tasks, first, cache, progress)
 
     pilot = assembled(first / "linear", first / "encoder", held_out, cache)
     tasks[TARGET] += from_statements(pilot, data / "statements" / "conib")
-    tasks[TARGET] += from_drugprot(pilot, data / "corpora" / "drugprot" / "train")
+    if "drugprot" not in without:
+        tasks[TARGET] += from_drugprot(pilot, data / "corpora" / "drugprot" / "train")
     train_round(tasks, second, cache, progress)
-    install(second, data, held_out, cache)
+
+    if without:
+        assembled(second / "linear", second / "encoder", held_out, cache).save(work / TARGET)
+    else:
+        install(second, data, held_out, cache)
