@@ -176,4 +176,13 @@ def test_a_base_label_is_shared_out_as_it_was_seen_to_be_used():
     logits = np.array([[5.0, -9, -9, np.nan], [-9, 5, -9, np.nan]] * 20)
     truth = np.array([[YES, NO, NO, NO], [NO, NO, NO, YES]] * 20)
     found = relabelling.shares(logits, truth, np.ones(40, bool), prior=2)
-    assert found == pytest.approx(np.array([[1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0], [0, 0, 0, 0]]), abs=0.1)
+    assert found == pytest.approx(np.array([[1, 0, 0, 0], [0, 0, 0, 1], [0, 0, 0.7, 0], [0, 0, 0, 0]]), abs=0.1)
+
+
+def test_a_field_that_refuses_the_common_labels_is_presumed_to_refuse_a_rare_one():
+    # The base has three common labels, and a fourth that the curator never meets.
+    logits = np.tile(np.where(np.eye(3, 4), 5.0, -9), (20, 1))
+    complete = np.ones(60, bool)
+    refused = relabelling.shares(logits, np.full((60, 4), NO), complete, prior=2)
+    kept = relabelling.shares(logits, np.where(logits > 0, YES, NO), complete, prior=2)
+    assert refused[3, 3] < 0.3 and kept[3, 3] > 0.99
