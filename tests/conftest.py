@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.ui.running import chromium
+
 ROOT = Path(__file__).parent.parent
 SHARED = ROOT.parent / "shared"
 
@@ -53,6 +55,13 @@ def shared():
 @pytest.fixture(scope="session")
 def sample_docs():
     return ROOT / "sample_docs"
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The one Chromium of a test process: a second Playwright cannot start beside the first."""
+    with chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")

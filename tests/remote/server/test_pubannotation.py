@@ -6,7 +6,6 @@ import pytest
 
 from tests.formats.examples import one
 from tests.remote.server.running import JSON, serving
-from tests.ui.running import chromium
 
 TEXT = "TRAF2 binds to CD40."
 TOKEN = "a-long-enough-token"
@@ -55,15 +54,14 @@ def test_a_browser_gets_utf16_offsets(server):
 
 
 @pytest.mark.browser
-def test_a_page_on_this_machine_loads_annotations_as_textae_does(server, service):
+def test_a_page_on_this_machine_loads_annotations_as_textae_does(server, service, browser):
     script = """async url => {
         const headers = {Accept: "application/json", "Content-Type": "application/json"};
         const {text, denotations} = await (await fetch(url, {credentials: "include", headers})).json();
         return denotations.map(({span}) => text.substring(span.begin, span.end));
     }"""
     service.answer = lambda request: (200, b"<p>The editor's page</p>", {"Content-Type": "text/html"})
-    with chromium() as browser:
-        page = browser.new_page()
+    with browser.new_page() as page:
         page.goto(os.environ["EVENTMINE_PUBMED_URL"])
         words = page.evaluate(script, f"{server.address.geturl()}?{urlencode({'text': f'🧬 {TEXT}'})}")
     assert words == ["TRAF2", "CD40", "binds"]
