@@ -15,7 +15,7 @@ from eventmine.curation.workspace import Workspace
 from eventmine.document import Document
 from eventmine.extraction.manifest import HOME, MANIFEST
 from tests.ui.running import settle
-from tests.ui.steps import eventually, finish, visit
+from tests.ui.steps import UNTIL_STILL, eventually, finish, visit
 
 pytestmark = pytest.mark.browser
 
@@ -67,7 +67,11 @@ def test_a_double_click_rolls_back_once_and_another_press_goes_further(app, page
     for name in ("ge", "epi", "id"):
         versions.activate(workspace, name)
     visit(page, app, "retrain")
-    page.get_by_role("button", name="Roll back to epi").hover()
+    button = page.get_by_role("button", name="Roll back to epi")
+    expect(button).to_have_css("animation-name", "app-deaf")  # a new button takes no click until that has run
+    page.wait_for_load_state("networkidle")
+    page.evaluate(UNTIL_STILL)
+    button.hover()
     page.mouse.down()
     page.mouse.up()
     page.wait_for_timeout(pause_ms)

@@ -92,7 +92,12 @@ export class Editor {
     this.onWindow("pointerdown", ({ target }) => target.closest(".rv-menu") || this.menu.cancel());
     // Another tab may have edited the document meanwhile.
     this.onWindow("focus", ({ target }) => target === window && this.saving.catchUp());
-    addEventListener("popstate", () => this.isAddressed && this.navigation.follow(this.fallback, false));
+    addEventListener("popstate", (event) => {
+      if (!this.isAddressed) return;
+      // Until it has drawn the app's frame, Streamlit knows no pages, and would answer Back with its default one.
+      if (!document.querySelector(".st-key-curator-corner")) event.stopImmediatePropagation();
+      this.navigation.follow(this.fallback, false);
+    });
   }
 
   get isAddressed() {
